@@ -58,73 +58,81 @@ foreach(name ${template_files})
 endforeach()
 file(CONFIGURE OUTPUT generated/data/templates.inc @ONLY CONTENT "@template_rows@")
 
-# Each folder is compiled as one unit, which more than halves the time of the first build. So names
-# in anonymous namespaces must not repeat within a folder.
-set(CMAKE_UNITY_BUILD ON)
+# A user's build compiles each folder as one unit, which more than halves its time. So names in
+# anonymous namespaces must not repeat within a folder. The preset `dev` turns this off.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one unit")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# The sources in the given folders of src/.
+# The sources in the given folders of src/, and in the folders within them.
 function(sources_in result)
   foreach(folder ${ARGN})
-    file(GLOB own CONFIGURE_DEPENDS src/${folder}/*.cpp)
-    set_source_files_properties(${own} PROPERTIES UNITY_GROUP ${folder})
+    file(GLOB_RECURSE own CONFIGURE_DEPENDS src/${folder}/*.cpp)
+    foreach(path ${own})
+      string(REGEX REPLACE "^.*/src/(.*)/[^/]*$" "\\1" group ${path})
+      string(REPLACE "/" "_" group ${group})
+      set_source_files_properties(${path} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
     list(APPEND found ${own})
   endforeach()
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-sources_in(model_sources model)
-add_library(shaderlens-model STATIC ${model_sources})
-target_include_directories(shaderlens-model PUBLIC include src)
-target_link_libraries(shaderlens-model PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+# All that the child processes need of the library: the messages that they get and give.
+set(protocol_sources src/base/diagnostic.cpp src/base/text.cpp src/model/formats.cpp
+                     src/model/job.cpp src/model/names.cpp)
+list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+add_library(shaderlens-protocol STATIC ${protocol_sources})
+target_include_directories(shaderlens-protocol PUBLIC include src)
+target_link_libraries(shaderlens-protocol PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 
-sources_in(library_sources advice analysis backend batch capture check diff document frontend library
-           live pipeline project report spirv system)
+sources_in(library_sources base model compile analysis output engine features)
+list(REMOVE_ITEM library_sources ${protocol_sources})
 add_library(shaderlens-library STATIC ${library_sources})
 set_target_properties(shaderlens-library PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(shaderlens-library PRIVATE ${CMAKE_BINARY_DIR}/generated)
 target_compile_definitions(shaderlens-library PRIVATE SPV_ENABLE_UTILITY_CODE
                                                       SHADERLENS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(shaderlens-library PUBLIC shaderlens-model
+target_link_libraries(shaderlens-library PUBLIC shaderlens-protocol
                                          PRIVATE ${spirv_optimiser} ${spirv_tools} ${iconv} PkgConfig::xxhash Threads::Threads
                                                  tomlplusplus::tomlplusplus ${miniz} ${pugixml})
 
 # What others link, our own command line too. It shows only the names of our namespace.
-add_library(shaderlens-shared SHARED src/shared/older_runtime.cpp)
+add_library(shaderlens-shared SHARED package/older_runtime.cpp)
 target_link_libraries(shaderlens-shared
-                      PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,shaderlens-library,shaderlens-model>)
+                      PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,shaderlens-library,shaderlens-protocol>)
 target_include_directories(shaderlens-shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                     $<INSTALL_INTERFACE:include>)
 target_compile_features(shaderlens-shared PUBLIC cxx_std_20)
 target_link_options(shaderlens-shared PRIVATE LINKER:-Bsymbolic-functions
-                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/shared/exports.map)
+                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/package/exports.map)
 # A linker with a system root of its own does not follow the library's RPATH.
 target_link_options(shaderlens-shared INTERFACE
                     $<BUILD_INTERFACE:LINKER:-rpath-link=${CMAKE_PREFIX_PATH}/lib>
                     $<INSTALL_INTERFACE:LINKER:-rpath-link=$<INSTALL_PREFIX>/lib/shaderlens>)
 set_target_properties(shaderlens-shared PROPERTIES OUTPUT_NAME shaderlens EXPORT_NAME shaderlens
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-                      LINK_LIBRARY_OVERRIDE_shaderlens-model WHOLE_ARCHIVE
+                      LINK_LIBRARY_OVERRIDE_shaderlens-protocol WHOLE_ARCHIVE
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
-sources_in(worker_sources worker)
+sources_in(worker_sources programs/worker)
 add_executable(shaderlens-worker ${worker_sources})
-target_link_libraries(shaderlens-worker PRIVATE shaderlens-model ${CMAKE_DL_LIBS})
+target_link_libraries(shaderlens-worker PRIVATE shaderlens-protocol ${CMAKE_DL_LIBS})
 set_target_properties(shaderlens-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
 
 # It drives real devices, with the worker's steps. The set-up builds it on first use.
-sources_in(runner_sources runner)
+sources_in(runner_sources programs/runner)
 list(FILTER worker_sources EXCLUDE REGEX "/(main|serve|slang).cpp$")
 find_library(png png REQUIRED)
 find_library(jpeg turbojpeg REQUIRED)
 add_executable(shaderlens-runner ${runner_sources} ${worker_sources})
-target_link_libraries(shaderlens-runner PRIVATE shaderlens-model ${png} ${jpeg} ${CMAKE_DL_LIBS})
+target_link_libraries(shaderlens-runner PRIVATE shaderlens-protocol ${png} ${jpeg} ${CMAKE_DL_LIBS})
 set_target_properties(shaderlens-runner PROPERTIES UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY
                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
 
-sources_in(cli_sources cli manual rga server)
-add_executable(shaderlens ${cli_sources})
+sources_in(cli_sources programs/cli programs/manual programs/rga programs/server)
+set_source_files_properties(src/programs/main.cpp PROPERTIES UNITY_GROUP programs_cli)
+add_executable(shaderlens src/programs/main.cpp ${cli_sources})
 set_target_properties(shaderlens PROPERTIES UNITY_BUILD_MODE GROUP EXPORT_NAME cli)
 target_include_directories(shaderlens PRIVATE src)
 target_link_libraries(shaderlens PRIVATE shaderlens-shared CLI11::CLI11 fmt::fmt httplib::httplib
@@ -151,7 +159,15 @@ target_link_libraries(bench-analyses PRIVATE shaderlens-library)
 add_library(counter-layer MODULE EXCLUDE_FROM_ALL tests/layer/counter_layer.cpp)
 target_include_directories(counter-layer SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/include)
 
-add_subdirectory(src/layer)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_precompile_headers(shaderlens-library PRIVATE setup/precompiled.hpp)
+  target_precompile_headers(shaderlens PRIVATE setup/precompiled.hpp <CLI/CLI.hpp>)
+  if(GTest_FOUND)
+    target_precompile_headers(unit-tests PRIVATE setup/precompiled.hpp <gmock/gmock.h>)
+  endif()
+endif()
+
+add_subdirectory(src/programs/layer)
 include(package/install.cmake)
 
 # What the tests of `record` and `import` work on.

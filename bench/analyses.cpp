@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "backend/driver.hpp"
-#include "library/shaders.hpp"
+#include "compile/drivers/driver.hpp"
+#include "engine/shaders.hpp"
 
 namespace {
 

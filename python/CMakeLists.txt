@@ -17,7 +17,7 @@ find_package(shaderlens CONFIG REQUIRED PATHS ${product} NO_DEFAULT_PATH)
 add_compile_options(-idirafter /usr/include)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(shaderlens STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources}
-                    ../src/shared/older_runtime.cpp)
+                    ../package/older_runtime.cpp)
 target_compile_options(shaderlens PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
 target_link_libraries(shaderlens PRIVATE shaderlens::shaderlens)
 set_target_properties(

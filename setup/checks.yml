@@ -3,11 +3,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # It has the built-in headers that clang-tidy needs.
+  # For the development build and the sanitizers; it also has the headers that clang-tidy needs.
   - clang-22=22.1.5
   # From 22 on it skips system headers, which took most of its time.
   - clang-tools=22.1.0
+  - compiler-rt22=22.1.5
   - jsonschema=4.26.0
+  - lld=22.1.6
   - mypy=2.3.0
   - pytest=9.1.1
   - pytest-xdist=3.8.0

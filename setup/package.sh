@@ -45,5 +45,5 @@ install_product() {
   need_bundled_tools
   say "copying shaderlens, its tools and their libraries"
   logged "$build/install.log" \
-    in_toolchain SHADERLENS_CACHE="$cache" cmake --install "$build" --prefix "$1"
+    in_toolchain cmake --install "$build" --prefix "$1"
 }

@@ -3,8 +3,9 @@
 
 build=$root/build
 
+# link_tools BUILD_FOLDER
 link_tools() {
-  local tools=$build/libexec/shaderlens
+  local tools=$1/libexec/shaderlens
   mkdir -p "$tools"
   ln -sfn "$toolchain/bin/glslang" "$tools/glslang"
   ln -sfn "$slang" "$tools/slang"
@@ -28,7 +29,7 @@ build_targets() {
   # Dated from before the build, so that a file edited during it counts as newer.
   echo "$cache" >build/building
   logged build/build.log in_toolchain cmake --build build --parallel "$(nproc)" --target "$@"
-  link_tools
+  link_tools "$build"
   mv build/building build/up-to-date
 }
 
@@ -39,4 +40,17 @@ need_product() {
   [[ ! -e $build/libexec/shaderlens/libshaderlens-layer.so ]] || set -- shaderlens-layer "$@"
   [[ ! -e $build/libexec/shaderlens/shaderlens-runner ]] || set -- shaderlens-runner "$@"
   locked "$build/product" build_targets shaderlens shaderlens-worker "$@"
+}
+
+# build_development [TARGET...]: the preset `dev`, which shows the compiler's messages as they come.
+build_development() {
+  cd "$root" || exit 3
+  mkdir -p build/dev
+  if [[ $(cat build/dev/configured 2>/dev/null) != "$root $toolchain $checks" ]]; then
+    logged build/dev/configure.log in_toolchain cmake --fresh --preset dev
+    echo "$root $toolchain $checks" >build/dev/configured
+  fi
+  link_tools "$build/dev"
+  in_toolchain cmake --build build/dev --parallel "$(nproc)" \
+    --target shaderlens shaderlens-worker "$@" -- --quiet -k 0
 }

@@ -51,7 +51,7 @@ need_checks() {
 # Paths below the working folder reach ccache as relative ones, so clones share their objects.
 in_toolchain() {
   env -i HOME="$HOME" LANG=C.UTF-8 PATH="$toolchain/bin:/usr/bin:/bin" TMPDIR="${TMPDIR:-/tmp}" \
-    NINJA_STATUS="${NINJA_STATUS:-}" CONDA_PREFIX="$toolchain" \
+    NINJA_STATUS="${NINJA_STATUS:-}" CONDA_PREFIX="$toolchain" SHADERLENS_CACHE="$cache" \
     PKG_CONFIG_LIBDIR="$toolchain/lib/pkgconfig:$toolchain/share/pkgconfig" \
     CCACHE_DIR="$cache/ccache" CCACHE_BASEDIR="$PWD" CCACHE_NOHASHDIR=1 \
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime "$@"

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from product import ROOT, SHADERS, TOOLS, run
+from product import BUILD, ROOT, SHADERS, TOOLS, run
 
 SOURCES = SHADERS / "capture"
 SAVED = ROOT / "tests" / "captures"
@@ -75,7 +75,7 @@ def compile_shaders(folder, *flags, sources=SOURCES):
 
 
 def application(shaders, scene="classic", frames=2, *options):
-    program = ROOT / "build" / "bin" / "test-application"
+    program = BUILD / "bin" / "test-application"
     return [program, LAVAPIPE / "lib/libvulkan.so.1", shaders, scene, str(frames), *options]
 
 
@@ -84,7 +84,7 @@ def with_queues_layer(folder):
     layer = {
         "name": "VK_LAYER_SHADERLENS_queues",
         "type": "GLOBAL",
-        "library_path": str(ROOT / "build" / "libqueues-layer.so"),
+        "library_path": str(BUILD / "libqueues-layer.so"),
         "api_version": "1.4.0",
         "implementation_version": "1",
         "description": "A test double",

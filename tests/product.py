@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
 SHADERS = ROOT / "tests" / "shaders"
 PROGRAM = Path(os.environ.get("SHADERLENS_PROGRAM") or ROOT / "build" / "bin" / "shaderlens")
-TOOLS = ROOT / "build" / "libexec" / "shaderlens"
+BUILD = PROGRAM.parent.parent
+TOOLS = BUILD / "libexec" / "shaderlens"
 
 AMD = ["gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1201"]
 INTEL = ["skl", "icl", "tgl", "dg2", "mtl", "lnl", "bmg", "ptl"]

@@ -4,7 +4,7 @@ import json
 import struct
 import zlib
 
-from product import ROOT, SHADERS, run
+from product import BUILD, SHADERS, run
 
 KNOWN = SHADERS / "profile" / "known.comp"
 WEIGHTS = SHADERS / "profile" / "weights.comp"
@@ -54,7 +54,7 @@ def with_counter_layer(folder):
     layer = {
         "name": "VK_LAYER_SHADERLENS_counters",
         "type": "GLOBAL",
-        "library_path": str(ROOT / "build" / "libcounter-layer.so"),
+        "library_path": str(BUILD / "libcounter-layer.so"),
         "api_version": "1.4.0",
         "implementation_version": "1",
         "description": "A test double",

@@ -84,8 +84,4 @@ Diff compare(const SavedResult& before, const SavedResult& after);
 /// The names of the targets that it has results for. Throws Error if it is no result.
 std::vector<std::string> targets_of(const SavedResult& result);
 
-/// Without the diagnostics.
-std::string to_text(const Diff& diff, bool colour);
-std::string to_json(const Diff& diff);
-
 }  // namespace shaderlens

@@ -155,4 +155,12 @@ struct Profile {
   std::vector<std::string> kept_buffers;
 };
 
+struct DeviceOffer {
+  LiveDevice device;
+  /// Of all the devices that there are to choose from.
+  std::vector<std::string> names;
+  /// Its hardware counters, without values.
+  std::vector<Counter> counters;
+};
+
 }  // namespace shaderlens

@@ -8,28 +8,9 @@
 #include <vector>
 
 #include "shaderlens/profile.hpp"
+#include "shaderlens/settings.hpp"
 
 namespace shaderlens {
-
-/// How a pipeline is compiled and costed, as projects and manifests store it.
-struct Settings {
-  /// The default if empty.
-  std::vector<std::string> targets;
-  std::optional<Compiler> compiler;
-  /// From the folder of the project or manifest.
-  std::vector<std::string> include_folders;
-  std::vector<std::string> defines;
-  /// As on a compiler's command line.
-  std::vector<std::string> flags;
-  std::optional<unsigned> wave_size;
-  std::vector<Setting> constants;
-  std::vector<Setting> pins;
-  std::vector<Setting> channels;
-  /// As add_trips() takes them.
-  std::vector<std::string> trips;
-  bool relaxed_as_half = false;
-  PipelineOptions state;
-};
 
 struct ProjectFile {
   /// A path within its revision's folder.
@@ -132,15 +113,11 @@ const Revision& find_revision(const Project& project, const std::string& name = 
 Request request_for(const Project& project, const Revision& revision);
 
 /// Makes the revision the inputs of `request`, by their paths from the working folder, and adds its
-/// settings as the next function does.
+/// settings as apply_settings() does.
 void add_revision(const Project& project, const Revision& revision, Request& request);
 
-/// Adds the settings to `request`. What that has set already comes first, but for its targets.
-/// Relative include folders start at `folder`.
-void apply_settings(const Settings& settings, const std::string& folder, Request& request);
-
-/// The other way round: adds what `request` has set to the settings of a project in `folder`. The
-/// targets stay if the request has none.
+/// The reverse of apply_settings(): adds what `request` has set to the settings of a project in
+/// `folder`. The targets stay if the request has none.
 void apply_request(Request request, const std::string& folder, Settings& settings);
 
 /// Whether `request`, which has the revision added, compiles to what the revision alone would.

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "shaderlens/diff.hpp"
 #include "shaderlens/result.hpp"
 
 namespace shaderlens {
@@ -68,5 +69,15 @@ std::string explorer_page();
 
 /// The control-flow graphs of all shaders, for Graphviz.
 std::string to_graphviz(const Report& report);
+
+std::string to_text(const std::vector<Target>& targets);
+std::string to_json(const std::vector<Target>& targets);
+
+std::string to_text(const DeviceOffer& offer, bool colour);
+std::string to_json(const DeviceOffer& offer);
+
+/// Without the diagnostics.
+std::string to_text(const Diff& diff, bool colour);
+std::string to_json(const Diff& diff);
 
 }  // namespace shaderlens

@@ -11,19 +11,9 @@
 #include "shaderlens/diagnostic.hpp"
 #include "shaderlens/measurement.hpp"
 #include "shaderlens/request.hpp"
+#include "shaderlens/targets.hpp"
 
 namespace shaderlens {
-
-struct Target {
-  std::string name;
-  std::string vendor;
-  std::string architecture;
-  /// A product that has this chip.
-  std::string example;
-  std::vector<std::string> aliases;
-  /// The sizes that a request may ask for.
-  std::vector<unsigned> wave_sizes;
-};
 
 struct Statistic {
   std::string name;

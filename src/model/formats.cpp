@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "model/phrases.hpp"
+#include "base/text.hpp"
 
 namespace shaderlens {
 namespace {

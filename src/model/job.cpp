@@ -62,9 +62,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundInput, set, binding, name, format, buffe
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, job, inputs, push_constants, vertex_buffers, groups,
                                    vertices, resolution, is_upside_down)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, job, words)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, errand, device, validates, checks_bounds, scenes,
-                                   counting, clocking, fewest_turns, most_turns, run_limit,
-                                   counters, wants_picture, kept_buffers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, mode, device, validates, checks_bounds, scenes, counting,
+                                   clocking, fewest_turns, most_turns, run_limit, counters,
+                                   wants_picture, kept_buffers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, device, storing_stages, ballot_stages,
                                    has_timestamps, has_statistics, has_clock, reports_executables,
                                    counters)
@@ -136,6 +136,25 @@ Job decode_job(const std::string& bytes) {
 
 Outcome decode_outcome(const std::string& bytes) {
   return from_bytes<Outcome>(bytes);
+}
+
+VkShaderStageFlagBits vulkan_stage(Stage stage) {
+  constexpr std::array bits = {VK_SHADER_STAGE_VERTEX_BIT,
+                               VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+                               VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+                               VK_SHADER_STAGE_GEOMETRY_BIT,
+                               VK_SHADER_STAGE_TASK_BIT_EXT,
+                               VK_SHADER_STAGE_MESH_BIT_EXT,
+                               VK_SHADER_STAGE_FRAGMENT_BIT,
+                               VK_SHADER_STAGE_COMPUTE_BIT,
+                               VK_SHADER_STAGE_RAYGEN_BIT_KHR,
+                               VK_SHADER_STAGE_RAYGEN_BIT_KHR,
+                               VK_SHADER_STAGE_INTERSECTION_BIT_KHR,
+                               VK_SHADER_STAGE_ANY_HIT_BIT_KHR,
+                               VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR,
+                               VK_SHADER_STAGE_MISS_BIT_KHR,
+                               VK_SHADER_STAGE_CALLABLE_BIT_KHR};
+  return bits.at(static_cast<size_t>(stage));
 }
 
 }  // namespace shaderlens

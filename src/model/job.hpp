@@ -11,6 +11,8 @@
 
 namespace shaderlens {
 
+VkShaderStageFlagBits vulkan_stage(Stage stage);
+
 struct StageCode {
   VkShaderStageFlagBits stage = VK_SHADER_STAGE_VERTEX_BIT;
   std::string entry;

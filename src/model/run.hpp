@@ -66,7 +66,7 @@ struct Recording {
   uint64_t words = 0;
 };
 
-enum class Errand : uint8_t {
+enum class RunMode : uint8_t {
   Describe,
   /// Only make the first scene's pipeline, and read its executables.
   Compile,
@@ -74,7 +74,7 @@ enum class Errand : uint8_t {
 };
 
 struct RunJob {
-  Errand errand = Errand::Describe;
+  RunMode mode = RunMode::Describe;
   /// Part of a name, or a number from 0. Empty for the most powerful kind.
   std::string device;
   /// Run under the validation layers, and fail on any message of theirs.

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <miniz/miniz.h>
 
-#include "capture/embedded.hpp"
-#include "capture/format.hpp"
-#include "capture/readers.hpp"
+#include "base/files.hpp"
+#include "features/capture/embedded.hpp"
+#include "features/capture/format.hpp"
+#include "features/capture/readers.hpp"
+#include "features/project/layout.hpp"
 #include "parsers.hpp"
-#include "project/layout.hpp"
-#include "system/files.hpp"
 
 namespace shaderlens::fuzz {
 namespace {

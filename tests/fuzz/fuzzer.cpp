@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/files.hpp"
+#include "base/tools.hpp"
 #include "parsers.hpp"
 #include "shaderlens/diagnostic.hpp"
-#include "system/files.hpp"
-#include "system/tools.hpp"
 
 namespace {
 

@@ -4,17 +4,17 @@
 #include <array>
 #include <cstring>
 
-#include "batch/items.hpp"
-#include "document/settings.hpp"
-#include "frontend/entry_points.hpp"
-#include "frontend/glsl_dialect.hpp"
-#include "frontend/macro_size.hpp"
-#include "frontend/statements.hpp"
-#include "pipeline/root_signature.hpp"
+#include "base/files.hpp"
+#include "compile/languages/entry_points.hpp"
+#include "compile/languages/glsl_dialect.hpp"
+#include "compile/languages/macro_size.hpp"
+#include "compile/languages/statements.hpp"
+#include "compile/pipeline/root_signature.hpp"
+#include "compile/spirv/debug_info.hpp"
+#include "compile/spirv/reflection.hpp"
+#include "features/batch/items.hpp"
+#include "model/settings.hpp"
 #include "shaderlens/shaderlens.hpp"
-#include "spirv/debug_info.hpp"
-#include "spirv/reflection.hpp"
-#include "system/files.hpp"
 
 namespace shaderlens::fuzz {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "layer/chain.hpp"
+#include "programs/layer/chain.hpp"
 
 namespace {
 

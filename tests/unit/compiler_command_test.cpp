@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "frontend/flags.hpp"
+#include "compile/languages/flags.hpp"
 #include "shaderlens/shaderlens.hpp"
 
 namespace shaderlens {

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "live/graph.hpp"
-#include "live/timeline.hpp"
-#include "live/timing.hpp"
+#include "analysis/counts/graph.hpp"
+#include "features/profile/timeline.hpp"
+#include "features/profile/timing.hpp"
 
 namespace shaderlens::live {
 namespace {

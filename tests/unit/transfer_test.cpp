@@ -1,4 +1,4 @@
-#include "spirv/transfer.hpp"
+#include "compile/spirv/transfer.hpp"
 
 #include <gmock/gmock.h>
 

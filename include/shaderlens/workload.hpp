@@ -1,0 +1,35 @@
+// How much a pipeline runs on, and with which inputs.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shaderlens/request.hpp"
+
+namespace shaderlens {
+
+/// What to run. Whatever is left empty gets a default, and the profile says which.
+struct Workload {
+  /// Workgroups, for a compute shader.
+  std::optional<std::array<unsigned, 3>> dispatch;
+  /// Of the render targets and of 2D images.
+  std::optional<std::array<unsigned, 2>> resolution;
+  /// For a vertex shader.
+  std::optional<unsigned> vertices;
+  /// Of each array that has no size.
+  std::optional<unsigned> elements;
+  /// Another gives other made-up inputs.
+  unsigned seed = 1;
+  /// Uniforms, members of buffers, vertex attributes and varyings, by name.
+  std::vector<Setting> values;
+  /// Paths by name: PNG or JPEG for a texture or image, raw bytes for a buffer or `vertices`.
+  std::vector<Setting> files;
+};
+
+/// Take `X[,Y[,Z]]` and `WIDTHxHEIGHT`. They throw Error for any other text.
+std::array<unsigned, 3> read_dispatch(const std::string& text);
+std::array<unsigned, 2> read_resolution(const std::string& text);
+
+}  // namespace shaderlens

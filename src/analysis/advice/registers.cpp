@@ -1,0 +1,154 @@
+// Rules on what does not fit the registers, or only just does.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/advice/rules.hpp"
+#include "base/text.hpp"
+#include "model/phrases.hpp"
+
+namespace shaderlens::advice {
+namespace {
+
+/// In plain operations: a select for each of this many elements.
+constexpr double costly_indexing = 24;
+/// A step is near if it takes no more than this share of a resource.
+constexpr double near_step = 0.125;
+
+/// Where most of the values at the peak pressure were made.
+std::optional<Index> main_holder(const Case& subject) {
+  const Shader& shader = subject.shader;
+  std::map<Index, unsigned> counts;
+  for (const PeakValue& value : shader.peak_values.front()) {
+    for (const Index location : value.made_at) {
+      ++counts[location];
+    }
+  }
+  const auto most =
+      std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; });
+  return most == counts.end() ? subject.hottest(subject.all()) : most->first;
+}
+
+Instructions spills_of(const Case& subject) {
+  return subject.where([&](Index at) { return spills_to_memory(subject[at]); });
+}
+
+void check_spills(Case& subject) {
+  const Instructions spills = spills_of(subject);
+  if (spills.empty()) {
+    return;
+  }
+  const RegisterFile& file = subject.shader.listing.files.front();
+  subject.report(
+      {.id = "spills",
+       .message = "registers spill to memory",
+       .evidence = fmt::format("{} move values that do not fit the {} {} registers; this line "
+                               "makes most of those live at the peak",
+                               counted(spills.size(), "instruction"), file.allocated, file.name),
+       .remedy = "keep fewer values alive at once: unroll less, compute values where they are "
+                 "used, or split the shader (--show peak lists them)",
+       .location = main_holder(subject),
+       .gain = subject.share(spills),
+       .instructions = spills});
+}
+
+void report_scratch(Case& subject, const std::string& array, const Instructions& accesses) {
+  subject.report(
+      {.id = "scratch",
+       .message = array + " lives in scratch memory, because it is indexed with a variable",
+       .evidence = counted(accesses.size(), "instruction") + " go to memory for it",
+       .remedy = "make the index constant by unrolling, make the array smaller, or keep it in a "
+                 "buffer or in shared memory",
+       .gain = subject.share(accesses),
+       .instructions = accesses});
+}
+
+void check_arrays(Case& subject) {
+  bool has_named_one = false;
+  for (auto [name, code] : subject.by_name(&Construct::indexed_array)) {
+    Instructions accesses = code;
+    std::erase_if(accesses, [&](Index at) { return !subject.has(at, "scratch_access"); });
+    if (!accesses.empty()) {
+      report_scratch(subject, "the array `" + name + "`", accesses);
+      has_named_one = true;
+      continue;
+    }
+    const bool is_in_memory =
+        std::ranges::any_of(code, [&](Index at) { return subject.is_fetch(at); });
+    if (!is_in_memory && static_cast<double>(code.size()) >= costly_indexing) {
+      subject.report(
+          {.id = "dynamic-index",
+           .message =
+               "indexing the array `" + name + "` with a variable tests its elements one by one",
+           .evidence = "that takes " + counted(code.size(), "instruction"),
+           .remedy = "make the index constant by unrolling, or keep the array in a buffer",
+           .gain = subject.share(code),
+           .instructions = code});
+    }
+  }
+  Instructions rest = subject.tagged("scratch_access");
+  std::erase_if(rest, [&](Index at) { return subject[at].role == Role::Spill; });
+  // What has no line is the driver's own, such as the stack of a ray query.
+  if (!has_named_one && subject.hottest(rest)) {
+    report_scratch(subject, "an array", rest);
+  }
+}
+
+void check_tables(Case& subject) {
+  for (const auto& [name, stores] : subject.by_name(&Construct::constant_table)) {
+    if (subject.count(stores) >= 4) {
+      subject.report(
+          {.id = "constant-table",
+           .message = "every invocation fills the table `" + name + "` with the same values",
+           .evidence = fmt::format("they depend on no input, and storing them takes {} cycles",
+                                   figure(subject.cycles(stores))),
+           .remedy = "declare it `const` (`static const` in HLSL) with an initialiser, or put it "
+                     "in a buffer",
+           .gain = subject.share(stores),
+           .instructions = stores});
+    }
+  }
+}
+
+void check_occupancy(Case& subject) {
+  const Shader& shader = subject.shader;
+  const std::optional<OccupancyStep>& step = shader.occupancy.next_step;
+  const auto is_near = [&](const Saving& saving) {
+    const auto resource =
+        std::ranges::find(shader.occupancy.allowances, saving.name, &Allowance::name);
+    return saving.amount <= near_step * resource->used;
+  };
+  const bool has_latency = !subject.where([&](Index at) { return subject.is_fetch(at); }).empty();
+  if (!step || !has_latency || !spills_of(subject).empty() ||
+      !std::ranges::all_of(step->savings, is_near)) {
+    return;
+  }
+  // More waves help as far as the present ones cannot cover each other's stalls.
+  const double waves = shader.occupancy.waves;
+  const Instructions shared = subject.tagged("shared_bytes");
+  const double uncovered = std::min(1.0, shader.cost.stall / (shader.cost.total * waves));
+  if (uncovered < 1 && waves > 0.6 * shader.listing.resources.max_waves) {
+    return;
+  }
+  subject.report({.id = "occupancy",
+                  .message = "a small saving would let more waves hide the memory latency",
+                  .evidence = describe_next_step(shader),
+                  .remedy = shader.occupancy.limiter == "registers"
+                                ? "shorten the lives of the values at the peak (--show peak), or "
+                                  "make some 16-bit; then measure"
+                                : "use a little less of it, then measure",
+                  .location = shader.occupancy.limiter == "shared_memory" ? subject.hottest(shared)
+                                                                          : main_holder(subject),
+                  .gain = uncovered * (1 - (waves / step->waves))});
+}
+
+}  // namespace
+
+void check_registers(Case& subject) {
+  check_spills(subject);
+  check_arrays(subject);
+  check_tables(subject);
+  check_occupancy(subject);
+}
+
+}  // namespace shaderlens::advice

@@ -1,0 +1,83 @@
+// What the rules share. docs/advice.md gives each rule's condition.
+#pragma once
+
+#include "analysis/advice/advice.hpp"
+
+namespace shaderlens::advice {
+
+using Instructions = std::vector<Index>;
+
+/// The machine code of one SPIR-V instruction of note.
+struct Translation {
+  const Construct* construct = nullptr;
+  Instructions instructions;
+};
+
+/// One shader under examination. Only instructions that run in a wave take part.
+class Case {
+ public:
+  Case(const Shader& examined, const Traits& target, const SourceFacts& source,
+       const ConstructResolver& resolve);
+
+  [[nodiscard]] const Instruction& operator[](Index at) const {
+    return shader.listing.instructions[at];
+  }
+  [[nodiscard]] double runs(Index at) const { return runs_[at]; }
+  [[nodiscard]] bool has(Index at, std::string_view tag) const {
+    return tag_of((*this)[at], tag) != 0;
+  }
+  [[nodiscard]] bool uses(Index at, const std::string& unit) const {
+    return shader.cost.instructions[at].issue.contains(unit);
+  }
+
+  [[nodiscard]] bool is_special(Index at) const { return uses(at, traits.special_unit); }
+
+  /// Whether it reads a texture or a buffer for each lane.
+  [[nodiscard]] bool is_fetch(Index at) const { return fetches_[at]; }
+
+  [[nodiscard]] Instructions all() const;
+  [[nodiscard]] Instructions where(const std::function<bool(Index)>& test) const;
+  [[nodiscard]] Instructions tagged(std::string_view tag) const;
+
+  /// The code of the constructs that have a `name`, by that name.
+  [[nodiscard]] std::map<std::string, Instructions> by_name(std::string Construct::* name) const;
+
+  /// These three are weighted by runs.
+  [[nodiscard]] double count(const Instructions& instructions) const;
+  [[nodiscard]] double sum(const Instructions& instructions, std::string_view tag) const;
+  [[nodiscard]] double cycles(const Instructions& instructions) const;
+
+  /// Of the total cost.
+  [[nodiscard]] double share(const Instructions& instructions) const;
+
+  /// What one plain 32-bit operation costs a wave.
+  [[nodiscard]] double plain_cycles() const {
+    return shader.listing.wave_size / traits.lanes_per_cycle;
+  }
+
+  /// A location on the line where most of their cost lies.
+  [[nodiscard]] std::optional<Index> hottest(const Instructions& instructions) const;
+
+  /// Without a location, it gets the hottest of its instructions.
+  void report(Advice advice);
+
+  const Shader& shader;
+  const Traits& traits;
+  const SourceFacts& facts;
+  std::map<uint32_t, Translation> translations;
+  std::vector<Advice> findings;
+
+ private:
+  std::vector<double> runs_;
+  /// Gathered in one pass, since a long listing does not stay in the processor's cache.
+  std::vector<bool> fetches_;
+  std::map<std::string_view, Instructions> tagged_;
+};
+
+void check_registers(Case& subject);
+void check_arithmetic(Case& subject);
+void check_precision(Case& subject);
+void check_memory(Case& subject);
+void check_structure(Case& subject);
+
+}  // namespace shaderlens::advice

@@ -1,0 +1,49 @@
+// Reading the user's files, and a place for the compilers to write theirs.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "shaderlens/files.hpp"
+
+namespace shaderlens {
+
+/// The bytes of a file. Throws Error, naming the cause, if it cannot be read or is over `limit`.
+std::string read_file(const std::filesystem::path& path, size_t limit = limits::file_bytes);
+
+/// Throws Error, naming the cause, if it cannot write all of `bytes`.
+void write_file(const std::filesystem::path& path, const std::string& bytes);
+
+/// The same, but whole or not at all: it goes to another file first, which then takes the name.
+void replace_file(const std::filesystem::path& path, const std::string& bytes);
+
+/// `bytes` as UTF-8 without a byte order mark. Takes UTF-8, UTF-16 and Windows-1252.
+std::string decode_text(const std::string& bytes);
+
+/// `text`, which has LF line ends, in the encoding and with the line ends of `sample`. It stays
+/// UTF-8 if that encoding lacks one of its letters.
+std::string encode_like(const std::string& text, const std::string& sample);
+
+/// With LF for each CRLF, and for each CR of a text that has no LF.
+std::string with_plain_line_ends(std::string text);
+
+/// Without their ends, which may be LF or CRLF.
+std::vector<std::string> split_lines(const std::string& text);
+
+/// A new private folder, removed with its contents when this goes.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace shaderlens

@@ -1,0 +1,19 @@
+// Letter case, and numbers as sentences have them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace shaderlens {
+
+/// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+
+/// `1 block`, `2 blocks`.
+std::string counted(size_t count, std::string_view noun);
+
+/// With no more decimals than tell anything: `0.25`, `12.5`, `1040`.
+std::string figure(double value);
+
+}  // namespace shaderlens

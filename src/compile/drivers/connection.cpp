@@ -1,0 +1,108 @@
+#include "compile/drivers/connection.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include "base/files.hpp"
+#include "base/tools.hpp"
+
+namespace shaderlens {
+namespace live {
+namespace {
+
+constexpr const char* software_device = "lavapipe";
+constexpr const char* runner_name = "shaderlens-runner";
+constexpr std::chrono::seconds describing_limit{60};
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
+  std::vector<std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (!variables.contains(text.substr(0, text.find('=')))) {
+      all.push_back(text);
+    }
+  }
+  for (const auto& [name, value] : variables) {
+    all.push_back(fmt::format("{}={}", name, value));
+  }
+  return all;
+}
+
+}  // namespace
+
+Connection::Connection(std::string name)
+    : name_(name.empty() ? setting("SHADERLENS_DEVICE") : std::move(name)) {
+  if (!std::filesystem::exists(tool_path(runner_name))) {
+    provision("runner");
+  }
+  if (name_ != software_device) {
+    describe();
+    if (!found_.has_loader) {
+      use_own_loader();
+      describe();
+    }
+    const LiveDevice& device = found_.facts.device;
+    if (!device.name.empty() && (!device.is_cpu || !name_.empty())) {
+      return;
+    }
+    if (!name_.empty()) {
+      found_.device_names.emplace_back(software_device);
+      throw Error(Status::WrongUsage, fmt::format("there is no Vulkan device `{}`; there are: {}",
+                                                  name_, fmt::join(found_.device_names, ", ")));
+    }
+    fell_back_ = true;
+  }
+  use_own_loader();
+  variables_["VK_DRIVER_FILES"] =
+      tool_path(software_device) / "share/vulkan/icd.d/lvp_icd.x86_64.json";
+  name_.clear();
+  describe();
+  if (found_.facts.device.name.empty()) {
+    throw Error(Status::ToolFailed, "lavapipe does not start, and there is no other Vulkan device");
+  }
+}
+
+void Connection::describe() {
+  found_ = ask({}, describing_limit);
+}
+
+void Connection::use_own_loader() {
+  const std::filesystem::path folder = tool_path(software_device);
+  if (!std::filesystem::exists(folder / ".complete")) {
+    provision(software_device);
+  }
+  loader_ = folder / "lib/libvulkan.so.1";
+  const std::string others = setting("VK_ADD_LAYER_PATH");
+  variables_["VK_ADD_LAYER_PATH"] =
+      (folder / "share/vulkan/explicit_layer.d").string() + (others.empty() ? "" : ":" + others);
+}
+
+RunOutcome Connection::ask(RunJob job, std::chrono::seconds time_limit) const {
+  job.device = name_;
+  job.validates = job.mode != RunMode::Describe && !setting("SHADERLENS_VALIDATE").empty();
+  const Completion completion = run({.program = tool_path(runner_name),
+                                     .arguments = {loader_},
+                                     .input = encode(job),
+                                     .environment = environment_with(variables_),
+                                     .time_limit = time_limit,
+                                     .limits_memory = false});
+  if (completion.exit_status != 0) {
+    const std::vector<std::string> said = split_lines(decode_text(completion.errors));
+    throw Error(Status::ToolFailed,
+                fmt::format("the Vulkan driver {}{}",
+                            completion.exit_status
+                                ? fmt::format("failed with status {}", *completion.exit_status)
+                                : completion.termination,
+                            said.empty() ? "" : "; its last words: " + said.back()));
+  }
+  RunOutcome outcome = decode_run_outcome(completion.output);
+  if (outcome.status != Status::Done) {
+    throw Error(outcome.status, {Diagnostic{.message = outcome.message, .cause = outcome.cause}});
+  }
+  return outcome;
+}
+
+}  // namespace live
+
+}  // namespace shaderlens

@@ -1,0 +1,34 @@
+// Finds entry points and their stages, for compilers that must be told both.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compile/languages/tokens.hpp"
+#include "shaderlens/request.hpp"
+
+namespace shaderlens {
+
+struct Candidate {
+  std::string name;
+  /// Empty if its signature fits several.
+  std::optional<Stage> stage;
+};
+
+/// The functions of an HLSL or Slang file that have a stage's attribute, or semantics in their
+/// signature and no caller. `named` is one too if it is defined at all.
+std::vector<Candidate> find_hlsl_candidates(Tokens tokens, const std::string& named);
+
+/// The attributes and return type of the function `name`; empty if there is none. `code` has no
+/// directives.
+Tokens head_of_function(Tokens code, const std::string& name);
+
+/// The stage that a GLSL file's pragma or built-in variables point to, if they point to one.
+std::optional<Stage> find_glsl_stage(Tokens tokens);
+
+/// The candidate that fits what `input` says, with its stage. Among several, `main` wins.
+/// Throws Error, listing the candidates, unless that leaves exactly one.
+Candidate choose_candidate(const std::vector<Candidate>& candidates, const Input& input);
+
+}  // namespace shaderlens

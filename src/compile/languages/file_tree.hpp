@@ -1,0 +1,66 @@
+// A shader's file with all that it may include, found as Windows would find them.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+
+#include "compile/languages/directives.hpp"
+#include "compile/sources/file_access.hpp"
+#include "shaderlens/diagnostic.hpp"
+
+namespace shaderlens {
+
+struct Reference {
+  Directive directive;
+  /// Its index in the tree.
+  std::optional<size_t> file;
+  /// Why it must not be followed. That is an error only if the compiler gets to it.
+  std::string problem;
+  /// If it closes a cycle, the macro that guards its file.
+  std::string guard;
+};
+
+struct TreeFile {
+  std::filesystem::path path;
+  /// UTF-8.
+  std::string text;
+  std::vector<Token> tokens;
+  std::vector<Reference> references;
+};
+
+struct FileTree {
+  /// The shader's own comes first.
+  std::deque<TreeFile> files;
+  /// Every compiler will make the same of the files on disk as we do.
+  bool is_plain = true;
+  /// No file is named through a macro, so the compiler can read no others.
+  bool is_complete = true;
+  /// A file includes one that led to it.
+  bool has_cycle = false;
+
+  FileTree() = default;
+  /// The tokens point into the texts.
+  FileTree(const FileTree&) = delete;
+  FileTree(FileTree&&) noexcept = default;
+  FileTree& operator=(const FileTree&) = delete;
+  FileTree& operator=(FileTree&&) = default;
+  ~FileTree() = default;
+
+  /// Whether any file has one of these words.
+  [[nodiscard]] bool mentions(std::initializer_list<std::string_view> words) const;
+};
+
+struct TreeRoot {
+  std::filesystem::path path;
+  /// The file as it is, and as decoded.
+  std::string_view bytes;
+  std::string text;
+  Language language = Language::Hlsl;
+  std::vector<std::string> include_folders;
+};
+
+/// An include is looked for beside its file, then beside those that led to it, then in the include
+/// folders; failing that, in the same places in any letter case. Throws Error past a limit on size.
+FileTree read_tree(TreeRoot root, const FileAccess& access);
+
+}  // namespace shaderlens

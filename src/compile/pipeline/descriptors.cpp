@@ -1,0 +1,246 @@
+// An inferred descriptor layout is what the stages use and no more. HLSL's b0, t0 and u0 all become
+// binding 0, which Vulkan cannot have, so resources that clash move to free bindings. A given
+// layout is held against the bindings as they are after that.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compile/pipeline/pipeline.hpp"
+#include "compile/pipeline/state_names.hpp"
+
+namespace shaderlens {
+namespace {
+
+/// Drivers size tables by the highest number, so an absurd one costs them all their memory.
+constexpr uint32_t binding_limit = 1 << 16;
+
+bool is_part_of_texture(VkDescriptorType type) {
+  return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
+         type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+std::string describe(VkDescriptorType type) {
+  std::string name = descriptor_types.name_of(type);
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+struct Binding {
+  Descriptor descriptor;
+  /// The binding number that its resources asked for.
+  uint32_t asked = 0;
+  std::string name;
+  /// In HLSL, a buffer that is only read is in a register of another kind.
+  bool is_read_only_hlsl = false;
+};
+
+std::map<uint32_t, uint32_t> first_free_bindings(const Pipeline& pipeline) {
+  std::map<uint32_t, uint32_t> first_free;
+  for (const PipelineStage& stage : pipeline.stages) {
+    for (const spirv::Resource& resource : stage.reflection.resources) {
+      if (resource.binding >= binding_limit) {
+        throw Error(Status::InputFailed,
+                    fmt::format("`{}` has binding {}; the limit is {}", resource.name,
+                                resource.binding, binding_limit - 1),
+                    stage.file);
+      }
+      first_free[resource.set] = std::max(first_free[resource.set], resource.binding + 1);
+    }
+  }
+  return first_free;
+}
+
+/// The binding that `resource` can share, or a new one.
+Binding& place(const spirv::Resource& resource, bool is_hlsl, std::vector<Binding>& bindings,
+               std::map<uint32_t, uint32_t>& first_free) {
+  const bool is_read_only_hlsl =
+      is_hlsl && resource.read_only && resource.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+  bool taken = false;
+  for (Binding& binding : bindings) {
+    Descriptor& descriptor = binding.descriptor;
+    if (descriptor.set != resource.set || binding.asked != resource.binding) {
+      continue;
+    }
+    if (descriptor.type == resource.type && binding.is_read_only_hlsl == is_read_only_hlsl) {
+      return binding;
+    }
+    if (is_part_of_texture(descriptor.type) && is_part_of_texture(resource.type)) {
+      descriptor.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+      return binding;
+    }
+    taken = true;
+  }
+  const uint32_t number = taken ? first_free[resource.set]++ : resource.binding;
+  return bindings.emplace_back(Descriptor{resource.set, number, resource.type}, resource.binding,
+                               resource.name, is_read_only_hlsl);
+}
+
+std::string describe(const Binding& binding) {
+  const Descriptor& descriptor = binding.descriptor;
+  return fmt::format(
+      "{}.{} {}{}{}{}", descriptor.set, descriptor.binding, describe(descriptor.type),
+      descriptor.count > 1 ? fmt::format(" x{}", descriptor.count) : "",
+      binding.name.empty() ? "" : fmt::format(" `{}`", binding.name),
+      binding.asked == descriptor.binding ? "" : fmt::format(" (moved from {})", binding.asked));
+}
+
+/// Sorted by set and binding.
+std::vector<Binding> place_all(Pipeline& pipeline) {
+  std::map<uint32_t, uint32_t> first_free = first_free_bindings(pipeline);
+  std::vector<Binding> bindings;
+  for (PipelineStage& stage : pipeline.stages) {
+    for (const spirv::Resource& resource : stage.reflection.resources) {
+      Descriptor& descriptor =
+          place(resource, stage.registers.has_value(), bindings, first_free).descriptor;
+      descriptor.count =
+          std::max(descriptor.count, resource.count == 0 ? unbounded_array_size : resource.count);
+      descriptor.stages |= vulkan_stage(stage.entry.stage);
+      if (descriptor.binding != resource.binding) {
+        spirv::redecorate(stage.module, resource.variable, spv::Decoration::Binding,
+                          descriptor.binding);
+      }
+    }
+  }
+  std::ranges::sort(bindings, {}, [](const Binding& binding) {
+    return std::pair(binding.descriptor.set, binding.descriptor.binding);
+  });
+  return bindings;
+}
+
+void take_as_inferred(const std::vector<Binding>& bindings, Pipeline& pipeline) {
+  std::vector<std::string> descriptions;
+  std::vector<DescriptorSlot>& slots = pipeline.settled.descriptors.emplace();
+  for (const Binding& binding : bindings) {
+    const Descriptor& descriptor = pipeline.state.descriptors.emplace_back(binding.descriptor);
+    slots.push_back({descriptor.set, descriptor.binding, descriptor_types.name_of(descriptor.type),
+                     descriptor.count, binding.name});
+    descriptions.push_back(describe(binding));
+  }
+  pipeline.inferred.emplace_back("descriptors");
+  if (!descriptions.empty()) {
+    pipeline.assumptions.push_back({"descriptors", fmt::to_string(fmt::join(descriptions, ", "))});
+  }
+}
+
+bool can_serve(VkDescriptorType given, VkDescriptorType needed) {
+  return given == needed ||
+         (given == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER && is_part_of_texture(needed)) ||
+         (given == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC &&
+          needed == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) ||
+         (given == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC &&
+          needed == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+}
+
+void take_as_given(const std::vector<DescriptorSlot>& slots, const std::vector<Binding>& bindings,
+                   Pipeline& pipeline) {
+  std::map<std::pair<unsigned, unsigned>, Descriptor> given;
+  for (const DescriptorSlot& slot : slots) {
+    const std::string field = fmt::format("descriptors, set {} binding {}", slot.set, slot.binding);
+    if (slot.binding >= binding_limit) {
+      refuse_state(field, fmt::format("the highest binding allowed is {}", binding_limit - 1));
+    }
+    const Descriptor descriptor{slot.set, slot.binding, descriptor_types.value_of(slot.type, field),
+                                slot.count};
+    if (!given.try_emplace({slot.set, slot.binding}, descriptor).second) {
+      refuse_state(field, "it is given twice");
+    }
+  }
+  for (const Binding& binding : bindings) {
+    const Descriptor& needed = binding.descriptor;
+    const std::string field =
+        fmt::format("descriptors, set {} binding {}", needed.set, needed.binding);
+    const std::string need = "the shaders need " + describe(binding);
+    const auto found = given.find({needed.set, needed.binding});
+    if (found == given.end()) {
+      refuse_state(field, "it is missing, and " + need);
+    }
+    Descriptor& own = found->second;
+    if (!can_serve(own.type, needed.type)) {
+      refuse_state(field, fmt::format("its type is {}, but {}", describe(own.type), need));
+    }
+    if (own.count < (needed.count == unbounded_array_size ? 1 : needed.count)) {
+      refuse_state(field, fmt::format("its count is {}, but {}", own.count, need));
+    }
+    own.stages = needed.stages;
+  }
+  for (const auto& [key, descriptor] : given) {
+    pipeline.state.descriptors.push_back(descriptor);
+  }
+}
+
+void settle_push_constants(Pipeline& pipeline, std::optional<unsigned> given) {
+  uint32_t& bytes = pipeline.state.push_constant_bytes;
+  for (const PipelineStage& stage : pipeline.stages) {
+    bytes = std::max(bytes, (stage.reflection.push_constant_bytes + 3) / 4 * 4);
+  }
+  if (given && (*given < bytes || *given % 4 != 0)) {
+    refuse_state("push_constant_bytes",
+                 fmt::format("it is {}, but must be a multiple of 4, and the shaders need {}",
+                             *given, bytes));
+  }
+  if (!given) {
+    pipeline.inferred.emplace_back("push_constant_bytes");
+  }
+  if (!given && bytes != 0) {
+    pipeline.assumptions.push_back({"push constants", fmt::format("{} bytes", bytes)});
+  }
+  bytes = given.value_or(bytes);
+  pipeline.settled.push_constant_bytes = bytes;
+}
+
+/// Empty if there is none to apply. Whatever the user gives comes before the shaders' own.
+std::string choose_root_signature(Pipeline& pipeline, const PipelineOptions& options) {
+  const bool is_given = options.root_signature && options.root_signature != "none";
+  if (is_given && options.descriptors) {
+    refuse_state("root_signature", "it cannot be given together with descriptors");
+  }
+  if (options.root_signature || options.descriptors) {
+    return is_given ? *options.root_signature : "";
+  }
+  const PipelineStage* owner = nullptr;
+  for (const PipelineStage& stage : pipeline.stages) {
+    if (stage.root_signature.empty()) {
+      continue;
+    }
+    if (owner != nullptr && owner->root_signature != stage.root_signature) {
+      refuse_state("root_signature",
+                   fmt::format("{} and {} have different ones", owner->file, stage.file));
+    }
+    owner = &stage;
+  }
+  if (owner == nullptr) {
+    return "";
+  }
+  pipeline.inferred.emplace_back("root_signature");
+  pipeline.settled.root_signature = owner->root_signature;
+  return owner->root_signature;
+}
+
+}  // namespace
+
+void settle_layout(Pipeline& pipeline, const PipelineOptions& options) {
+  for (const PipelineStage& stage : pipeline.stages) {
+    pipeline.state.descriptor_heap |=
+        stage.reflection.capabilities.contains(spv::Capability::DescriptorHeapEXT);
+  }
+  if (const std::string text = choose_root_signature(pipeline, options); !text.empty()) {
+    apply_root_signature(pipeline, parse_root_signature(text));
+  } else if (options.descriptors) {
+    take_as_given(*options.descriptors, place_all(pipeline), pipeline);
+  } else {
+    take_as_inferred(place_all(pipeline), pipeline);
+  }
+  for (const PipelineStage& stage : pipeline.stages) {
+    if (pipeline.state.descriptor_heap && !stage.reflection.resources.empty()) {
+      throw Error(
+          Status::InputFailed,
+          "a pipeline that uses a descriptor heap cannot also have bindings, such as that of `" +
+              stage.reflection.resources.front().name + "`");
+    }
+  }
+  settle_push_constants(pipeline, options.push_constant_bytes);
+}
+
+}  // namespace shaderlens

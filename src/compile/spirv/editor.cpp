@@ -1,0 +1,233 @@
+#include "compile/spirv/editor.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "compile/spirv/declarations.hpp"
+
+namespace shaderlens::spirv {
+namespace {
+
+using spv::Op;
+
+/// From this version on, an entry point lists all the global variables that it uses.
+constexpr uint32_t version_listing_all = 0x10400;
+
+bool is_unique_type(Op opcode) {
+  return opcode == Op::OpTypeVoid || opcode == Op::OpTypeBool || opcode == Op::OpTypeInt ||
+         opcode == Op::OpTypeFloat || opcode == Op::OpTypeVector || opcode == Op::OpTypeFunction;
+}
+
+bool is_declaration_or_later(const Operation& operation) {
+  bool has_result = false;
+  bool has_type = false;
+  spv::HasResultAndType(operation.opcode, &has_result, &has_type);
+  return operation.opcode == Op::OpTypeForwardPointer || operation.opcode == Op::OpLine ||
+         (has_result && operation.opcode != Op::OpExtInstImport &&
+          operation.opcode != Op::OpString && operation.opcode != Op::OpDecorationGroup);
+}
+
+template <typename Test>
+void insert_at_first(Module& module, Test test, const std::vector<Operation>& added) {
+  module.operations.insert(std::ranges::find_if(module.operations, test), added.begin(),
+                           added.end());
+}
+
+}  // namespace
+
+Editor::Editor(const Module& module, Id entry)
+    : module_(module), entry_(entry), bound_(module.bound) {
+  for (const Operation& operation : module.operations) {
+    if (is_unique_type(operation.opcode)) {
+      const Words operands(operation.operands.begin() + 1, operation.operands.end());
+      declared_[{operation.opcode, operands}] = operation.at(0);
+    }
+  }
+  const Declarations declarations(module);
+  const std::vector<EntryPoint> entries = entry_points(module);
+  for (const Id id : std::ranges::find(entries, entry, &EntryPoint::function)->interface) {
+    if (const auto built_in = declarations.decoration(id, spv::Decoration::BuiltIn)) {
+      const Id pointee = declarations[declarations[id].at(0)].at(2);
+      built_ins_[static_cast<spv::BuiltIn>(*built_in)] = {id, pointee};
+    }
+  }
+}
+
+bool Editor::has(spv::Capability capability) const {
+  const auto declares = [&](const Operation& operation) {
+    return operation.opcode == Op::OpCapability && operation.at(0) == operand(capability);
+  };
+  return std::ranges::any_of(module_.operations, declares) ||
+         std::ranges::any_of(capabilities_, declares);
+}
+
+void Editor::require(spv::Capability capability, const std::string& extension) {
+  if (has(capability)) {
+    return;
+  }
+  capabilities_.push_back({Op::OpCapability, {operand(capability)}});
+  if (!extension.empty()) {
+    Words text((extension.size() / sizeof(uint32_t)) + 1);
+    std::memcpy(text.data(), extension.data(), extension.size());
+    extensions_.push_back({Op::OpExtension, text});
+  }
+}
+
+void Editor::use_addresses() {
+  require(spv::Capability::PhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer");
+}
+
+Id Editor::declare(Op opcode, const Words& operands, size_t result_at) {
+  const auto [entry, is_new] = declared_.try_emplace({opcode, operands}, bound_);
+  if (is_new) {
+    Words& all = declarations_.emplace_back(opcode, operands).operands;
+    all.insert(all.begin() + static_cast<long>(result_at), new_id());
+  }
+  return entry->second;
+}
+
+Id Editor::type(Op opcode, const Words& operands) {
+  return declare(opcode, operands, 0);
+}
+
+Id Editor::new_type(Op opcode, const Words& operands) {
+  declared_.erase({opcode, operands});
+  return type(opcode, operands);
+}
+
+Id Editor::pointer_type(spv::StorageClass storage, Id pointee) {
+  return type(Op::OpTypePointer, {operand(storage), pointee});
+}
+
+Id Editor::constant(Id type, uint32_t bits) {
+  return declare(Op::OpConstant, {type, bits}, 1);
+}
+
+Id Editor::truth(bool value) {
+  return declare(value ? Op::OpConstantTrue : Op::OpConstantFalse, {bool_type()}, 1);
+}
+
+Id Editor::variable(spv::StorageClass storage, Id type) {
+  const Id pointer = pointer_type(storage, type);
+  const Id id = new_id();
+  declarations_.push_back({Op::OpVariable, {pointer, id, operand(storage)}});
+  used_[id] = storage;
+  return id;
+}
+
+void Editor::decorate(Id target, spv::Decoration decoration, const Words& values) {
+  Words& operands =
+      annotations_.emplace_back(Op::OpDecorate, Words{target, operand(decoration)}).operands;
+  operands.insert(operands.end(), values.begin(), values.end());
+}
+
+void Editor::decorate_member(Id target, uint32_t member, spv::Decoration decoration,
+                             uint32_t value) {
+  annotations_.push_back({Op::OpMemberDecorate, {target, member, operand(decoration), value}});
+}
+
+Id Editor::function(const Words& parameter_types, const std::function<void(const Words&)>& body) {
+  Words signature = parameter_types;
+  signature.insert(signature.begin(), type(Op::OpTypeVoid));
+  body_ = &functions_;
+  const Id id = compute(Op::OpFunction, signature[0], {0, type(Op::OpTypeFunction, signature)});
+  Words parameters;
+  for (const Id parameter : parameter_types) {
+    parameters.push_back(compute(Op::OpFunctionParameter, parameter, {}));
+  }
+  perform(Op::OpLabel, {new_id()});
+  body(parameters);
+  perform(Op::OpReturn, {});
+  perform(Op::OpFunctionEnd, {});
+  return id;
+}
+
+void Editor::insert_before(size_t index, const std::function<void()>& body) {
+  body_ = &insertions_[index];
+  body();
+}
+
+Id Editor::compute(Op opcode, Id type, Words operands) {
+  const Id id = new_id();
+  operands.insert(operands.begin(), {type, id});
+  perform(opcode, operands);
+  return id;
+}
+
+void Editor::perform(Op opcode, const Words& operands) {
+  body_->push_back({opcode, operands});
+}
+
+void Editor::call(Id function, Words arguments) {
+  arguments.insert(arguments.begin(), function);
+  compute(Op::OpFunctionCall, type(Op::OpTypeVoid), std::move(arguments));
+}
+
+void Editor::when(Id condition, const std::function<void()>& body) {
+  const Id inside = new_id();
+  const Id after = new_id();
+  perform(Op::OpSelectionMerge, {after, 0});
+  perform(Op::OpBranchConditional, {condition, inside, after});
+  perform(Op::OpLabel, {inside});
+  body();
+  perform(Op::OpBranch, {after});
+  perform(Op::OpLabel, {after});
+}
+
+Id Editor::load_built_in(spv::BuiltIn built_in, Id type) {
+  if (!built_ins_.contains(built_in)) {
+    const Id id = variable(spv::StorageClass::Input, type);
+    decorate(id, spv::Decoration::BuiltIn, {operand(built_in)});
+    const std::vector<EntryPoint> entries = entry_points(module_);
+    const Stage stage = std::ranges::find(entries, entry_, &EntryPoint::function)->stage;
+    if (stage == Stage::Fragment && type != bool_type()) {
+      decorate(id, spv::Decoration::Flat);
+    }
+    built_ins_[built_in] = {id, type};
+  }
+  const auto [id, own_type] = built_ins_[built_in];
+  const Id value = compute(Op::OpLoad, own_type, {id});
+  return own_type == type ? value : compute(Op::OpBitcast, type, {value});
+}
+
+Operation Editor::extended_entry(Operation entry, uint32_t version) const {
+  for (const auto& [id, storage] : used_) {
+    if (version >= version_listing_all || storage == spv::StorageClass::Input ||
+        storage == spv::StorageClass::Output) {
+      entry.operands.push_back(id);
+    }
+  }
+  return entry;
+}
+
+Module Editor::finish(uint32_t version) const {
+  Module result{std::max(version, module_.version), module_.generator, bound_};
+  std::vector<Operation>& operations = result.operations;
+  for (size_t index = 0; index < module_.operations.size(); ++index) {
+    if (const auto inserted = insertions_.find(index); inserted != insertions_.end()) {
+      operations.insert(operations.end(), inserted->second.begin(), inserted->second.end());
+    }
+    const Operation& operation = module_.operations[index];
+    const bool is_mode =
+        operation.opcode == Op::OpExecutionMode || operation.opcode == Op::OpExecutionModeId;
+    if (operation.opcode != Op::OpEntryPoint && (!is_mode || operation.at(0) == entry_)) {
+      operations.push_back(operation);
+    } else if (!is_mode && operation.at(1) == entry_) {
+      operations.push_back(extended_entry(operation, result.version));
+    }
+  }
+  if (has(spv::Capability::PhysicalStorageBufferAddresses)) {
+    std::ranges::find(operations, Op::OpMemoryModel, &Operation::opcode)->operands.front() =
+        operand(spv::AddressingModel::PhysicalStorageBuffer64);
+  }
+  insert_at_first(
+      result, [](const Operation& each) { return each.opcode == Op::OpFunction; }, declarations_);
+  insert_at_first(result, is_declaration_or_later, annotations_);
+  insert_at_first(
+      result, [](const Operation& each) { return each.opcode != Op::OpCapability; }, extensions_);
+  operations.insert(operations.begin(), capabilities_.begin(), capabilities_.end());
+  operations.insert(operations.end(), functions_.begin(), functions_.end());
+  return result;
+}
+
+}  // namespace shaderlens::spirv

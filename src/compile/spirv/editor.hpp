@@ -1,0 +1,88 @@
+// Adds declarations and functions to a module, each to the section where SPIR-V wants it.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "compile/spirv/module.hpp"
+
+namespace shaderlens::spirv {
+
+/// The module's own operations keep their indices until finish(). It must have no violation, and
+/// must outlive the editor.
+class Editor {
+ public:
+  /// All entry points but that of the function `entry` are dropped.
+  Editor(const Module& module, Id entry);
+
+  Id new_id() { return bound_++; }
+
+  void require(spv::Capability capability, const std::string& extension = {});
+  [[nodiscard]] bool has(spv::Capability capability) const;
+  /// Lets the module have pointers that are device addresses.
+  void use_addresses();
+
+  /// The module's own type with these operands, or a new one.
+  Id type(spv::Op opcode, const Words& operands = {});
+  /// For arrays and structures, which decorations tell apart.
+  Id new_type(spv::Op opcode, const Words& operands);
+  Id word_type() { return type(spv::Op::OpTypeInt, {32, 0}); }
+  Id bool_type() { return type(spv::Op::OpTypeBool); }
+  Id pointer_type(spv::StorageClass storage, Id pointee);
+
+  Id constant(Id type, uint32_t bits);
+  Id word(uint32_t value) { return constant(word_type(), value); }
+  Id truth(bool value);
+
+  /// A global variable of the entry point.
+  Id variable(spv::StorageClass storage, Id type);
+  void decorate(Id target, spv::Decoration decoration, const Words& values = {});
+  void decorate_member(Id target, uint32_t member, spv::Decoration decoration, uint32_t value);
+
+  /// Adds a function without a result, whose `body` gets the parameters.
+  Id function(const Words& parameter_types, const std::function<void(const Words&)>& body);
+  /// What `body` makes goes before the module's operation `index`, after any earlier insertion.
+  void insert_before(size_t index, const std::function<void()>& body);
+
+  // These make instructions, from within a body.
+
+  Id compute(spv::Op opcode, Id type, Words operands);
+  void perform(spv::Op opcode, const Words& operands);
+  void call(Id function, Words arguments);
+  /// Not within an insertion, since it ends the block.
+  void when(Id condition, const std::function<void()>& body);
+  /// `type` is the boolean or a 32-bit integer type.
+  Id load_built_in(spv::BuiltIn built_in, Id type);
+
+  /// Of at least the SPIR-V version `version`.
+  [[nodiscard]] Module finish(uint32_t version) const;
+
+ private:
+  Id declare(spv::Op opcode, const Words& operands, size_t result_at);
+  [[nodiscard]] Operation extended_entry(Operation entry, uint32_t version) const;
+
+  const Module& module_;
+  Id entry_;
+  Id bound_;
+  /// Types and constants by their operands other than the result.
+  std::map<std::pair<spv::Op, Words>, Id> declared_;
+  /// The variables that the entry point now uses.
+  std::map<Id, spv::StorageClass> used_;
+  /// Built-in variables and their types.
+  std::map<spv::BuiltIn, std::pair<Id, Id>> built_ins_;
+  std::vector<Operation> capabilities_;
+  std::vector<Operation> extensions_;
+  std::vector<Operation> annotations_;
+  std::vector<Operation> declarations_;
+  std::vector<Operation> functions_;
+  std::map<size_t, std::vector<Operation>> insertions_;
+  std::vector<Operation>* body_ = nullptr;
+};
+
+/// An enumerator as an operand.
+template <typename Enumeration>
+constexpr uint32_t operand(Enumeration value) {
+  return static_cast<uint32_t>(value);
+}
+
+}  // namespace shaderlens::spirv

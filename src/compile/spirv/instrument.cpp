@@ -1,0 +1,367 @@
+// The recording is done by added functions, so the shader's own blocks only gain calls.
+//
+//
+// Counts:  largest wave size, ~smallest, and if striped the tickets taken; then each stripe's copy
+//          of the counters, which are invocations and waves, 64 bits each
+// Clocks:  each stripe's number of waves; then for each wave its start (64 bits), length and core,
+//          with the stripes taking turns
+#include "compile/spirv/instrument.hpp"
+
+#include <set>
+
+#include "compile/spirv/editor.hpp"
+
+namespace shaderlens::spirv {
+namespace {
+
+using spv::Capability;
+using spv::Op;
+
+/// The first version with subgroup operations and the storage buffer class.
+constexpr uint32_t recording_version = 0x10300;
+constexpr uint32_t words_per_counter = 4;
+constexpr uint32_t words_per_span = 4;
+
+struct Stripes {
+  uint32_t count = 1;
+  uint32_t header_words = 0;
+};
+
+Stripes counting_stripes(RecordForm form) {
+  return form == RecordForm::Striped ? Stripes{64, 4} : Stripes{1, 2};
+}
+
+/// Each stripe's number of waves has a cache line to itself.
+Stripes clocking_stripes(RecordForm form) {
+  return form == RecordForm::Striped ? Stripes{16, 16 * 32} : Stripes{1, 1};
+}
+
+/// The code that both kinds of record are made with.
+class Recorder : public Editor {
+ public:
+  Recorder(const Module& module, const EntryPoint& entry, RecordPlace place)
+      : Editor(module, entry.function),
+        is_fragment_(entry.stage == Stage::Fragment),
+        first_word_(place.first_word),
+        address_(place.address) {
+    const Id array = new_type(Op::OpTypeRuntimeArray, {word_type()});
+    decorate(array, spv::Decoration::ArrayStride, {sizeof(uint32_t)});
+    const Id block = new_type(Op::OpTypeStruct, {array});
+    decorate(block, spv::Decoration::Block);
+    decorate_member(block, 0, spv::Decoration::Offset, 0);
+    if (address_ != 0) {
+      use_addresses();
+      block_pointer_ = pointer_type(spv::StorageClass::PhysicalStorageBuffer, block);
+      return;
+    }
+    buffer_ = variable(spv::StorageClass::StorageBuffer, block);
+    decorate(buffer_, spv::Decoration::DescriptorSet, {place.set});
+    decorate(buffer_, spv::Decoration::Binding, {place.binding});
+  }
+
+  Id add(Id value, uint32_t amount) {
+    return compute(Op::OpIAdd, word_type(), {value, word(amount)});
+  }
+
+  Id times(Id value, uint32_t factor) {
+    return compute(Op::OpIMul, word_type(), {value, word(factor)});
+  }
+
+  Id load(Id variable) { return compute(Op::OpLoad, word_type(), {variable}); }
+
+  /// On the word `offset` after that at `index`. Gives its old value.
+  Id atomic(Op opcode, Id index, uint32_t offset, Id value) {
+    const spv::StorageClass storage =
+        address_ == 0 ? spv::StorageClass::StorageBuffer : spv::StorageClass::PhysicalStorageBuffer;
+    const Id pointer = compute(Op::OpAccessChain, pointer_type(storage, word_type()),
+                               {buffer(), word(0), add(index, first_word_ + offset)});
+    // Under Vulkan's memory model the device scope is a feature of its own.
+    const spv::Scope scope =
+        has(Capability::VulkanMemoryModel) ? spv::Scope::QueueFamily : spv::Scope::Device;
+    return compute(opcode, word_type(), {pointer, word(operand(scope)), word(0), value});
+  }
+
+  void add_with_carry(Id index, uint32_t offset, Id amount) {
+    const Id old = atomic(Op::OpAtomicIAdd, index, offset, amount);
+    const Id sum = compute(Op::OpIAdd, word_type(), {old, amount});
+    when(compute(Op::OpULessThan, bool_type(), {sum, old}),
+         [&] { atomic(Op::OpAtomicIAdd, index, offset + 1, word(1)); });
+  }
+
+  /// A helper lane's atomics do nothing, so it must not be the one that is elected.
+  void in_real_lanes(const std::function<void()>& body) {
+    if (!is_fragment_) {
+      body();
+      return;
+    }
+    const Id is_helper = has(Capability::DemoteToHelperInvocation)
+                             ? compute(Op::OpIsHelperInvocationEXT, bool_type(), {})
+                             : load_built_in(spv::BuiltIn::HelperInvocation, bool_type());
+    when(compute(Op::OpLogicalNot, bool_type(), {is_helper}), body);
+  }
+
+  Id across_wave(Op opcode, Id type, Words operands) {
+    require(Capability::GroupNonUniform);
+    require(Capability::GroupNonUniformBallot);
+    operands.insert(operands.begin(), word(operand(spv::Scope::Subgroup)));
+    return compute(opcode, type, std::move(operands));
+  }
+
+  void in_one_lane(const std::function<void()>& body) {
+    when(across_wave(Op::OpGroupNonUniformElect, bool_type(), {}), body);
+  }
+
+  /// One lane works it out, and all active lanes get it in `variable`.
+  void share(Id variable, const std::function<Id()>& value) {
+    in_one_lane([&] { perform(Op::OpStore, {variable, value()}); });
+    perform(Op::OpStore, {variable, across_wave(Op::OpGroupNonUniformBroadcastFirst, word_type(),
+                                                {load(variable)})});
+  }
+
+  Id active_lanes() {
+    const Id ballot = across_wave(Op::OpGroupNonUniformBallot,
+                                  type(Op::OpTypeVector, {word_type(), 4}), {truth(true)});
+    return across_wave(Op::OpGroupNonUniformBallotBitCount, word_type(),
+                       {operand(spv::GroupOperation::Reduce), ballot});
+  }
+
+  /// The low and the high word.
+  std::pair<Id, Id> clock() {
+    require(Capability::ShaderClockKHR, "SPV_KHR_shader_clock");
+    const Id both = compute(Op::OpReadClockKHR, type(Op::OpTypeVector, {word_type(), 2}),
+                            {word(operand(spv::Scope::Device))});
+    const Id low = compute(Op::OpCompositeExtract, word_type(), {both, 0});
+    return {low, compute(Op::OpCompositeExtract, word_type(), {both, 1})};
+  }
+
+ private:
+  Id buffer() {
+    if (address_ == 0) {
+      return buffer_;
+    }
+    const Words halves = {word(static_cast<uint32_t>(address_)),
+                          word(static_cast<uint32_t>(address_ >> 32))};
+    const Id pair = type(Op::OpTypeVector, {word_type(), 2});
+    return compute(Op::OpBitcast, block_pointer_,
+                   {compute(Op::OpCompositeConstruct, pair, halves)});
+  }
+
+  bool is_fragment_;
+  uint32_t first_word_;
+  uint64_t address_;
+  Id block_pointer_ = 0;
+  Id buffer_ = 0;
+};
+
+/// After the phis and variables, which must come first.
+size_t first_free_place(const Module& module, const CountingSite& site) {
+  size_t place = site.first;
+  for (size_t at = site.first; at < site.end; ++at) {
+    const Op opcode = module.operations[at].opcode;
+    place = opcode == Op::OpPhi || opcode == Op::OpVariable ? at + 1 : place;
+  }
+  return place;
+}
+
+/// Takes a counter, relative to the one in `base`, and whether this lane is to count.
+Id add_counting_function(Recorder& code, Id base, Stripes stripes, bool by_wave) {
+  const auto count = [&](Id counter) {
+    const Id absolute = code.compute(Op::OpIAdd, code.word_type(), {code.load(base), counter});
+    const Id index = code.add(code.times(absolute, words_per_counter), stripes.header_words);
+    if (!by_wave) {
+      code.add_with_carry(index, 0, code.word(1));
+      return;
+    }
+    const Id lanes = code.active_lanes();
+    code.in_one_lane([&] {
+      code.add_with_carry(index, 0, lanes);
+      code.add_with_carry(index, 2, code.word(1));
+    });
+  };
+  return code.function({code.word_type(), code.bool_type()}, [&](const Words& parameters) {
+    code.when(parameters[1], [&] { code.in_real_lanes([&] { count(parameters[0]); }); });
+  });
+}
+
+/// Records its size, and moves `base` to its stripe.
+void start_wave(Recorder& code, Id base, Stripes stripes, uint32_t counters) {
+  code.in_real_lanes([&] {
+    code.share(base, [&] {
+      const Id size = code.load_built_in(spv::BuiltIn::SubgroupSize, code.word_type());
+      code.atomic(Op::OpAtomicUMax, code.word(0), 0, size);
+      code.atomic(Op::OpAtomicUMax, code.word(0), 1,
+                  code.compute(Op::OpNot, code.word_type(), {size}));
+      if (stripes.count == 1) {
+        return code.word(0);
+      }
+      const Id ticket = code.atomic(Op::OpAtomicIAdd, code.word(0), 2, code.word(1));
+      return code.times(
+          code.compute(Op::OpUMod, code.word_type(), {ticket, code.word(stripes.count)}), counters);
+    });
+  });
+}
+
+void count_at(const Module& module, const CountingSite& site, Id count, Recorder& code) {
+  Id is_entering = 0;
+  if (site.entries) {
+    Words cases;
+    for (const auto& [label, is_outside] : site.arrivals) {
+      cases.insert(cases.end(), {code.truth(is_outside), label});
+    }
+    code.insert_before(site.first,
+                       [&] { is_entering = code.compute(Op::OpPhi, code.bool_type(), cases); });
+  }
+  code.insert_before(first_free_place(module, site), [&] {
+    if (site.counter) {
+      code.call(count, {code.word(*site.counter), code.truth(true)});
+    }
+    if (site.entries) {
+      code.call(count, {code.word(*site.entries), is_entering});
+    }
+  });
+}
+
+/// The place of a wave's span. The clock picks its stripe, as nothing else tells waves apart on
+/// every device and in every stage.
+Id take_number(Recorder& code, Stripes stripes, Id clock) {
+  constexpr uint32_t golden_ratio = 0x9e3779b1;
+  const Id hash = code.compute(Op::OpShiftRightLogical, code.word_type(),
+                               {code.times(clock, golden_ratio), code.word(24)});
+  const Id stripe = code.compute(Op::OpUMod, code.word_type(), {hash, code.word(stripes.count)});
+  const Id ticket = code.atomic(
+      Op::OpAtomicIAdd, code.times(stripe, stripes.header_words / stripes.count), 0, code.word(1));
+  return code.compute(Op::OpIAdd, code.word_type(), {code.times(ticket, stripes.count), stripe});
+}
+
+uint64_t wide_at(std::span<const uint32_t> words, size_t index) {
+  return words[index] | uint64_t{words[index + 1]} << 32;
+}
+
+}  // namespace
+
+Module count_blocks(const Module& module, const EntryPoint& entry, const CountedBlocks& blocks,
+                    RecordPlace place, bool by_wave) {
+  Recorder code(module, entry, place);
+  // The first counter of the running function.
+  const Id base = code.variable(spv::StorageClass::Private, code.word_type());
+  const Stripes stripes = counting_stripes(place.form);
+  const Id count = add_counting_function(code, base, stripes, by_wave);
+  const Id start = code.function({}, [&](const Words&) {
+    code.perform(Op::OpStore, {base, code.word(0)});
+    if (by_wave) {
+      start_wave(code, base, stripes, blocks.counters);
+    }
+  });
+  code.insert_before(first_free_place(module, blocks.sites.front()), [&] { code.call(start, {}); });
+  for (const CountingSite& site : blocks.sites) {
+    count_at(module, site, count, code);
+    if (site.callee_counters) {
+      Id own = 0;
+      code.insert_before(site.end - 1, [&] {
+        own = code.load(base);
+        code.perform(Op::OpStore, {base, code.add(own, *site.callee_counters)});
+      });
+      code.insert_before(site.end, [&] { code.perform(Op::OpStore, {base, own}); });
+    }
+  }
+  return code.finish(recording_version);
+}
+
+size_t counting_words(const CountedBlocks& blocks, RecordForm form) {
+  const Stripes stripes = counting_stripes(form);
+  return stripes.header_words + (size_t{blocks.counters} * words_per_counter * stripes.count);
+}
+
+BlockCounts read_counts(std::span<const uint32_t> words, RecordForm form) {
+  const Stripes stripes = counting_stripes(form);
+  const size_t copies = (words.size() - stripes.header_words) / words_per_counter;
+  BlockCounts counts{words[0] == ~words[1] ? words[0] : 0,
+                     std::vector<Executions>(copies / stripes.count)};
+  for (size_t copy = 0; copy < copies; ++copy) {
+    const size_t at = stripes.header_words + (copy * words_per_counter);
+    Executions& counter = counts.counters[copy % counts.counters.size()];
+    counter.invocations += wide_at(words, at);
+    counter.waves += wide_at(words, at + 2);
+  }
+  return counts;
+}
+
+Module clock_waves(const Module& module, const EntryPoint& entry, RecordPlace place,
+                   uint32_t capacity, bool with_core) {
+  Recorder code(module, entry, place);
+  const Stripes stripes = clocking_stripes(place.form);
+  const Id number = code.variable(spv::StorageClass::Private, code.word_type());
+  const Id started = code.variable(spv::StorageClass::Private, code.word_type());
+  const auto in_own_span = [&](const std::function<void(Id)>& body) {
+    const Id own = code.load(number);
+    code.when(code.compute(Op::OpULessThan, code.bool_type(), {own, code.word(capacity)}), [&] {
+      code.in_one_lane(
+          [&] { body(code.add(code.times(own, words_per_span), stripes.header_words)); });
+    });
+  };
+  const auto take_span = [&] {
+    const auto [low, high] = code.clock();
+    code.share(number, [&] { return take_number(code, stripes, low); });
+    code.share(started, [&] { return low; });
+    in_own_span([&](Id index) {
+      code.atomic(Op::OpAtomicUMax, index, 0, low);
+      code.atomic(Op::OpAtomicUMax, index, 1, high);
+      if (with_core) {
+        code.require(Capability::ShaderSMBuiltinsNV, "SPV_NV_shader_sm_builtins");
+        code.atomic(Op::OpAtomicUMax, index, 3,
+                    code.load_built_in(spv::BuiltIn::SMIDNV, code.word_type()));
+      }
+    });
+  };
+  // Lanes may leave at different times, and the last has the longest length.
+  const auto extend_span = [&](Id index) {
+    const Id now = code.clock().first;
+    code.atomic(Op::OpAtomicUMax, index, 2,
+                code.compute(Op::OpISub, code.word_type(), {now, code.load(started)}));
+  };
+  const Id start = code.function({}, [&](const Words&) {
+    code.perform(Op::OpStore, {number, code.word(capacity)});
+    code.in_real_lanes(take_span);
+  });
+  const Id stop = code.function(
+      {}, [&](const Words&) { code.in_real_lanes([&] { in_own_span(extend_span); }); });
+
+  const CountedBlocks blocks = find_counted_blocks(module, entry.function);
+  code.insert_before(first_free_place(module, blocks.sites.front()), [&] { code.call(start, {}); });
+  std::set<size_t> ends;
+  for (const CountedBlock& block : blocks.blocks) {
+    for (size_t at = block.first; block.is_exit && at < block.end; ++at) {
+      const Op opcode = module.operations[at].opcode;
+      if (is_discard(opcode) || (opcode == Op::OpReturn && !block.caller)) {
+        ends.insert(at);
+      }
+    }
+  }
+  for (const size_t at : ends) {
+    code.insert_before(at, [&] { code.call(stop, {}); });
+  }
+  return code.finish(recording_version);
+}
+
+size_t clocking_words(uint32_t capacity, RecordForm form) {
+  return clocking_stripes(form).header_words + (size_t{capacity} * words_per_span);
+}
+
+std::optional<std::vector<WaveSpan>> read_spans(std::span<const uint32_t> words, RecordForm form) {
+  const Stripes stripes = clocking_stripes(form);
+  std::vector<WaveSpan> spans;
+  for (size_t stripe = 0; stripe < stripes.count; ++stripe) {
+    for (size_t ticket = 0; ticket < words[stripe * stripes.header_words / stripes.count];
+         ++ticket) {
+      const size_t at =
+          stripes.header_words + (((ticket * stripes.count) + stripe) * words_per_span);
+      if (at + words_per_span > words.size()) {
+        return std::nullopt;
+      }
+      spans.push_back({wide_at(words, at), words[at + 2], words[at + 3]});
+    }
+  }
+  return spans;
+}
+
+}  // namespace shaderlens::spirv

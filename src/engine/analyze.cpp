@@ -1,0 +1,253 @@
+// The whole way from a request to its report.
+#include "engine/analyze.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "compile/drivers/driver.hpp"
+#include "engine/measured.hpp"
+#include "engine/shaders.hpp"
+#include "shaderlens/analyze.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens {
+namespace {
+
+/// Keeps the first of each.
+template <typename Item>
+void remove_repeats(std::vector<Item>& items) {
+  for (auto item = items.begin(); item != items.end(); ++item) {
+    items.erase(std::remove(std::next(item), items.end(), *item), items.end());
+  }
+}
+
+void record_failure(const Error& error, Report& report, const std::string& target = {}) {
+  report.status = std::max(report.status, error.status());
+  for (const Diagnostic& diagnostic : error.diagnostics()) {
+    report.diagnostics.emplace_back(diagnostic).target = target;
+  }
+}
+
+void check_request(const Request& request, const std::vector<Device>& devices) {
+  if (request.inputs.empty()) {
+    throw Error(Status::WrongUsage, "no shader file given");
+  }
+  for (const Device& device : devices) {
+    const std::vector<unsigned>& sizes = device.target.wave_sizes;
+    if (request.wave_size && std::ranges::count(sizes, *request.wave_size) == 0) {
+      throw Error(Status::WrongUsage,
+                  fmt::format("{} has no wave size {}, only {}", device.target.name,
+                              *request.wave_size, fmt::join(sizes, ", ")));
+    }
+  }
+}
+
+/// Says where the result is not quite what was asked for, or needs a caveat.
+void comment_on(const TargetResult& result, const Device& device, const Build& build,
+                Report& report) {
+  const auto say = [&](Severity severity, const std::string& message) {
+    report.diagnostics.push_back({.severity = severity,
+                                  .message = result.target.name + ": " + message,
+                                  .target = result.target.name});
+  };
+  for (const BuiltStage& stage : build.stages) {
+    const auto holds_it = [&](const Shader& shader) {
+      return std::ranges::count(shader.stages, stage.stage) != 0;
+    };
+    if (std::ranges::none_of(result.shaders, holds_it)) {
+      say(Severity::Warning,
+          fmt::format("the driver made no code for the {} shader", name_of(stage.stage)));
+    }
+  }
+  const PipelineState& state = build.job.state;
+  for (const Shader& shader : result.shaders) {
+    if (state.wave_size != 0 && shader.listing.wave_size != state.wave_size) {
+      say(Severity::Warning, fmt::format("a {} shader cannot have wave size {} here",
+                                         name_of(shader.stages.back()), state.wave_size));
+    }
+  }
+  if (state.fragment_density_map && !device.has_foveation) {
+    say(Severity::Note, "there are no fragment density maps here, so --foveation had no effect");
+  }
+  if (!device.caveat.empty()) {
+    report.diagnostics.push_back({Severity::Note, device.caveat});
+  }
+  if (!device.ray_caveat.empty() && is_ray_tracing(build.stages.front().stage)) {
+    say(Severity::Warning, device.ray_caveat);
+  }
+}
+
+/// Warns of the settings that did nothing.
+void check_cost_settings(const Request& request, const std::vector<CostTable>& tables,
+                         Report& report) {
+  std::vector<TripSetting> unused = request.trips.settings;
+  std::set<std::string> loops;
+  std::set<std::string> opcodes;
+  for (const CostTable& table : tables) {
+    for (const auto& [opcode, cycles] : table.opcodes) {
+      opcodes.insert(opcode);
+    }
+  }
+  for (const TargetResult& result : report.results) {
+    for (const Shader& shader : result.shaders) {
+      for (const LoopTrips& loop : shader.cost.runs.loops) {
+        for (const Index exit : loop.exits) {
+          const Location& location = shader.correlation.locations[exit];
+          loops.insert(fmt::format("{}:{}", location.file, location.line));
+          std::erase_if(unused,
+                        [&](const TripSetting& each) { return names_location(each, location); });
+        }
+      }
+      for (const Instruction& instruction : shader.listing.instructions) {
+        opcodes.erase(instruction.opcode);
+      }
+    }
+  }
+  for (const TripSetting& setting : unused) {
+    report.diagnostics.push_back(
+        {Severity::Warning,
+         fmt::format("--trips had no effect: no loop in the machine code ends at {}:{}, perhaps "
+                     "because it was unrolled{}{}",
+                     setting.file, setting.line, loops.empty() ? "" : "; loops end at ",
+                     fmt::join(loops, ", "))});
+  }
+  if (!opcodes.empty()) {
+    report.diagnostics.push_back(
+        {Severity::Note,
+         fmt::format("no instruction here has the opcode {}", fmt::join(opcodes, ", ")),
+         request.cost_file});
+  }
+}
+
+/// What a `[WaveSize]` comes to on this target; 0 if it allows whatever the driver chooses.
+unsigned wave_size_for(const std::vector<unsigned>& attribute, const Target& target) {
+  const unsigned least = attribute.front();
+  const unsigned most = attribute.size() > 1 ? attribute[1] : least;
+  std::vector<unsigned> sizes = target.wave_sizes;
+  std::erase_if(sizes, [&](unsigned size) { return size < least || size > most; });
+  if (sizes.empty()) {
+    throw Error(
+        Cause::Unsupported,
+        fmt::format("{} does not support [WaveSize({})]; its wave sizes are {}", target.name,
+                    fmt::join(attribute, ", "), fmt::join(target.wave_sizes, ", ")));
+  }
+  if (attribute.size() > 2 && std::ranges::count(sizes, attribute[2]) != 0) {
+    return attribute[2];
+  }
+  return sizes.size() == target.wave_sizes.size() ? 0 : sizes.back();
+}
+
+TargetResult analyze_target(const AnalysisContext& context, const Request& request,
+                            std::vector<Diagnostic>& notes) {
+  const Build& build = context.build;
+  const Device& device = context.device;
+  require_driver(device.driver);
+  const auto compile = [&](Job job) {
+    job.state.fragment_density_map &= device.has_foveation;
+    if (!build.wave_size_attribute.empty()) {
+      job.state.wave_size = wave_size_for(build.wave_size_attribute, device.target);
+    }
+    return run_driver(device, job, request.time_limit);
+  };
+  const Outcome outcome = compile(build.job);
+  for (const Executable& executable : outcome.executables) {
+    if ((executable.stages & build.stand_ins) != 0 && (executable.stages & ~build.stand_ins) != 0) {
+      notes.push_back(
+          {Severity::Note,
+           fmt::format("{}: `{}` is one program here, so its figures include the stand-in's code",
+                       device.target.name, executable.name)});
+    }
+  }
+  std::vector<Shader> shaders = analyze_executables(outcome, context);
+  if (build.unpinned) {
+    set_unpinned(shaders, analyze_executables(compile(*build.unpinned), context));
+  }
+  return {.target = device.target,
+          .frontend = build.compilers,
+          .backend = fmt::format("{} {}", outcome.driver, device.compiler),
+          .route = build.route,
+          .tracing = build.tracing,
+          .counts_name = device.counts_name,
+          .shaders = std::move(shaders)};
+}
+
+void analyze_into(const Request& request, const Measurer& measure, Report& report) {
+  if (request.targets.empty() && !measure) {
+    throw Error(Status::WrongUsage, "no target given");
+  }
+  std::vector<std::string> offline = request.targets;
+  const bool asks_device = std::erase(offline, device_target) != 0;
+  const std::vector<Device> devices = find_devices(offline);
+  check_request(request, devices);
+  std::vector<CostTable> tables;
+  tables.reserve(devices.size());
+  for (const Device& device : devices) {
+    tables.push_back(read_cost_table(request.cost_file, device.target.name, device.family));
+  }
+  const Build build = build_pipeline(load_sources(request, report), request, report);
+  report.profile = measure ? measure(build, report) : live::load_profile(build, request, report);
+  if (report.profile) {
+    report.assumptions.push_back(
+        {"counts", fmt::format("as measured on {} in {}", report.profile->device.name,
+                               report.profile->workload)});
+  }
+  try {
+    if (asks_device) {
+      report.device_result = live::compile_on_device(build, request);
+    }
+  } catch (const Error& error) {
+    record_failure(error, report);
+  }
+  for (size_t index = 0; index < devices.size(); ++index) {
+    try {
+      report.results.push_back(
+          analyze_target({build, devices[index], tables[index], request.trips, report}, request,
+                         report.diagnostics));
+      comment_on(report.results.back(), devices[index], build, report);
+    } catch (const Error& error) {
+      record_failure(error, report, devices[index].target.name);
+    }
+  }
+  if (!report.results.empty()) {
+    check_cost_settings(request, tables, report);
+  }
+  if (report.results.size() > 1) {
+    report.mean_shares = compute_mean_shares(report.results);
+  }
+  if (!request.cost_file.empty()) {
+    report.assumptions.push_back({"costs", "as changed by " + request.cost_file});
+  }
+}
+
+}  // namespace
+
+std::string_view version() {
+  return SHADERLENS_VERSION;
+}
+
+Report analyze(const Request& request) {
+  return analyze_measured(request, {});
+}
+
+Report analyze_measured(const Request& request, const Measurer& measure) {
+  Report report;
+  try {
+    analyze_into(request, measure, report);
+  } catch (const Error& error) {
+    record_failure(error, report);
+  } catch (const std::system_error& error) {
+    record_failure(Error(Status::ToolFailed, error.what()), report);
+  }
+  // Messages about the user's files come before general notes, and several stages may say the same.
+  std::ranges::stable_partition(report.diagnostics, [](const Diagnostic& diagnostic) {
+    return diagnostic.severity != Severity::Note || !diagnostic.file.empty();
+  });
+  remove_repeats(report.diagnostics);
+  remove_repeats(report.assumptions);
+  return report;
+}
+
+}  // namespace shaderlens

@@ -1,0 +1,186 @@
+#include "engine/build.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <future>
+#include <set>
+
+#include "base/files.hpp"
+#include "compile/languages/language.hpp"
+#include "compile/languages/shadertoy.hpp"
+#include "compile/languages/tracing.hpp"
+#include "compile/spirv/specialise.hpp"
+#include "engine/source_facts.hpp"
+#include "engine/specialisation.hpp"
+
+namespace shaderlens {
+namespace {
+
+spirv::EntryPoint entry_point_of(const spirv::Module& module, const Source& source) {
+  // Compilers rename the one entry point that they were asked for as they like.
+  const std::vector<spirv::EntryPoint> entries = spirv::entry_points(module);
+  for (const spirv::EntryPoint& entry : entries) {
+    if (entry.stage == source.stage && (entry.name == source.entry || entries.size() == 1)) {
+      return entry;
+    }
+  }
+  throw Error(Status::InputFailed, "the compiler made no entry point of `" + source.entry + "`",
+              source.path);
+}
+
+/// SPIR-V comes with the text that it was made of, if it has any; a file may have changed since.
+std::vector<std::string> lines_of(const std::string& file, const std::string& reported,
+                                  const Source& source, const spirv::DebugInfo& info) {
+  const auto embedded = info.embedded.find(reported);
+  if (source.language == Language::Spirv && embedded != info.embedded.end()) {
+    return split_lines(decode_text(embedded->second));
+  }
+  if (source.shadertoy && reported == common_file_name) {
+    return split_lines(source.shadertoy->common_text);
+  }
+  return file == source.path ? split_lines(source.files->tree().files.front().text)
+                             : source.files->lines_of(reported);
+}
+
+/// Gives the locations the user's file names, and collects the text of those files. Where the
+/// compiler gave no column, the location is the whole line, which starts at its first word.
+void name_files(const Source& source, spirv::DebugInfo& info, Report& report) {
+  std::map<std::string, std::string> names;
+  for (spirv::Chain& chain : info.chains) {
+    std::erase_if(chain, [&](const Location& location) {
+      return source.shadertoy && location.file == wrapper_file_name;
+    });
+    for (Location& location : chain) {
+      const auto [entry, is_new] = names.try_emplace(location.file);
+      std::string& name = entry->second;
+      if (is_new) {
+        name = location.file == source.path ? source.path : display_path(source, location.file);
+        report.sources.try_emplace(name, lines_of(name, location.file, source, info));
+      }
+      location.file = name;
+      const std::vector<std::string>& lines = report.sources[name];
+      if (location.column == 0) {
+        const size_t start =
+            location.line <= lines.size() ? lines[location.line - 1].find_first_not_of(" \t") : 0;
+        location.column = start == std::string::npos ? 1 : static_cast<unsigned>(start + 1);
+      }
+    }
+  }
+}
+
+std::vector<Traced> compile_all(const std::vector<Source>& sources, bool trace, Report& report) {
+  std::vector<std::future<Traced>> running;
+  running.reserve(sources.size());
+  for (const Source& source : sources) {
+    running.push_back(std::async(source.launch, compile_and_trace, std::cref(source), trace));
+  }
+  std::vector<Traced> all;
+  for (std::future<Traced>& each : running) {
+    const Compiled& compiled = all.emplace_back(each.get()).compiled;
+    std::ranges::copy(compiled.diagnostics, std::back_inserter(report.diagnostics));
+    std::ranges::copy(compiled.assumptions, std::back_inserter(report.assumptions));
+  }
+  return all;
+}
+
+void describe(const std::vector<Source>& sources, const std::vector<Traced>& traced, Build& build) {
+  std::set<std::string> compilers;
+  std::set<std::string_view> languages;
+  for (size_t index = 0; index < sources.size(); ++index) {
+    compilers.insert(traced[index].compiler);
+    languages.insert(title_of(sources[index].language));
+    if (traced[index].tracing != traced.front().tracing) {
+      build.tracing = Tracing::Partial;
+    }
+  }
+  languages.erase(title_of(Language::Spirv));
+  build.compilers = fmt::to_string(fmt::join(compilers, ", "));
+  build.route = fmt::format("{}{}SPIR-V > Vulkan driver", fmt::join(languages, ", "),
+                            languages.empty() ? "" : " > ");
+}
+
+/// Without the copy of the source that a debug build holds, which would bury the code.
+std::string spirv_text_of(const Source& source, spirv::Module module) {
+  constexpr size_t operands_before_text = 3;
+  if (source.language != Language::Spirv) {
+    std::erase_if(module.operations, [](const spirv::Operation& operation) {
+      return operation.opcode == spv::Op::OpSourceContinued;
+    });
+    for (spirv::Operation& operation : module.operations) {
+      if (operation.opcode == spv::Op::OpSource) {
+        operation.operands.resize(std::min(operation.operands.size(), operands_before_text));
+      }
+    }
+  }
+  return disassemble(module);
+}
+
+}  // namespace
+
+Build build_pipeline(const std::vector<Source>& sources, const Request& request, Report& report) {
+  std::vector<Traced> traced = compile_all(sources, request.trace_source, report);
+  std::vector<PipelineStage> stages;
+  for (size_t index = 0; index < sources.size(); ++index) {
+    const Compiled& compiled = traced[index].compiled;
+    const Source& source = sources[index];
+    stages.push_back({.file = source.path,
+                      .module = compiled.module,
+                      .entry = entry_point_of(compiled.module, source),
+                      .matching = compiled.matching,
+                      .source = index,
+                      .registers = source.language == Language::Hlsl
+                                       ? std::optional(source.attributes.registers)
+                                       : std::nullopt,
+                      .root_signature = source.attributes.root_signature});
+  }
+  set_constants(stages, request, report);
+  const Pipeline pipeline = complete_pipeline(std::move(stages), request.pipeline);
+  std::ranges::copy(pipeline.assumptions, std::back_inserter(report.assumptions));
+  report.state = pipeline.settled;
+  report.inferred = pipeline.inferred;
+
+  Build build{.job = {.state = pipeline.state,
+                      .demands = pipeline.demands,
+                      .keep_intermediates = request.keep_intermediates},
+              .tracing = traced.front().tracing};
+  build.job.state.wave_size = request.wave_size.value_or(0);
+  describe(sources, traced, build);
+  for (const PipelineStage& stage : pipeline.stages) {
+    StageCode& code = build.job.stages.emplace_back(vulkan_stage(stage.entry.stage),
+                                                    stage.entry.name, to_words(stage.module));
+    if (stage.stand_in) {
+      build.stand_ins |= code.stage;
+      continue;
+    }
+    const Source& source = sources[stage.source];
+    Traced& own = traced[stage.source];
+    spirv::Module module = stage.module;
+    if (request.trace_source) {
+      name_files(source, own.places, report);
+      module = build.origins.stamp(module, own.places, stage.entry.function);
+    }
+    finish_module(stage, module);
+    code.spirv = to_words(request.options.relaxed_as_half ? narrow_relaxed(module) : module);
+    BuiltStage& built = build.stages.emplace_back(
+        source.stage, source.path, source.entry,
+        request.keep_intermediates ? spirv_text_of(source, own.compiled.module) : "");
+    built.is_shadertoy = source.shadertoy.has_value();
+    gather_facts(source, own, pipeline.demands, report, built);
+    if (!request.wave_size && !source.attributes.wave_size.empty()) {
+      build.wave_size_attribute = source.attributes.wave_size;
+    }
+  }
+  if (!request.pins.empty()) {
+    build.unpinned = build.job;
+    pin_uniforms(build.job, request, report);
+  }
+  if (request.options.relaxed_as_half) {
+    report.assumptions.push_back(
+        {"precision", "relaxed precision is 16-bit, whatever the driver would do"});
+  }
+  return build;
+}
+
+}  // namespace shaderlens

@@ -1,0 +1,94 @@
+// Checks and installs the tools that an analysis runs.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "base/tools.hpp"
+#include "compile/drivers/driver.hpp"
+#include "compile/languages/compilers.hpp"
+#include "shaderlens/names.hpp"
+#include "shaderlens/tools.hpp"
+
+namespace shaderlens {
+namespace {
+
+ToolCheck attempt(const std::string& name, const std::function<ToolCheck()>& check) {
+  try {
+    ToolCheck result = check();
+    result.name = name;
+    return result;
+  } catch (const Error& error) {
+    return {name, Health::Broken, error.what()};
+  }
+}
+
+ToolCheck check_dxc() {
+  const std::optional<std::filesystem::path> program = find_dxc();
+  if (!program) {
+    return {.health = Health::Absent,
+            .detail = "not installed, so Slang compiles HLSL; `shaderlens install dxc` gets it"};
+  }
+  return {.health = Health::Working,
+          .detail = fmt::format("{}, at {}", compiler_version(Compiler::Dxc), program->string())};
+}
+
+ToolCheck check_driver(const Device& device) {
+  if (!is_driver_built(device.driver)) {
+    return {.health = Health::Absent,
+            .detail = fmt::format("for {}; built on first use, or by `shaderlens install {}`",
+                                  device.target.vendor, device.driver)};
+  }
+  const Outcome outcome = run_driver(device, {}, Request().time_limit);
+  return {.health = Health::Working,
+          .detail =
+              fmt::format("{} {}, posing as {}", outcome.driver, device.compiler, outcome.device)};
+}
+
+}  // namespace
+
+bool is_ready(const Target& target) {
+  return is_driver_built(find_devices({target.name}).front().driver);
+}
+
+std::vector<Compiler> hlsl_compilers() {
+  std::vector compilers = {Compiler::Dxc, Compiler::Slang, Compiler::Glslang};
+  compilers.erase(compilers.begin(), compilers.begin() + (find_dxc() ? 0 : 1));
+  return compilers;
+}
+
+std::vector<ToolCheck> check_tools() {
+  std::vector<ToolCheck> checks;
+  for (const Compiler compiler : {Compiler::Glslang, Compiler::Slang}) {
+    checks.push_back(attempt(std::string(name_of(compiler)), [&] {
+      if (compiler == Compiler::Slang) {
+        // Its version comes without running it.
+        version_line(tool_path("slang/slangc"), "-v");
+      }
+      return ToolCheck{.health = Health::Working, .detail = compiler_version(compiler)};
+    }));
+  }
+  checks.push_back(attempt("dxc", check_dxc));
+  for (const Device& device : find_devices({"all"})) {
+    checks.push_back(attempt(device.driver, [&] { return check_driver(device); }));
+  }
+  return checks;
+}
+
+std::vector<std::string> installable_tools() {
+  std::vector<std::string> names = {"dxc"};
+  std::ranges::transform(find_devices({"all"}), std::back_inserter(names), &Device::driver);
+  return names;
+}
+
+void install(const std::string& tool) {
+  const std::vector<std::string> names = installable_tools();
+  if (std::ranges::count(names, tool) == 0) {
+    throw Error(Status::WrongUsage,
+                fmt::format("cannot install `{}`; the tools are {}", tool, fmt::join(names, ", ")));
+  }
+  provision(tool);
+}
+
+}  // namespace shaderlens

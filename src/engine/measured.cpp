@@ -1,0 +1,94 @@
+// Lays counts, fresh or saved, over a build and its machine code.
+#include "engine/measured.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/counts/weights.hpp"
+#include "compile/sources/file_access.hpp"
+#include "output/profile_json.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens {
+
+std::optional<double> active_share(const StageCounts& stage, const Executions& runs) {
+  if (stage.wave_size == 0 || runs.waves == 0) {
+    return std::nullopt;
+  }
+  return static_cast<double>(runs.invocations) / static_cast<double>(runs.waves) / stage.wave_size;
+}
+
+const StageCounts* counts_of(const Report& report, Stage stage) {
+  if (!report.profile) {
+    return nullptr;
+  }
+  const auto found = std::ranges::find(report.profile->stages, stage, &StageCounts::stage);
+  return found == report.profile->stages.end() ? nullptr : &*found;
+}
+
+namespace live {
+
+const StageCode& code_of(const Job& job, Stage stage) {
+  return *std::ranges::find(job.stages, vulkan_stage(stage), &StageCode::stage);
+}
+
+namespace {
+
+Profile profile_for(const Build& build, const std::string& text, const std::string& file) {
+  Profile profile = read_profile(text, file);
+  for (StageCounts& counts : profile.stages) {
+    if (std::ranges::count(build.stages, counts.stage, &BuiltStage::stage) == 0) {
+      throw Error(Status::InputFailed,
+                  fmt::format("this profile has counts of a {} shader, and the pipeline has none",
+                              name_of(counts.stage)),
+                  file);
+    }
+    const CountedStage stage = find_counted_stage(code_of(build.job, counts.stage));
+    if (stage.hash != counts.spirv_hash) {
+      throw Error(
+          Status::InputFailed,
+          fmt::format("this profile is of another {} shader: its source, options or compiler "
+                      "differed, so its counts do not apply; profile it again",
+                      name_of(counts.stage)),
+          file);
+    }
+    if (counts.counters.size() != stage.graph.counters || !counts_add_up(stage, counts)) {
+      throw Error(Status::InputFailed, "this profile is damaged: its counts do not add up", file);
+    }
+    tally(stage, build.origins, counts);
+  }
+  return profile;
+}
+
+}  // namespace
+
+std::optional<Profile> load_profile(const Build& build, const Request& request, Report& report) {
+  if (const std::string& file = request.profile_file; !file.empty()) {
+    const FileAccess access(request);
+    return profile_for(build, access.read(access.locate(file), file), file);
+  }
+  try {
+    if (!request.saved_profile.empty()) {
+      return profile_for(build, request.saved_profile, "");
+    }
+  } catch (const Error& error) {
+    report.diagnostics.push_back({Severity::Note, "the saved measurement is not used: " +
+                                                      error.diagnostics().front().message});
+  }
+  return std::nullopt;
+}
+
+std::optional<MeasuredRuns> measure_runs(const Shader& shader, const Build& build,
+                                         const Report& report, const TripOptions& trips) {
+  const StageCounts* counts = counts_of(report, shader.stages.back());
+  if (counts == nullptr || shader.stages.size() != 1 ||
+      (counts->has_waves ? counts->counters.front().waves : counts->counters.front().invocations) ==
+          0) {
+    return std::nullopt;
+  }
+  return weigh_blocks(shader.listing, shader.control_flow,
+                      compute_runs(shader.listing, shader.control_flow, shader.correlation, trips),
+                      find_counted_stage(code_of(build.job, counts->stage)), *counts);
+}
+
+}  // namespace live
+}  // namespace shaderlens

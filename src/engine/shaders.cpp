@@ -1,0 +1,189 @@
+#include "engine/shaders.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "analysis/correlation.hpp"
+#include "compile/languages/statements.hpp"
+#include "engine/measured.hpp"
+#include "model/listing_json.hpp"
+
+namespace shaderlens {
+namespace {
+
+using StageList = std::vector<const BuiltStage*>;
+
+/// A ray-tracing shader with no executable of its own was inlined into the one that runs it.
+void place_inlined(const BuiltStage& stage, const Outcome& outcome, std::vector<StageList>& lists) {
+  const bool runs_in_traversal = stage.stage == Stage::AnyHit || stage.stage == Stage::Intersection;
+  for (const VkShaderStageFlags host :
+       {VK_SHADER_STAGE_INTERSECTION_BIT_KHR, VK_SHADER_STAGE_RAYGEN_BIT_KHR}) {
+    bool is_placed = false;
+    for (size_t index = 0; index < lists.size(); ++index) {
+      if (outcome.executables[index].stages == host &&
+          (runs_in_traversal || host == VK_SHADER_STAGE_RAYGEN_BIT_KHR)) {
+        lists[index].insert(lists[index].end() - (lists[index].empty() ? 0 : 1), &stage);
+        is_placed = true;
+      }
+    }
+    if (is_placed) {
+      return;
+    }
+  }
+}
+
+/// For each executable, the user's stages that it is made of; the last is the one that it goes by.
+std::vector<StageList> stages_by_executable(const Outcome& outcome, const Build& build) {
+  std::vector<StageList> lists(outcome.executables.size());
+  std::vector<const BuiltStage*> inlined;
+  for (const BuiltStage& stage : build.stages) {
+    bool is_placed = false;
+    for (size_t index = 0; index < lists.size(); ++index) {
+      // Ray-tracing shaders of one stage have an executable each, in their order.
+      const bool is_taken = is_ray_tracing(stage.stage) && (is_placed || !lists[index].empty());
+      if ((outcome.executables[index].stages & vulkan_stage(stage.stage)) != 0 && !is_taken) {
+        lists[index].push_back(&stage);
+        is_placed = true;
+      }
+    }
+    if (!is_placed && is_ray_tracing(stage.stage)) {
+      inlined.push_back(&stage);
+    }
+  }
+  for (const BuiltStage* stage : inlined) {
+    place_inlined(*stage, outcome, lists);
+  }
+  return lists;
+}
+
+Shader identify(const Executable& executable, const StageList& stages) {
+  Shader shader{.name = executable.name, .driver_statistics = executable.statistics};
+  for (const BuiltStage* stage : stages) {
+    shader.stages.push_back(stage->stage);
+    shader.file = stage->file;
+    shader.entry = stage->entry;
+    if (!stage->spirv_text.empty()) {
+      shader.intermediates.push_back({"SPIR-V", stage->spirv_text});
+    }
+  }
+  std::ranges::copy(executable.intermediates, std::back_inserter(shader.intermediates));
+  return shader;
+}
+
+/// Where the hardware merges a stand-in with the user's stage, its code is not the user's.
+void mark_stand_in_code(Listing& listing) {
+  for (Instruction& instruction : listing.instructions) {
+    if (std::erase(instruction.origins, spirv::stand_in_origin) != 0 &&
+        instruction.origins.empty() && instruction.role == Role::Source) {
+      instruction.role = Role::Setup;
+    }
+  }
+}
+
+void run_analyses(Shader& shader, const spirv::Origins& origins) {
+  const Listing& listing = shader.listing;
+  shader.code_hash = fmt::format(
+      "{:016x}", XXH3_64bits(listing.code.data(), listing.code.size() * sizeof(uint32_t)));
+  shader.occupancy = compute_occupancy(listing.resources);
+  shader.control_flow = compute_control_flow(listing);
+  shader.liveness = compute_liveness(listing);
+  shader.dependencies = compute_dependencies(listing, shader.liveness);
+  shader.correlation = correlate(listing, shader.dependencies,
+                                 [&](uint32_t origin) { return origins.resolve(origin); });
+  for (Index file = 0; file < listing.files.size(); ++file) {
+    shader.peak_values.push_back(compute_peak_values(listing, shader.liveness, shader.dependencies,
+                                                     shader.correlation, file));
+  }
+}
+
+void add_removed_lines(const BuiltStage& stage, const Report& report,
+                       std::vector<LineCost>& lines) {
+  for (const auto& [file, compiled] : stage.compiled_lines) {
+    std::set<unsigned> with_code;
+    for (const LineCost& line : lines) {
+      with_code.insert(line.file == file ? line.line : 0);
+    }
+    for (const unsigned number :
+         find_idle_statements(report.sources.at(file), compiled, with_code)) {
+      lines.push_back({.file = file, .line = number, .fate = LineFate::Removed});
+    }
+  }
+  std::ranges::sort(lines, {}, [](const LineCost& line) { return std::tie(line.file, line.line); });
+}
+
+void add_cost_and_advice(Shader& shader, const BuiltStage& stage, const AnalysisContext& context) {
+  shader.cost = compute_cost(
+      shader.listing, shader.control_flow, shader.dependencies, shader.correlation, context.table,
+      context.trips, live::measure_runs(shader, context.build, context.report, context.trips));
+  // Where lines are missing from the trace, a line without code proves nothing. Nor does it in a
+  // ray-tracing shader, which a driver may split or spread over several executables.
+  if (context.build.tracing == Tracing::Full && !is_ray_tracing(stage.stage)) {
+    add_removed_lines(stage, context.report, shader.cost.lines);
+  }
+  shader.advice =
+      compute_advice(shader, context.device.family.traits, stage.facts,
+                     [&](uint32_t origin) { return context.build.origins.construct_of(origin); });
+  for (Advice& advice : shader.advice) {
+    if (advice.id == "workgroup-size" && stage.facts.workgroup_declaration) {
+      advice.location = static_cast<Index>(shader.correlation.locations.size());
+      shader.correlation.locations.push_back(*stage.facts.workgroup_declaration);
+    }
+  }
+}
+
+/// Of equally wide ones it is the first: drivers list special variants later.
+void mark_primaries(std::vector<Shader>& shaders) {
+  std::map<std::tuple<Stage, std::string, std::string>, Shader*> widest;
+  for (Shader& shader : shaders) {
+    Shader*& best = widest[{shader.stages.back(), shader.file, shader.entry}];
+    best = best == nullptr || shader.listing.wave_size > best->listing.wave_size ? &shader : best;
+  }
+  for (const auto& [stage, shader] : widest) {
+    shader->is_primary = true;
+  }
+}
+
+}  // namespace
+
+void analyze_listing(Shader& shader, const BuiltStage& stage, const AnalysisContext& context) {
+  run_analyses(shader, context.build.origins);
+  shader.counts = compute_counts(shader.listing, context.device.count_rules);
+  add_cost_and_advice(shader, stage, context);
+}
+
+std::vector<Shader> analyze_executables(const Outcome& outcome, const AnalysisContext& context) {
+  std::vector<Shader> shaders;
+  const std::vector<StageList> lists = stages_by_executable(outcome, context.build);
+  for (size_t index = 0; index < lists.size(); ++index) {
+    const Executable& executable = outcome.executables[index];
+    const StageList& stages = lists[index];
+    if (!stages.empty()) {
+      Shader shader = identify(executable, stages);
+      shader.listing = read_listing(executable.listing, executable.resources);
+      mark_stand_in_code(shader.listing);
+      analyze_listing(shader, *stages.back(), context);
+      shaders.push_back(std::move(shader));
+    }
+  }
+  mark_primaries(shaders);
+  return shaders;
+}
+
+void set_unpinned(std::vector<Shader>& shaders, const std::vector<Shader>& unpinned) {
+  for (Shader& shader : shaders) {
+    for (const Shader& other : unpinned) {
+      if (other.name == shader.name) {
+        // The driver may have chosen another wave size.
+        const double scale =
+            static_cast<double>(shader.listing.wave_size) / other.listing.wave_size;
+        shader.unpinned = {other.cost.total * scale,
+                           static_cast<unsigned>(other.listing.instructions.size()),
+                           other.liveness.peaks.front().live, other.occupancy.waves};
+      }
+    }
+  }
+}
+
+}  // namespace shaderlens

@@ -1,0 +1,92 @@
+#include "engine/source_facts.hpp"
+
+#include <algorithm>
+
+#include "compile/languages/flags.hpp"
+#include "compile/languages/tokens.hpp"
+
+namespace shaderlens {
+namespace {
+
+std::optional<Location> find_workgroup(const Source& source, Tokens tokens) {
+  for (const Token& token : tokens) {
+    if (token.text == "numthreads" || token.text.starts_with("local_size_")) {
+      const std::string_view before(source.text.c_str(), token.text.begin());
+      return Location{.file = source.path,
+                      .line = static_cast<unsigned>(std::ranges::count(before, '\n')) + 1,
+                      .column = static_cast<unsigned>(before.size() - before.rfind('\n'))};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Without the lines between `#if` and `#endif` that are not known to have been compiled. Default
+/// precisions stay, since they make no code but are often conditional.
+std::string certain_text(const std::vector<std::string>& lines,
+                         const std::set<unsigned>& compiled) {
+  std::string text;
+  int depth = 0;
+  unsigned number = 0;
+  for (const std::string& line : lines) {
+    const std::vector<Token> tokens = tokenize(line);
+    const std::string_view directive =
+        tokens.size() > 1 && tokens[0].text == "#" ? tokens[1].text : "";
+    depth += static_cast<int>(directive.starts_with("if")) - static_cast<int>(directive == "endif");
+    if (compiled.contains(++number) || depth <= 0 || mentions(tokens, {"precision"})) {
+      text += line + "\n";
+    }
+  }
+  return text;
+}
+
+void find_precision(const Source& source, Tokens tokens, SourceFacts& facts) {
+  const auto has_type = [&](std::string_view name) {
+    return std::ranges::any_of(tokens, [&](const Token& token) {
+      return token.text.starts_with(name) &&
+             token.text.find_first_not_of("1234x", name.size()) == std::string_view::npos;
+    });
+  };
+  facts.asks_for_relaxed = source.language == Language::Spirv || has_type("min16float") ||
+                           mentions(tokens, {"mediump", "lowp"});
+  if (source.language != Language::Hlsl || has_flag(source.options, "-enable-16bit-types")) {
+    return;
+  }
+  if (has_type("half")) {
+    facts.widening_cause = "without -enable-16bit-types, `half` is another name for `float`";
+    facts.widening_remedy = "compile with -enable-16bit-types";
+  } else if (has_type("min16float") && source.compiler == Compiler::Slang &&
+             !source.options.relaxed_as_half) {
+    facts.widening_cause =
+        "`min16float` is only a hint, which the bundled compiler drops, and of the drivers only "
+        "Turnip takes";
+    facts.widening_remedy =
+        "compile with -enable-16bit-types; --relaxed-as-half shows what that would give";
+  }
+}
+
+}  // namespace
+
+void gather_facts(const Source& source, const Traced& traced, const Demands& demands,
+                  const Report& report, BuiltStage& stage) {
+  for (const spirv::Chain& chain : traced.places.chains) {
+    for (const Location& location : chain) {
+      if (source.language != Language::Spirv || !location.file.starts_with(source.path)) {
+        stage.compiled_lines[location.file].insert(location.line);
+      }
+    }
+  }
+  std::string text = stage.compiled_lines.empty() ? source.text : "";
+  for (const auto& [file, compiled] : stage.compiled_lines) {
+    text += certain_text(report.sources.at(file), compiled);
+  }
+  find_precision(source, tokenize(text), stage.facts);
+  if (source.stage == Stage::Compute) {
+    const auto [x, y, z] = demands.workgroup_size;
+    stage.facts.workgroup_threads = x * y * z;
+    if (traced.tracing != Tracing::Off) {
+      stage.facts.workgroup_declaration = find_workgroup(source, tokenize(source.text));
+    }
+  }
+}
+
+}  // namespace shaderlens

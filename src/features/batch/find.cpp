@@ -1,0 +1,131 @@
+// Finds the shaders in folders, and the files that patterns name.
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "compile/sources/file_access.hpp"
+#include "features/batch/plan.hpp"
+#include "model/settings.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens::batch {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_shader_file(const fs::path& path) {
+  static const std::set<std::string> certain = {
+      "hlsl", "hlsli", "fx",   "usf",  "glsl", "slang", "spv",   "spvasm", "vert",  "tesc",
+      "tese", "geom",  "frag", "comp", "rgen", "rint",  "rahit", "rchit",  "rmiss", "rcall"};
+  const std::string extension = lower_case(path.extension().string()).erase(0, 1);
+  if (certain.contains(extension) || !stage_named(extension)) {
+    return certain.contains(extension);
+  }
+  // A .cs may be C#, and a .mesh a model.
+  try {
+    const std::string text = decode_text(read_file(path));
+    return std::ranges::any_of(
+        std::array{"#version", "gl_", "SV_", "[numthreads"},
+        [&](const char* word) { return text.find(word) != std::string::npos; });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// A folder that cannot be listed is taken as a file, so that it fails rather than goes unseen.
+// NOLINTNEXTLINE(misc-no-recursion): links to folders are not followed.
+void walk(const fs::path& folder, const std::function<bool(const fs::path&)>& wants,
+          std::vector<std::string>& found) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+  if (error || is_project(folder)) {
+    found.push_back(folder.lexically_normal());
+    return;
+  }
+  std::ranges::sort(entries, {}, &fs::directory_entry::path);
+  for (const fs::directory_entry& entry : entries) {
+    if (entry.path().filename().native().starts_with('.')) {
+      continue;
+    }
+    if (!entry.is_directory(error)) {
+      if (wants(entry.path())) {
+        found.push_back(entry.path().lexically_normal());
+      }
+    } else if (!entry.is_symlink(error)) {
+      walk(entry.path(), wants, found);
+    }
+  }
+}
+
+std::vector<std::string> without(std::vector<std::string> paths,
+                                 const std::vector<std::string>& excluded) {
+  std::erase_if(paths, [&](const std::string& path) {
+    return std::ranges::any_of(
+        excluded, [&](const std::string& pattern) { return fits_part_of(pattern, path); });
+  });
+  return paths;
+}
+
+using Parts = std::vector<std::string>;
+
+Parts parts_of(const fs::path& path) {
+  Parts parts(path.begin(), path.end());
+  std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
+  return parts;
+}
+
+/// A part that is `**` stands for any number of parts.
+bool fits(const Parts& pattern, const Parts& path) {
+  // How many parts of the path the pattern's parts so far can stand for.
+  std::vector<bool> reached(path.size() + 1);
+  reached.front() = true;
+  for (const std::string& part : pattern) {
+    std::vector<bool> next(reached.size());
+    for (size_t count = 0; count < reached.size(); ++count) {
+      if (part == "**") {
+        next[count] = reached[count] || (count > 0 && next[count - 1]);
+      } else if (count > 0 && reached[count - 1]) {
+        next[count] = fnmatch(part.c_str(), path[count - 1].c_str(), FNM_CASEFOLD) == 0;
+      }
+    }
+    reached = next;
+  }
+  return reached.back();
+}
+
+}  // namespace
+
+bool fits_part_of(const std::string& pattern, const std::string& path) {
+  return fits(parts_of("**/" + with_forward_slashes(pattern) + "/**"), parts_of(path));
+}
+
+std::vector<std::string> find_shaders(const fs::path& path,
+                                      const std::vector<std::string>& excluded) {
+  std::error_code ignored;
+  if (!fs::is_directory(path, ignored)) {
+    return without({path}, excluded);
+  }
+  std::vector<std::string> found;
+  walk(path, is_shader_file, found);
+  return without(std::move(found), excluded);
+}
+
+std::vector<std::string> find_matching(const fs::path& folder, const std::string& pattern,
+                                       const std::vector<std::string>& excluded) {
+  const size_t slash = pattern.rfind('/', pattern.find_first_of("*?"));
+  const size_t fixed = slash == std::string::npos ? 0 : slash + 1;
+  const fs::path start = in_any_case(folder / pattern.substr(0, fixed) / ".");
+  const Parts rest = parts_of(pattern.substr(fixed));
+  const auto wants = [&](const fs::path& path) {
+    return fits(rest, parts_of(path.lexically_normal().lexically_relative(start)));
+  };
+  std::vector<std::string> found;
+  walk(start, wants, found);
+  std::erase_if(found, [&](const std::string& path) { return !wants(path); });
+  return without(std::move(found), excluded);
+}
+
+}  // namespace shaderlens::batch

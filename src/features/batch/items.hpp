@@ -1,0 +1,31 @@
+// The results of one piece of work, and their JSON.
+#pragma once
+
+#include "features/batch/plan.hpp"
+#include "model/result_json.hpp"
+
+namespace shaderlens::batch {
+
+/// If the work is a project, gives it that project's inputs and settings. Throws Error on failure.
+void open_work(Work& work, bool with_lines);
+
+/// One item for each entry point and target, without the work's order, label and permutation.
+std::vector<BatchItem> analyze_work(const Work& work, bool with_lines);
+
+/// The same for work that cannot start.
+std::vector<BatchItem> failed_work(const Work& work, const Error& error);
+
+Json item_json(const BatchItem& item);
+
+/// Throws Json::exception if it is no item.
+BatchItem item_from_json(const Json& object);
+
+struct SavedBatch {
+  Shard shard;
+  std::vector<BatchItem> items;
+};
+
+/// Throws Error if it is not the whole JSON of a batch or baseline.
+SavedBatch read_batch(const std::string& path);
+
+}  // namespace shaderlens::batch

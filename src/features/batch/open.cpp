@@ -1,0 +1,78 @@
+// Completes a piece of work from its files, so that its fingerprint covers them.
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "compile/languages/shadertoy.hpp"
+#include "compile/languages/source.hpp"
+#include "features/batch/items.hpp"
+#include "shaderlens/project.hpp"
+#include "shaderlens/targets.hpp"
+
+namespace shaderlens::batch {
+namespace {
+
+/// Settings are shared by many shaders, and one for another shader's loop is no cause for a
+/// warning.
+void drop_foreign_trips(Request& request) {
+  if (request.trips.settings.empty()) {
+    return;
+  }
+  const FileAccess access(request);
+  std::vector<std::string> files;
+  for (const Input& input : request.inputs) {
+    const ReadInput read = read_input(input, request, access);
+    if (!read.tree.is_complete || read.language == Language::Spirv ||
+        read.tree.mentions({"line"})) {
+      return;
+    }
+    for (const TreeFile& file : read.tree.files) {
+      files.push_back(file.path);
+    }
+    files.push_back(input.path);
+  }
+  std::erase_if(request.trips.settings, [&](const TripSetting& setting) {
+    return std::ranges::none_of(files, [&](const std::string& file) {
+      return names_location(setting, {file, setting.line});
+    });
+  });
+}
+
+/// Shadertoy code gets the `common.glsl` beside it as its Common file.
+void add_common_file(Work& work) {
+  const std::filesystem::path path = work.request.inputs.front().path;
+  if (path.extension() != ".glsl" || lower_case(path.stem().string()) == "common") {
+    return;
+  }
+  for (const char* name : {"common.glsl", "Common.glsl"}) {
+    const std::filesystem::path common = path.parent_path() / name;
+    if (std::filesystem::exists(common) && is_shadertoy(tokenize(decode_text(read_file(path))))) {
+      work.request.inputs.push_back({common});
+      work.finds_entry_points = false;
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void open_work(Work& work, bool with_lines) {
+  Request& request = work.request;
+  if (work.capture) {
+    open_captured_work(work);
+  } else if (work.finds_entry_points && is_project(request.inputs.front().path)) {
+    const std::vector<std::string> named = request.targets;
+    const Project project = open_project(request.inputs.front().path);
+    add_revision(project, find_revision(project), request);
+    request.targets = canonical_targets(named.empty() ? request.targets : named);
+    work.finds_entry_points = false;
+  } else if (work.finds_entry_points) {
+    add_common_file(work);
+  }
+  request.targets = request.targets.empty() ? Request().targets : request.targets;
+  request.uses_one_core = true;
+  drop_foreign_trips(request);
+  request.trace_source = with_lines || !request.trips.settings.empty();
+}
+
+}  // namespace shaderlens::batch

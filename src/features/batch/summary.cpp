@@ -1,0 +1,171 @@
+// From a piece of work to the few figures that a batch keeps of it.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/advice/advice.hpp"
+#include "base/text.hpp"
+#include "compile/languages/source.hpp"
+#include "engine/fingerprint.hpp"
+#include "features/batch/items.hpp"
+#include "output/views.hpp"
+#include "shaderlens/analyze.hpp"
+#include "shaderlens/batch.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens {
+
+std::string BatchItem::name() const {
+  std::vector<std::string> words = {
+      fmt::to_string(fmt::join(files, " + ")), entry == "main" ? "" : entry,
+      label.empty() ? "" : "(" + label + ")", permutation.empty() ? "" : "[" + permutation + "]"};
+  std::erase(words, "");
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+std::string BatchItem::message() const {
+  const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+  if (error == diagnostics.end()) {
+    return "";
+  }
+  return error->line == 0 ? error->message
+                          : fmt::format("{}:{}: {}", error->file, error->line, error->message);
+}
+
+namespace batch {
+namespace {
+
+std::vector<LineSummary> summarise_lines(const Report& report, const Shader& shader) {
+  std::map<std::pair<std::string, unsigned>, LineSummary> lines;
+  for (const LineCost& line : shader.cost.lines) {
+    if (line.self > 0) {
+      lines[{line.file, line.line}].cost = line.self * comparable_scale(shader);
+    }
+  }
+  for (const PeakValue& value : shader.peak_values.front()) {
+    if (!value.made_at.empty()) {
+      const Location& location = shader.correlation.locations[value.made_at.front()];
+      ++lines[{location.file, location.line}].registers;
+    }
+  }
+  std::vector<LineSummary> all;
+  for (auto& [place, line] : lines) {
+    std::tie(line.file, line.line) = place;
+    line.text = text_of(report, line.file, line.line, longest_quoted_line);
+    all.push_back(std::move(line));
+  }
+  return all;
+}
+
+ShaderSummary summarise(const Shader& shader) {
+  const Listing& listing = shader.listing;
+  ShaderSummary summary{.name = shader.name,
+                        .stage = std::string(name_of(shader.stages.back())),
+                        .file = shader.file,
+                        .entry = shader.entry,
+                        .code_hash = shader.code_hash,
+                        .wave_size = listing.wave_size,
+                        .instructions = static_cast<unsigned>(listing.instructions.size()),
+                        .code_bytes = code_size(listing),
+                        .registers = listing.files.front().allocated,
+                        .peak_live = shader.liveness.peaks.front().live,
+                        .waves = shader.occupancy.waves,
+                        .max_waves = listing.resources.max_waves,
+                        .limiter = shader.occupancy.limiter,
+                        .cost = shader.cost.total,
+                        .cost_per_64_invocations = shader.cost.total * comparable_scale(shader),
+                        .bound = shader.cost.bound};
+  for (const Instruction& instruction : listing.instructions) {
+    if (spills_to_memory(instruction)) {
+      ++summary.spills;
+    } else if (tag_of(instruction, "scratch_access") != 0) {
+      ++summary.scratch;
+    }
+  }
+  for (size_t index = 0; index < shader.control_flow.loops.size(); ++index) {
+    const LoopTrips& loop = shader.cost.runs.loops[index];
+    summary.loops.push_back(fmt::format("depth {}, {} trips, {}",
+                                        shader.control_flow.loops[index].depth, loop.trips,
+                                        name_of(loop.basis)));
+  }
+  return summary;
+}
+
+ItemStatus status_of(const std::vector<Diagnostic>& diagnostics) {
+  const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+  const Cause cause = error == diagnostics.end() ? Cause::Other : error->cause;
+  if (cause == Cause::NoEntryPoint) {
+    return ItemStatus::Skipped;
+  }
+  return cause == Cause::Unsupported ? ItemStatus::Unsupported : ItemStatus::Failed;
+}
+
+void add_items(const Request& request, const Report& report, bool with_lines,
+               std::vector<BatchItem>& items) {
+  for (const std::string& target : request.targets) {
+    BatchItem& item = items.emplace_back();
+    item.target = target;
+    std::vector<std::string> entries;
+    for (const Input& input : request.inputs) {
+      item.files.push_back(input.path);
+      entries.push_back(input.entry.empty() ? "main" : input.entry);
+    }
+    item.files.erase(std::ranges::unique(item.files).begin(), item.files.end());
+    entries.erase(std::ranges::unique(entries).begin(), entries.end());
+    item.entry = fmt::to_string(fmt::join(entries, "+"));
+    std::ranges::copy_if(report.diagnostics, std::back_inserter(item.diagnostics),
+                         [&](const Diagnostic& diagnostic) {
+                           return diagnostic.target.empty() || diagnostic.target == target;
+                         });
+    const auto result = std::ranges::find(
+        report.results, target, [](const TargetResult& each) { return each.target.name; });
+    if (result == report.results.end()) {
+      item.status = status_of(item.diagnostics);
+      continue;
+    }
+    item.frontend = result->frontend;
+    item.backend = result->backend;
+    item.costs = fingerprint_costs(target, request.cost_file);
+    for (const Shader& shader : result->shaders) {
+      if (shader.is_primary) {
+        item.shaders.push_back(summarise(shader));
+        item.shaders.back().lines =
+            with_lines ? summarise_lines(report, shader) : std::vector<LineSummary>();
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<BatchItem> failed_work(const Work& work, const Error& error) {
+  Request request = work.request;
+  request.targets = request.targets.empty() ? Request().targets : request.targets;
+  std::vector<BatchItem> items;
+  add_items(request, {.diagnostics = error.diagnostics()}, false, items);
+  return items;
+}
+
+std::vector<BatchItem> analyze_work(const Work& work, bool with_lines) {
+  std::vector<BatchItem> items;
+  Request request = work.request;
+  if (!work.finds_entry_points) {
+    add_items(request, analyze(request), with_lines, items);
+    return items;
+  }
+  const Input& file = work.request.inputs.front();
+  if (file.entry.empty() && lower_case(file.path).ends_with(".hlsli")) {
+    return failed_work(work, Error(Cause::NoEntryPoint, "it is a header", file.path));
+  }
+  for (const Input& input : find_entry_points(file, work.request)) {
+    request.inputs = {input};
+    add_items(request, analyze(request), with_lines, items);
+  }
+  return items.empty()
+             ? failed_work(work, Error(Cause::NoEntryPoint, "it has no entry point", file.path))
+             : items;
+}
+
+}  // namespace batch
+}  // namespace shaderlens

@@ -1,0 +1,230 @@
+#include "shaderlens/workspace.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "base/fields.hpp"
+#include "model/result_json.hpp"
+#include "shaderlens/analyze.hpp"
+#include "shaderlens/capture.hpp"
+#include "shaderlens/diff.hpp"
+#include "shaderlens/files.hpp"
+#include "shaderlens/names.hpp"
+#include "shaderlens/profile.hpp"
+#include "shaderlens/project.hpp"
+#include "shaderlens/report.hpp"
+#include "shaderlens/targets.hpp"
+#include "shaderlens/tools.hpp"
+
+namespace shaderlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+Json choices_json() {
+  const StateChoices choices = state_choices();
+  Json stages = Json::array();
+  for (auto number = static_cast<int>(Stage::Vertex); number <= static_cast<int>(Stage::Callable);
+       ++number) {
+    if (static_cast<Stage>(number) != Stage::RayTracing) {
+      stages.push_back(name_of(static_cast<Stage>(number)));
+    }
+  }
+  return {{"stages", stages},
+          {"colour_formats", choices.colour_formats},
+          {"depth_formats", choices.depth_formats},
+          {"vertex_formats", choices.vertex_formats},
+          {"blends", choices.blends},
+          {"topologies", choices.topologies},
+          {"descriptor_types", choices.descriptor_types},
+          {"samples", {1, 2, 4, 8, 16}}};
+}
+
+/// Without its results, which can be large.
+Project outline_of(const Project& project) {
+  Project outline{project.folder, project.kind, project.current, {}, project.disk};
+  for (const Revision& revision : project.revisions) {
+    outline.revisions.push_back({revision.name});
+  }
+  return outline;
+}
+
+}  // namespace
+
+Workspace::Workspace(Project project, Request launch, std::optional<Capture> capture)
+    : launch_(std::move(launch)),
+      capture_(std::move(capture)),
+      home_(fs::absolute(project.folder)),
+      project_(std::move(project)) {
+  readable_.push_back(home_);
+  for (const Revision& revision : project_.revisions) {
+    std::ranges::copy(request_for(project_, revision).options.include_folders,
+                      std::back_inserter(readable_));
+  }
+}
+
+Project Workspace::snapshot() {
+  const std::scoped_lock lock(mutex_);
+  return outline_of(project_);
+}
+
+Request Workspace::confined_request(const Project& project, const Revision& revision) const {
+  Request request = request_for(project, revision);
+  for (const std::string& folder : request.options.include_folders) {
+    if (std::ranges::none_of(readable_,
+                             [&](const std::string& known) { return is_within(folder, known); })) {
+      throw Error(Status::InputFailed,
+                  "the include folder " + folder +
+                      " is outside the project; to use it, start the explorer with -I");
+    }
+  }
+  request.readable_folders = readable_;
+  request.cost_file = launch_.cost_file;
+  request.time_limit = launch_.time_limit;
+  return request;
+}
+
+std::string Workspace::session() {
+  Json object = {
+      {"version", version()},
+      {"targets", array_of(targets(),
+                           [](const Target& target) {
+                             Json own = target_json(target);
+                             own["ready"] = is_ready(target);
+                             return own;
+                           })},
+      {"compilers", array_of(hlsl_compilers(), [](Compiler each) { return name_of(each); })},
+      {"templates", array_of(project_templates(),
+                             [](const ProjectTemplate& each) {
+                               return Json{{"name", each.name}, {"title", each.title}};
+                             })},
+      {"choices", choices_json()},
+      {"has_capture", capture_.has_value()}};
+  const std::scoped_lock lock(mutex_);
+  object["project"] = Json::parse(to_json(project_));
+  return compact_json(object);
+}
+
+std::string Workspace::fresh_project(const std::string& template_name) {
+  Project project = new_project(template_name);
+  project.folder = home_;
+  return to_json(project);
+}
+
+std::string Workspace::analyze(const std::string& body) {
+  const Document document = parse_document(body, "");
+  const std::string revision = compact_json(Fields(document).raw("revision"));
+  try {
+    return analyze_revision(confined_request(snapshot(), revision_from_json(revision)));
+  } catch (const Error& error) {
+    // To the page, a mistake in the settings is one more failed compile.
+    return to_page_json({.status = error.status(), .diagnostics = error.diagnostics()});
+  }
+}
+
+std::string Workspace::profile(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  const Project project = snapshot();
+  const Revision revision = revision_from_json(compact_json(fields.raw("revision")));
+  ProfileOptions options{.counters = fields.texts("counters")};
+  add_workload(project, revision, options.workload);
+  Revision baseline;
+  if (const Json& other = fields.raw("baseline"); !other.is_null()) {
+    baseline = revision_from_json(compact_json(other));
+    options.baseline = confined_request(project, baseline);
+  }
+  Request request = confined_request(project, revision);
+  request.device = launch_.device;
+  const std::scoped_lock lock(device_mutex_);
+  return profile_revision(request, options, baseline.name);
+}
+
+std::string Workspace::save(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  const std::string folder = fields.text("folder").value_or("");
+  const Json& sent = fields.raw("project");
+  const std::scoped_lock lock(mutex_);
+  Project edited = with_revisions_of(compact_json(sent), outline_of(project_));
+  // One that File > New made must never replace the one that is open.
+  if (sent.value("kind", Json()) == "new") {
+    edited = {home_, Project::Kind::New, edited.current, edited.revisions};
+  }
+  for (const Revision& revision : edited.revisions) {
+    // Or the next start would take the folder as allowed.
+    static_cast<void>(confined_request(edited, revision));
+  }
+  if (folder.empty()) {
+    save_project(edited, fields.flag("overwrite"));
+  } else if (const fs::path path = fs::path(home_) / folder;
+             folder.starts_with('.') || folder.find('/') != std::string::npos ||
+             !is_within(path, home_)) {
+    fields.refuse("folder", "it must be the name of a new folder in " + home_);
+  } else {
+    save_project_as(edited, path.lexically_normal());
+  }
+  project_ = std::move(edited);
+  return compact_json({{"folder", project_.folder},
+                       {"kind", project_.kind == Project::Kind::Saved ? "project" : "files"}});
+}
+
+std::string Workspace::changes() {
+  const std::scoped_lock lock(mutex_);
+  return compact_json({{"changed", changes_on_disk(project_)}});
+}
+
+std::string Workspace::reload() {
+  const std::scoped_lock lock(mutex_);
+  reload_project(project_);
+  return to_json(project_);
+}
+
+std::string Workspace::capture() {
+  if (!capture_) {
+    throw Error(Status::WrongUsage, "the explorer was not started on a capture");
+  }
+  return to_json(*capture_);
+}
+
+std::string Workspace::captured_pipeline(const std::string& index) {
+  Index pipeline = 0;
+  const auto [end, error] = std::from_chars(index.data(), index.data() + index.size(), pipeline);
+  if (!capture_ || error != std::errc() || *end != '\0') {
+    throw Error(Status::WrongUsage, "there is no such captured pipeline");
+  }
+  ExportedPipeline exported = export_pipeline(*capture_, pipeline);
+  exported.project.folder = home_;
+  for (Revision& revision : exported.project.revisions) {
+    revision.settings.targets = launch_.targets;
+  }
+  return compact_json(
+      {{"project", Json::parse(to_json(exported.project))}, {"notes", exported.notes}});
+}
+
+std::string stage_reply(const std::string& stage, const std::string& language) {
+  const std::optional<Stage> own_stage = stage_named(stage);
+  const std::optional<Language> own_language = language_named(language);
+  if (!own_stage || !own_language) {
+    throw Error(Status::WrongUsage, "there is no such stage or language");
+  }
+  const Json revision =
+      Json::parse(to_json(Project{.revisions = {stage_template(*own_stage, *own_language)}}))
+          .at("revisions")
+          .at(0);
+  return compact_json({{"stage", revision.at("stages").at(0)}, {"files", revision.at("files")}});
+}
+
+std::string diff_reply(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  return to_json(compare({"the old revision", compact_json(fields.raw("old"))},
+                         {"the new revision", compact_json(fields.raw("new"))}));
+}
+
+std::string refusal_reply(const std::vector<Diagnostic>& diagnostics) {
+  return compact_json({{"diagnostics", array_of(diagnostics, diagnostic_json)}});
+}
+
+}  // namespace shaderlens

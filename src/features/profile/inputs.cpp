@@ -1,0 +1,91 @@
+#include "features/profile/inputs.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "base/text.hpp"
+#include "shaderlens/diagnostic.hpp"
+
+namespace shaderlens::live {
+
+const Setting* WorkloadInputs::take(const std::vector<Setting>& settings, const std::string& name) {
+  const Setting* best = nullptr;
+  for (const Setting& setting : settings) {
+    if (("." + name).ends_with("." + setting.name)) {
+      taken_.insert(&setting);
+      best = best == nullptr || setting.name.size() > best->name.size() ? &setting : best;
+    }
+  }
+  return best;
+}
+
+const Setting* WorkloadInputs::value_for(const std::string& name) {
+  return take(workload_.values, name);
+}
+
+const Setting* WorkloadInputs::file_for(const std::string& name) {
+  file_names_.insert(name);
+  return take(workload_.files, name);
+}
+
+uint64_t WorkloadInputs::seed_for(const std::string& name) const {
+  return XXH3_64bits_withSeed(name.data(), name.size(), workload_.seed);
+}
+
+void WorkloadInputs::note(const std::string& name, const std::string& value, bool is_synthetic) {
+  if (std::ranges::count(notes_, name, &InputValue::name) == 0) {
+    notes_.push_back({name, value, is_synthetic});
+  }
+}
+
+void WorkloadInputs::check_all_taken() const {
+  std::set<std::string> value_names;
+  for (const InputValue& note : notes_) {
+    if (!file_names_.contains(note.name)) {
+      value_names.insert(note.name);
+    }
+  }
+  const auto check = [&](const std::vector<Setting>& settings, const std::set<std::string>& names,
+                         const char* what) {
+    for (const Setting& setting : settings) {
+      if (!taken_.contains(&setting)) {
+        throw Error(
+            Status::WrongUsage,
+            fmt::format("the shader reads no {} `{}`; {}{}", what, setting.name,
+                        names.empty() ? "it reads none" : "there are ", fmt::join(names, ", ")));
+      }
+    }
+  };
+  check(workload_.files, file_names_, "texture or buffer");
+  check(workload_.values, value_names, "value");
+}
+
+double next_fraction(std::mt19937_64& random) {
+  // No more bits than a float has, so that rounding cannot make it 1.
+  constexpr int bits = 24;
+  return std::ldexp(static_cast<double>(random() >> (64 - bits)), -bits);
+}
+
+std::vector<std::string> split_values(const std::string& text) {
+  std::vector<std::string> values;
+  std::istringstream list(text);
+  for (std::string value; std::getline(list >> std::ws, value, ',');) {
+    values.push_back(value);
+  }
+  values.resize(std::max<size_t>(values.size(), 1));
+  return values;
+}
+
+bool hints_at(const std::string& name, std::initializer_list<std::string_view> parts) {
+  const std::string upper = upper_case(name);
+  return std::ranges::any_of(parts, [&](std::string_view part) {
+    return upper.find(upper_case(part)) != std::string::npos;
+  });
+}
+
+}  // namespace shaderlens::live

@@ -1,0 +1,63 @@
+// The user's values and files, the sizes of the workload, and the notes on what each input held.
+#pragma once
+
+#include <functional>
+#include <random>
+#include <set>
+
+#include "shaderlens/measurement.hpp"
+#include "shaderlens/workload.hpp"
+
+namespace shaderlens::live {
+
+class WorkloadInputs {
+ public:
+  /// Files are read by `read`.
+  WorkloadInputs(const Workload& workload, std::function<std::string(const std::string&)> read)
+      : workload_(workload), read_(std::move(read)) {}
+
+  /// The value or file that the user gave for the last parts of a dotted name, if any.
+  const Setting* value_for(const std::string& name);
+  const Setting* file_for(const std::string& name);
+  [[nodiscard]] std::string contents_of(const Setting& file) const { return read_(file.value); }
+
+  /// It depends only on the seed and the name, so two revisions of a shader get the same inputs.
+  [[nodiscard]] uint64_t seed_for(const std::string& name) const;
+
+  /// The first note on a name stands.
+  void note(const std::string& name, const std::string& value, bool is_synthetic);
+  [[nodiscard]] const std::vector<InputValue>& notes() const { return notes_; }
+
+  /// Throws Error for a value or file that nothing took, listing the names that there are.
+  void check_all_taken() const;
+
+  [[nodiscard]] const Workload& workload() const { return workload_; }
+
+  std::array<uint32_t, 2> resolution{};
+  /// Invocations along each axis of a dispatch, or the pixels of a draw.
+  std::array<uint32_t, 3> grid{1, 1, 1};
+  /// Of a texture that is made up.
+  std::array<uint32_t, 2> texture_size{};
+
+  [[nodiscard]] uint64_t invocations() const { return uint64_t{grid[0]} * grid[1] * grid[2]; }
+
+ private:
+  const Setting* take(const std::vector<Setting>& settings, const std::string& name);
+
+  const Workload& workload_;
+  std::function<std::string(const std::string&)> read_;
+  std::set<const Setting*> taken_;
+  std::set<std::string> file_names_;
+  std::vector<InputValue> notes_;
+};
+
+/// From 0 up to 1, the same with every standard library.
+double next_fraction(std::mt19937_64& random);
+
+/// The words between the commas.
+std::vector<std::string> split_values(const std::string& text);
+
+/// Whether `name` has one of the lower-case `parts` in it, in any letter case.
+bool hints_at(const std::string& name, std::initializer_list<std::string_view> parts);
+
+}  // namespace shaderlens::live

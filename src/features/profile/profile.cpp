@@ -1,0 +1,213 @@
+// The way from a request to its measurements.
+#include "shaderlens/profile.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "compile/drivers/connection.hpp"
+#include "compile/sources/file_access.hpp"
+#include "engine/analyze.hpp"
+#include "features/profile/recordings.hpp"
+#include "features/profile/scene.hpp"
+#include "features/profile/timing.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens {
+namespace live {
+namespace {
+
+constexpr unsigned fewest_timed_runs = 5;
+constexpr unsigned most_timed_runs = 51;
+
+void check_options(const Request& request, const ProfileOptions& options) {
+  const auto refuse_if = [](bool is_wrong, const std::string& message) {
+    if (is_wrong) {
+      throw Error(Status::WrongUsage, message);
+    }
+  };
+  const Workload& workload = options.workload;
+  const auto has_zero = [](const auto& sizes) {
+    return sizes && std::ranges::count(*sizes, 0U) != 0;
+  };
+  refuse_if(!request.trace_source,
+            "profile needs the source to be traced, to tell its counts apart");
+  refuse_if(!request.profile_file.empty(), "profile measures anew; give saved counts to analyze");
+  refuse_if(has_zero(workload.dispatch) || has_zero(workload.resolution) ||
+                workload.vertices == 0U || workload.elements == 0U || options.repeats == 0U,
+            "the sizes of a workload and its repeats start at 1");
+  refuse_if(!(options.run_limit.count() > 0) || options.run_limit > std::chrono::hours(1),
+            "the limit for a run is above 0 and at most 3600 seconds");
+  refuse_if(options.baseline && options.repeats.value_or(fewest_turns) < fewest_turns,
+            fmt::format("a comparison needs at least {} repeats", fewest_turns));
+}
+
+/// Counters that the device lacks get no value.
+std::vector<uint32_t> choose_counters(const std::vector<std::string>& names,
+                                      const DeviceFacts& facts, Report& report, Profile& profile) {
+  std::set<uint32_t> chosen;
+  std::vector<Counter> missing;
+  for (const std::string& name : names) {
+    bool is_known = false;
+    for (uint32_t index = 0; index < facts.counters.size(); ++index) {
+      if (name == "all" || lower_case(name) == lower_case(facts.counters[index].name)) {
+        chosen.insert(index);
+        is_known = true;
+      }
+    }
+    if (!is_known && name != "all") {
+      missing.push_back({name});
+    }
+    if (!is_known) {
+      report.diagnostics.push_back(
+          {Severity::Warning,
+           facts.counters.empty()
+               ? facts.device.name + " offers no hardware counters through VK_KHR_performance_query"
+               : fmt::format("{} has no counter `{}`; --list-counters shows those that it has",
+                             facts.device.name, name)});
+    }
+  }
+  std::ranges::transform(chosen, std::back_inserter(profile.counters),
+                         [&](uint32_t index) { return facts.counters[index]; });
+  std::ranges::copy(missing, std::back_inserter(profile.counters));
+  return {chosen.begin(), chosen.end()};
+}
+
+std::vector<uint32_t> choose_buffers(const std::vector<std::string>& names, const Scene& scene) {
+  std::map<std::string, uint32_t> offered;
+  for (uint32_t index = 0; index < scene.inputs.size(); ++index) {
+    if (scene.inputs[index].buffer.size != 0) {
+      offered.emplace(scene.inputs[index].name, index);
+    }
+  }
+  std::vector<uint32_t> chosen;
+  for (const std::string& name : names) {
+    if (!offered.contains(name)) {
+      throw Error(Status::WrongUsage,
+                  fmt::format("there is no buffer `{}` to save; {}{}", name,
+                              offered.empty() ? "the shader has none" : "there are ",
+                              fmt::join(offered | std::views::keys, ", ")));
+    }
+    chosen.push_back(offered[name]);
+  }
+  return chosen;
+}
+
+Scene baseline_scene(const Request& request, const Scene& own, WorkloadInputs& workload_inputs) {
+  // Its notes and warnings are not those of the shader that is profiled.
+  Report unseen;
+  Scene scene =
+      make_scene(build_pipeline(load_sources(request, unseen), request, unseen), workload_inputs);
+  if (scene.is_dispatch() != own.is_dispatch()) {
+    throw Error(Status::WrongUsage, "a dispatch and a draw cannot be compared");
+  }
+  return scene;
+}
+
+void comment_on_profile(const Profile& profile, bool fell_back, Report& report) {
+  const auto say = [&](Severity severity, const std::string& message) {
+    report.diagnostics.push_back({severity, message});
+  };
+  if (profile.device.is_cpu) {
+    say(Severity::Note, fmt::format("{}: the counts hold, but the times are a CPU's",
+                                    fell_back ? "there is no GPU here, so this ran on lavapipe"
+                                              : "this ran on " + profile.device.name));
+  }
+  for (const StageCounts& counts : profile.stages) {
+    if (counts.counters.front().invocations == 0) {
+      say(Severity::Warning,
+          fmt::format("the {} shader never ran, so its cost keeps its assumptions; the "
+                      "vertex shader may need real inputs to put anything in the picture",
+                      name_of(counts.stage)));
+    }
+  }
+  if (profile.output == OutputCheck::Changed) {
+    say(Severity::Warning,
+        "the run that counted wrote other bytes than the plain runs: the shader may depend on the "
+        "order of its invocations, or the driver rounded differently");
+  } else if (profile.output == OutputCheck::Unsteady) {
+    say(Severity::Note, "the shader's output differs from run to run, and so may its counts");
+  }
+}
+
+void read_measurements(RunOutcome& outcome, Profile& profile) {
+  if (outcome.times.empty()) {
+    profile.unavailable.emplace_back("Time: the device has no timestamps.");
+  } else {
+    profile.timing = summarise(outcome.times.front());
+  }
+  if (outcome.times.size() > 1) {
+    profile.comparison = compare_times(outcome.times.front(), outcome.times.back());
+  }
+  if (outcome.statistics.empty()) {
+    profile.unavailable.emplace_back("Pipeline statistics: the device has none.");
+  }
+  profile.statistics = std::move(outcome.statistics);
+  for (size_t index = 0; index < outcome.counter_values.size(); ++index) {
+    profile.counters.at(index).value = outcome.counter_values[index];
+  }
+  profile.counter_passes = outcome.counter_passes;
+  profile.picture = std::move(outcome.picture);
+  profile.kept_buffers = std::move(outcome.kept_buffers);
+}
+
+Profile measure(const Build& build, const Request& request, const ProfileOptions& options,
+                Report& report) {
+  check_options(request, options);
+  const FileAccess access(request);
+  WorkloadInputs workload_inputs(options.workload, [&](const std::string& path) {
+    return access.read(access.locate(path), path);
+  });
+  RunJob job{.mode = RunMode::Measure,
+             .checks_bounds = options.checks_bounds,
+             .scenes = {make_scene(build, workload_inputs)},
+             .fewest_turns =
+                 options.repeats.value_or(options.baseline ? 2 * fewest_turns : fewest_timed_runs),
+             .most_turns = options.repeats.value_or(most_timed_runs),
+             .run_limit = options.run_limit.count(),
+             .wants_picture = options.wants_picture};
+  job.kept_buffers = choose_buffers(options.kept_buffers, job.scenes.front());
+  const uint64_t invocations =
+      std::max<uint64_t>(workload_inputs.invocations(), job.scenes.front().vertices) *
+      job.scenes.front().job.state.samples * std::max(job.scenes.front().job.state.views, 1U);
+  if (options.baseline) {
+    job.scenes.push_back(baseline_scene(*options.baseline, job.scenes.front(), workload_inputs));
+  }
+  workload_inputs.check_all_taken();
+
+  const Connection connection(request.device);
+  Profile profile{.device = connection.facts().device,
+                  .workload = describe_workload(job.scenes.front()) +
+                              (options.checks_bounds ? ", with bounds checked" : ""),
+                  .inputs = workload_inputs.notes()};
+  job.counters = choose_counters(options.counters, connection.facts(), report, profile);
+  const Recordings recordings(build, job.scenes.front(), connection.facts(), invocations, profile);
+  job.counting = recordings.counting();
+  job.clocking = recordings.clocking();
+  // The runner watches each run itself. This is for a driver that hangs, and leaves room for them
+  // all.
+  const size_t runs = (job.scenes.size() * job.fewest_turns) + job.counters.size() + 30;
+  const auto limit =
+      request.time_limit + std::chrono::ceil<std::chrono::seconds>(options.run_limit * runs);
+  RunOutcome outcome = connection.ask(std::move(job), limit);
+  recordings.read(outcome, profile);
+  read_measurements(outcome, profile);
+  comment_on_profile(profile, connection.fell_back(), report);
+  return profile;
+}
+
+}  // namespace
+}  // namespace live
+
+Report profile(const Request& request, const ProfileOptions& options) {
+  return analyze_measured(request, [&](const Build& build, Report& report) {
+    return live::measure(build, request, options, report);
+  });
+}
+
+DeviceOffer describe_device(const std::string& name) {
+  const live::Connection connection(name);
+  return {connection.facts().device, connection.device_names(), connection.facts().counters};
+}
+
+}  // namespace shaderlens

@@ -1,0 +1,145 @@
+#include "features/profile/recordings.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "engine/measured.hpp"
+#include "features/profile/timeline.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens::live {
+namespace {
+
+constexpr spirv::RecordForm record_form = spirv::RecordForm::Striped;
+constexpr size_t timeline_slices = 200;
+/// Two stages' records then fit the least that a storage buffer may hold.
+constexpr uint64_t most_clocked_waves = 4'000'000;
+/// Room for waves that are far from full, as along the edges of small triangles.
+constexpr uint64_t fewest_lanes = 2;
+constexpr uint64_t spare_waves = 65536;
+
+/// The job with a storage buffer at the first free binding of set 0.
+Job with_record(Job job) {
+  Descriptor record{.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+  for (const Descriptor& descriptor : job.state.descriptors) {
+    record.binding = std::max(record.binding, descriptor.set == 0 ? descriptor.binding + 1 : 0);
+  }
+  for (const StageCode& code : job.stages) {
+    record.stages |= code.stage;
+  }
+  job.state.descriptors.push_back(record);
+  return job;
+}
+
+spirv::RecordPlace next_place(const Recording& recording) {
+  return {0, recording.job.state.descriptors.back().binding, static_cast<uint32_t>(recording.words),
+          record_form};
+}
+
+void replace_stage(Recording& recording, Stage stage, const spirv::Module& module, uint64_t words) {
+  if (const std::optional<std::string> violation = spirv::find_violation(module)) {
+    throw Error(Status::ToolFailed, fmt::format("shaderlens failed to instrument the {} shader: {}",
+                                                name_of(stage), *violation));
+  }
+  std::ranges::find(recording.job.stages, vulkan_stage(stage), &StageCode::stage)->spirv =
+      to_words(module);
+  recording.words += words;
+}
+
+std::vector<uint32_t> words_of(const Record& record, uint64_t first, uint64_t count) {
+  std::vector<uint32_t> words(count);
+  const std::string_view bytes =
+      std::string_view(record.bytes)
+          .substr(std::min<size_t>(first * sizeof(uint32_t), record.bytes.size()),
+                  count * sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  return words;
+}
+
+}  // namespace
+
+Recordings::Recordings(const Build& build, const Scene& scene, const DeviceFacts& facts,
+                       uint64_t invocations, Profile& profile)
+    : build_(build), facts_(facts), counting_{with_record(scene.job)}, clocking_(counting_) {
+  if (!facts.has_clock) {
+    profile.unavailable.emplace_back("Occupancy over time: the device has no clock for shaders.");
+  }
+  const auto capacity = static_cast<uint32_t>(
+      std::min(most_clocked_waves, (invocations / fewest_lanes) + spare_waves));
+  for (const BuiltStage& built : build.stages) {
+    const Stage stage = built.stage;
+    if ((facts.storing_stages & vulkan_stage(stage)) == 0) {
+      profile.unavailable.push_back(fmt::format(
+          "Counts of the {} shader: the device lets it write to no buffer.", name_of(stage)));
+      continue;
+    }
+    RecordedStage& own = stages_.emplace_back(find_counted_stage(code_of(scene.job, stage)),
+                                              (facts.ballot_stages & vulkan_stage(stage)) != 0);
+    const CountedStage& counted = own.counted;
+    own.counts = {counting_.words, spirv::counting_words(counted.graph, record_form)};
+    replace_stage(counting_, stage,
+                  spirv::count_blocks(counted.module, counted.entry, counted.graph,
+                                      next_place(counting_), own.has_waves),
+                  own.counts.count);
+    if (!own.has_waves) {
+      profile.unavailable.push_back(
+          fmt::format("Waves, active lanes and occupancy of the {} shader: the device has no "
+                      "subgroup operations there.",
+                      name_of(stage)));
+    } else if (facts.has_clock) {
+      own.clocks = {clocking_.words, spirv::clocking_words(capacity, record_form)};
+      replace_stage(clocking_, stage,
+                    spirv::clock_waves(counted.module, counted.entry, next_place(clocking_),
+                                       capacity, facts.device.cores.has_value()),
+                    own.clocks.count);
+    }
+  }
+}
+
+void Recordings::read(const RunOutcome& outcome, Profile& profile) const {
+  for (const RecordedStage& own : stages_) {
+    spirv::BlockCounts counted = spirv::read_counts(
+        words_of(outcome.counts, own.counts.first, own.counts.count), record_form);
+    StageCounts& counts =
+        profile.stages.emplace_back(own.counted.entry.stage, own.counted.hash, own.has_waves,
+                                    counted.wave_size, std::move(counted.counters));
+    tally(own.counted, build_.origins, counts);
+    if (!counts_add_up(own.counted, counts)) {
+      throw Error(
+          Status::InputFailed,
+          fmt::format("a loop of the {} shader ran until the device broke out of it, so it may "
+                      "never end on these inputs",
+                      name_of(counts.stage)));
+    }
+  }
+  if (facts_.has_timestamps && counting_.words != 0) {
+    profile.counting_time = outcome.counts.time;
+  }
+  profile.output = outcome.output;
+  read_timeline(outcome.clocks, profile);
+}
+
+void Recordings::read_timeline(const Record& record, Profile& profile) const {
+  std::vector<StageSpans> all;
+  for (const RecordedStage& own : stages_) {
+    if (own.clocks.count == 0) {
+      continue;
+    }
+    if (auto spans =
+            spirv::read_spans(words_of(record, own.clocks.first, own.clocks.count), record_form)) {
+      all.push_back({own.counted.entry.stage, std::move(*spans)});
+    } else {
+      profile.unavailable.push_back(
+          fmt::format("Occupancy of the {} shader: it had too many waves to record.",
+                      name_of(own.counted.entry.stage)));
+    }
+  }
+  Timeline timeline = make_timeline(all, facts_.device.cores.has_value(), timeline_slices);
+  if (!timeline.lanes.empty()) {
+    timeline.time = facts_.has_timestamps ? std::optional(record.time) : std::nullopt;
+    profile.timeline = std::move(timeline);
+  }
+}
+
+}  // namespace shaderlens::live

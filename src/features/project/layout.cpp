@@ -1,0 +1,210 @@
+#include "features/project/layout.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "model/settings.hpp"
+#include "model/workload.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens {
+namespace {
+
+constexpr size_t longest_name = 200;
+
+/// One that every system takes as the name of a folder.
+std::string slug_of(const std::string& name) {
+  constexpr size_t longest_slug = 60;
+  std::string slug;
+  for (const unsigned char letter : lower_case(name.substr(0, longest_slug))) {
+    if (std::isalnum(letter) != 0 || letter == '_') {
+      slug += static_cast<char>(letter);
+    } else if (!slug.empty() && slug.back() != '-') {
+      slug += '-';
+    }
+  }
+  slug.erase(slug.find_last_not_of('-') + 1);
+  return slug.empty() ? "revision" : slug;
+}
+
+Json without_defaults(const Json& object) {
+  Json kept = Json::object();
+  for (const auto& member : object.items()) {
+    const Json& value = member.value();
+    const bool is_empty = value.is_string() ? value.get<std::string>().empty() : value.empty();
+    if (!is_empty && value != false) {
+      kept[member.key()] = value;
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::string folder_of(const Project& project, const Revision& revision) {
+  std::map<std::string, std::string> folders = project.disk.folders;
+  const auto place = [&](const std::string& name) {
+    const std::string slug = slug_of(name);
+    std::string folder = slug;
+    const auto is_taken = [&] {
+      return std::ranges::any_of(folders, [&](const auto& each) { return each.second == folder; });
+    };
+    for (unsigned number = 2; is_taken(); ++number) {
+      folder = fmt::format("{}-{}", slug, number);
+    }
+    return folders.try_emplace(name, folder).first->second;
+  };
+  if (project.kind == Project::Kind::Files) {
+    return ".";
+  }
+  for (const Revision& other : project.revisions) {
+    place(other.name);
+  }
+  return place(revision.name);
+}
+
+std::string problem_with_path(const std::string& name) {
+  const std::filesystem::path path(name);
+  if (name.empty() || path.is_absolute() || name.ends_with('/') ||
+      name.find("//") != std::string::npos) {
+    return "it must be a relative path";
+  }
+  if (std::ranges::any_of(name,
+                          [](unsigned char letter) { return letter < ' ' || letter == '\\'; })) {
+    return "it has a backslash or a control character";
+  }
+  for (const std::filesystem::path& part : path) {
+    if (part.native().starts_with('.') || part.native().size() > longest_name) {
+      return fmt::format("no part of it may start with a dot or be over {} bytes long",
+                         longest_name);
+    }
+  }
+  return "";
+}
+
+void check_revision(const Revision& revision) {
+  const auto refuse = [&](const std::string& problem) {
+    throw Error(Status::InputFailed, fmt::format("revision `{}`: {}", revision.name, problem));
+  };
+  std::set<std::string> names;
+  for (const ProjectFile& file : revision.files) {
+    const bool is_reserved = lower_case(file.name) == result_name ||
+                             lower_case(file.name) == measurement_name ||
+                             lower_case(file.name) == manifest_name;
+    const std::string problem =
+        is_reserved ? "the project uses that name" : problem_with_path(file.name);
+    if (!problem.empty()) {
+      refuse(fmt::format("a file cannot be named `{}`: {}", file.name, problem));
+    }
+    if (!names.insert(file.name).second) {
+      refuse(fmt::format("two files are named `{}`", file.name));
+    }
+  }
+  for (const std::string& name : names) {
+    if (const auto next = names.lower_bound(name + "/");
+        next != names.end() && next->starts_with(name + "/")) {
+      refuse(fmt::format("`{}` is both a file and a folder", name));
+    }
+  }
+  for (const ProjectStage& stage : revision.stages) {
+    if (stage.files.empty()) {
+      refuse(fmt::format("the {} stage has no file", name_of(stage.stage)));
+    }
+    for (const std::string& name : stage.files) {
+      if (!names.contains(name)) {
+        refuse(fmt::format("the {} stage has `{}`, which is none of its files",
+                           name_of(stage.stage), name));
+      }
+    }
+  }
+}
+
+void check_project(const Project& project) {
+  std::set<std::string> names;
+  for (const Revision& revision : project.revisions) {
+    if (!names.insert(revision.name).second) {
+      throw Error(Status::InputFailed, "two revisions are named `" + revision.name + "`");
+    }
+    check_revision(revision);
+  }
+  find_revision(project);
+}
+
+const Revision& find_revision(const Project& project, const std::string& name) {
+  const std::string& wanted = name.empty() ? project.current : name;
+  const auto found = std::ranges::find(project.revisions, wanted, &Revision::name);
+  if (found == project.revisions.end()) {
+    std::vector<std::string> names;
+    std::ranges::transform(project.revisions, std::back_inserter(names), &Revision::name);
+    throw Error(name.empty() ? Status::InputFailed : Status::WrongUsage,
+                fmt::format("there is no revision `{}`; the project has {}{}", wanted,
+                            names.empty() ? "none" : "", fmt::join(names, ", ")),
+                project.folder);
+  }
+  return *found;
+}
+
+Revision read_revision(Fields& fields) {
+  Revision revision{.name = fields.required_text("name"),
+                    .settings = read_settings(fields),
+                    .workload = read_workload(fields)};
+  for (Fields& own : fields.tables("stages").value_or(std::vector<Fields>())) {
+    own.required_text("stage");
+    ProjectStage& stage = revision.stages.emplace_back(
+        own.choice("stage", stage_named).value_or(Stage::Fragment), own.texts("files"),
+        own.choice("language", language_named), own.text("entry").value_or(""),
+        own.text("profile").value_or(""), own.texts("defines"), own.texts("flags"));
+    std::ranges::transform(stage.files, stage.files.begin(), with_forward_slashes);
+    if (stage.files.empty()) {
+      own.refuse("files", "a stage needs at least one file");
+    }
+    for (const std::string& name : stage.files) {
+      if (const std::string problem = problem_with_path(name); !problem.empty()) {
+        own.refuse("files", fmt::format("a file cannot be named `{}`: {}", name, problem));
+      }
+    }
+    own.finish();
+  }
+  return revision;
+}
+
+Json revision_json(const Revision& revision) {
+  Json object = {{"name", revision.name}};
+  object.update(settings_json(revision.settings));
+  object["workload"] = workload_json(revision.workload);
+  object["stages"] = array_of(revision.stages, [](const ProjectStage& stage) {
+    Json own = {{"stage", name_of(stage.stage)}, {"files", stage.files},
+                {"entry", stage.entry},          {"profile", stage.profile},
+                {"defines", stage.defines},      {"flags", stage.flags}};
+    if (stage.language) {
+      own["language"] = name_of(*stage.language);
+    }
+    return own;
+  });
+  return object;
+}
+
+std::string manifest_of(const Project& project) {
+  const auto entry_for = [&](const Revision& revision) {
+    std::vector<std::string> others;
+    std::ranges::transform(revision.files, std::back_inserter(others), &ProjectFile::name);
+    std::erase_if(others, [&](const std::string& name) {
+      return std::ranges::any_of(revision.stages, [&](const ProjectStage& stage) {
+        return std::ranges::count(stage.files, name) != 0;
+      });
+    });
+    Json entry = {
+        {"name", revision.name}, {"folder", folder_of(project, revision)}, {"files", others}};
+    entry.update(revision_json(revision));
+    entry["stages"] = array_of(entry["stages"], without_defaults);
+    return without_defaults(entry);
+  };
+  return to_toml({{"format", 1},
+                  {"current", project.current},
+                  {"revisions", array_of(project.revisions, entry_for)}});
+}
+
+}  // namespace shaderlens

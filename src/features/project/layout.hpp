@@ -1,0 +1,35 @@
+// Where a project's files are, and its manifest.
+#pragma once
+
+#include <filesystem>
+
+#include "base/fields.hpp"
+#include "shaderlens/project.hpp"
+
+namespace shaderlens {
+
+constexpr const char* manifest_name = "shaderlens.toml";
+constexpr const char* result_name = "result.json";
+constexpr const char* measurement_name = "profile.json";
+
+/// The one that it has on disk, or else a new one after its name that is none of the others'.
+std::string folder_of(const Project& project, const Revision& revision);
+
+/// Why `name` cannot be a path within a project; empty if it can.
+std::string problem_with_path(const std::string& name);
+
+/// Throws Error if names clash or are bad, or a stage has a file that its revision lacks.
+void check_project(const Project& project);
+void check_revision(const Revision& revision);
+
+/// Takes all its fields but `files`, `folder` and `result`, which differ between the manifest and
+/// the explorer.
+Revision read_revision(Fields& fields);
+Json revision_json(const Revision& revision);
+
+std::string manifest_of(const Project& project);
+
+/// Adds the files that the revision's stages include from its own folder.
+void add_included_files(const Project& project, Revision& revision, DiskState& disk);
+
+}  // namespace shaderlens

@@ -1,0 +1,260 @@
+// Reads projects, and loose shader files as if they were one.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compile/languages/language.hpp"
+#include "compile/languages/source.hpp"
+#include "engine/fingerprint.hpp"
+#include "features/project/journal.hpp"
+#include "features/project/layout.hpp"
+#include "model/settings.hpp"
+
+namespace shaderlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Notes what it read in `disk`.
+std::string read_part(const Project& project, const fs::path& name, size_t limit, DiskState& disk) {
+  const fs::path path = (project.folder / name).lexically_normal();
+  require_within(path, project.folder);
+  std::string bytes = read_file(path, limit);
+  disk.hashes[name.lexically_normal()] = hash_of(bytes);
+  return bytes;
+}
+
+void add_file(const Project& project, const std::string& name, Revision& revision,
+              DiskState& disk) {
+  if (std::ranges::count(revision.files, name, &ProjectFile::name) != 0) {
+    return;
+  }
+  const fs::path path = fs::path(folder_of(project, revision)) / name;
+  if (const std::string problem = problem_with_path(name); !problem.empty()) {
+    throw Error(Status::InputFailed, "a project cannot have this file: " + problem, name);
+  }
+  const std::string bytes = read_part(project, path, limits::file_bytes, disk);
+  revision.files.push_back(
+      {name,
+       bytes.empty() ? "" : with_plain_line_ends(decode_source(bytes, project.folder / path))});
+}
+
+void read_files(const Project& project, Fields& fields, Revision& revision, DiskState& disk) {
+  for (const ProjectStage& stage : revision.stages) {
+    for (const std::string& name : stage.files) {
+      add_file(project, name, revision, disk);
+    }
+  }
+  for (const std::string& name : fields.texts("files")) {
+    add_file(project, with_forward_slashes(name), revision, disk);
+  }
+  add_included_files(project, revision, disk);
+  for (const auto& [name, text] :
+       {std::pair(result_name, &revision.result), {measurement_name, &revision.measurement}}) {
+    const fs::path path = fs::path(folder_of(project, revision)) / name;
+    if (fs::exists(project.folder / path)) {
+      *text =
+          with_plain_line_ends(decode_text(read_part(project, path, limits::result_bytes, disk)));
+    }
+  }
+}
+
+/// The deepest folder that holds them all.
+fs::path shared_folder(const std::vector<Input>& inputs, const FileAccess& access) {
+  fs::path folder = access.locate(inputs.front().path).parent_path();
+  for (const Input& input : inputs) {
+    while (*access.locate(input.path).lexically_relative(folder).begin() == "..") {
+      folder = folder.parent_path();
+    }
+  }
+  return folder;
+}
+
+/// Where the file is too broken to say, so that it can be opened and mended.
+ProjectStage guess_stage(const Input& input) {
+  return {.stage = input.stage.value_or(stage_by_file_name(input.path).value_or(Stage::Fragment)),
+          .entry = input.entry};
+}
+
+std::vector<ProjectStage> stages_of(const Request& request) {
+  std::vector<ProjectStage> stages;
+  try {
+    Report unseen;
+    for (const Source& source : load_sources(request, unseen)) {
+      ProjectStage& stage = stages.emplace_back(source.stage, std::vector{source.path});
+      if (source.shadertoy) {
+        stage.language = Language::Shadertoy;
+        stage.files.resize(request.inputs.size(), source.shadertoy->common_path);
+      } else if (source.language != Language::Glsl) {
+        stage.entry = source.entry;
+      }
+    }
+  } catch (const Error& error) {
+    if (error.diagnostics().front().line == 0 &&
+        error.diagnostics().front().cause != Cause::NoEntryPoint) {
+      throw;
+    }
+    for (const Input& input : request.inputs) {
+      stages.emplace_back(guess_stage(input)).files = {input.path};
+    }
+  }
+  for (size_t index = 0; index < stages.size(); ++index) {
+    stages[index].profile = request.inputs[index].profile;
+    stages[index].language =
+        stages[index].language ? stages[index].language : request.inputs[index].language;
+  }
+  return stages;
+}
+
+}  // namespace
+
+void add_included_files(const Project& project, Revision& revision, DiskState& disk) {
+  std::vector<std::string> names;
+  try {
+    const Request request = request_for(project, revision);
+    const FileAccess access(request);
+    for (const Input& input : request.inputs) {
+      const ReadInput read = read_input(input, request, access);
+      for (const TreeFile& file : read.tree.files) {
+        if (is_within(file.path, request.folder) &&
+            problem_with_path(access.relative(file.path)).empty()) {
+          names.push_back(access.relative(file.path));
+        }
+      }
+    }
+  } catch (const Error&) {
+    // Analysing it will say the same, and opening it is the way to mend it.
+    return;
+  }
+  for (const std::string& name : names) {
+    add_file(project, name, revision, disk);
+  }
+}
+
+bool is_project(const std::string& path) {
+  std::error_code ignored;
+  const fs::path folder(path);
+  return folder.filename() == manifest_name || fs::exists(folder / manifest_name, ignored) ||
+         fs::exists(folder / ".shaderlens-saved", ignored);
+}
+
+Project open_project(const std::string& path) {
+  const fs::path given =
+      fs::path(path).filename() == manifest_name ? fs::path(path).parent_path() : fs::path(path);
+  Project project{.folder = given.empty() ? "." : given, .kind = Project::Kind::Saved};
+  if (!fs::is_directory(project.folder)) {
+    throw Error(Status::InputFailed, "there is no such project", path);
+  }
+  const Journal journal(project.folder);
+  const Document document =
+      parse_document(read_part(project, manifest_name, limits::file_bytes, project.disk),
+                     (given / manifest_name).lexically_normal());
+  Fields fields(document);
+  fields.check_format(1);
+  for (Fields& own : fields.tables("revisions").value_or(std::vector<Fields>())) {
+    Revision revision = read_revision(own);
+    if (revision.settings.targets.empty()) {
+      revision.settings.targets = Request().targets;
+    }
+    if (project.disk.folders.contains(revision.name)) {
+      own.refuse("name", "two revisions are named `" + revision.name + "`");
+    }
+    const std::string folder =
+        with_forward_slashes(own.text("folder").value_or(folder_of(project, revision)));
+    if (const std::string problem = folder == "." ? "" : problem_with_path(folder);
+        !problem.empty()) {
+      own.refuse("folder", problem);
+    }
+    for (const auto& [other, taken] : project.disk.folders) {
+      if (taken == folder) {
+        own.refuse("folder", "it is that of `" + other + "` too");
+      }
+    }
+    project.disk.folders[revision.name] = folder;
+    read_files(project, own, revision, project.disk);
+    own.finish();
+    project.revisions.push_back(std::move(revision));
+  }
+  const std::optional<std::string> current = fields.text("current");
+  fields.finish();
+  if (project.revisions.empty()) {
+    fields.refuse("revisions", "a project needs at least one");
+  }
+  project.current = current.value_or(project.revisions.front().name);
+  if (!project.disk.folders.contains(project.current)) {
+    fields.refuse("current", "there is no revision `" + project.current + "`");
+  }
+  check_project(project);
+  project.disk.manifest = manifest_of(project);
+  return project;
+}
+
+void reload_project(Project& project) {
+  if (project.kind == Project::Kind::Saved) {
+    Project fresh = open_project(project.folder);
+    // Settings from the command line outlast the edit of a source.
+    if (fresh.disk.hashes[manifest_name] == project.disk.hashes[manifest_name]) {
+      for (Revision& revision : fresh.revisions) {
+        const auto old = std::ranges::find(project.revisions, revision.name, &Revision::name);
+        revision.settings = old == project.revisions.end() ? revision.settings : old->settings;
+      }
+    }
+    project = std::move(fresh);
+    return;
+  }
+  Project fresh = project;
+  for (Revision& revision : fresh.revisions) {
+    for (ProjectFile& file : std::exchange(revision.files, {})) {
+      if (fresh.disk.hashes.erase(file.name) != 0 &&
+          fs::exists(fs::path(fresh.folder) / file.name)) {
+        add_file(fresh, file.name, revision, fresh.disk);
+      } else {
+        revision.files.push_back(std::move(file));
+      }
+    }
+  }
+  project = std::move(fresh);
+}
+
+Project open_files(const Request& request) {
+  if (request.inputs.empty()) {
+    throw Error(Status::WrongUsage, "no shader file given");
+  }
+  const FileAccess access(request);
+  Request real = request;
+  for (Input& input : real.inputs) {
+    input.path = fs::weakly_canonical(access.locate(input.path));
+  }
+  const fs::path folder = shared_folder(real.inputs, access);
+  Project project{.folder = folder, .kind = Project::Kind::Files, .current = "base"};
+  Revision revision{
+      .name = project.current, .stages = stages_of(real), .settings = settings_of(request)};
+  for (std::string& include : revision.settings.include_folders) {
+    include = fs::weakly_canonical(access.locate(include)).lexically_proximate(folder);
+  }
+  for (ProjectStage& stage : revision.stages) {
+    for (std::string& name : stage.files) {
+      const std::string bytes = read_file(name);
+      name = fs::path(name).lexically_relative(folder);
+      if (spirv::is_binary(bytes)) {
+        // A binary cannot be edited, so its text becomes a new file beside it.
+        name += "asm";
+        const spirv::Module module = spirv::parse(bytes, name);
+        revision.files.push_back(
+            {name, fmt::format("; Version: 1.{}\n{}", module.version >> 8 & 0xff,
+                               spirv::disassemble(module))});
+      }
+      add_file(project, name, revision, project.disk);
+    }
+  }
+  const size_t named = revision.files.size();
+  add_included_files(project, revision, project.disk);
+  for (const ProjectFile& file : std::span(revision.files).subspan(named)) {
+    revision.stages.back().files.push_back(file.name);
+  }
+  project.revisions = {std::move(revision)};
+  return project;
+}
+
+}  // namespace shaderlens

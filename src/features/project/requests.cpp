@@ -1,0 +1,182 @@
+// From a revision to its analysis, and the JSON in which the explorer edits a project.
+#include <array>
+
+#include "engine/fingerprint.hpp"
+#include "features/project/layout.hpp"
+#include "model/settings.hpp"
+#include "output/page_json.hpp"
+#include "output/profile_json.hpp"
+#include "shaderlens/analyze.hpp"
+#include "shaderlens/names.hpp"
+#include "shaderlens/project.hpp"
+#include "shaderlens/report.hpp"
+
+namespace shaderlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Its flags may say what the other fields do, and are taken as if they were pasted.
+Input input_for(const ProjectStage& stage, const fs::path& project_folder, Request& request) {
+  Request own{
+      .inputs = {{stage.files.front(), stage.language, stage.stage, stage.entry, stage.profile}},
+      .options = {.defines = stage.defines}};
+  apply_compiler_command(stage.flags, own);
+  if (own.inputs.size() != 1) {
+    throw Error(Status::InputFailed, std::string("the flags of the ") +
+                                         std::string(name_of(stage.stage)) +
+                                         " stage name another file or entry point");
+  }
+  apply_settings({.include_folders = own.options.include_folders}, project_folder, request);
+  Input& input = own.inputs.front();
+  input.defines = own.options.defines;
+  input.flags = own.options.flags;
+  return input;
+}
+
+/// `prefix` goes before the names of its files.
+void fill_request(const Revision& revision, const fs::path& project_folder, const fs::path& prefix,
+                  Request& request) {
+  check_revision(revision);
+  const auto path_of = [&](const std::string& name) {
+    return (prefix / name).lexically_normal().string();
+  };
+  apply_settings(revision.settings, project_folder, request);
+  for (const ProjectFile& file : revision.files) {
+    request.texts[path_of(file.name)] = file.text;
+  }
+  request.inputs.clear();
+  for (const ProjectStage& stage : revision.stages) {
+    Input input = input_for(stage, project_folder, request);
+    input.path = path_of(input.path);
+    request.inputs.push_back(input);
+    if (stage.language == Language::Shadertoy && stage.files.size() > 1) {
+      request.inputs.push_back({path_of(stage.files[1]), stage.language});
+    }
+  }
+}
+
+Revision read_page_revision(Fields& fields) {
+  Revision revision = read_revision(fields);
+  for (Fields& file : fields.tables("files").value_or(std::vector<Fields>())) {
+    revision.files.push_back({file.required_text("name"), file.text("text").value_or("")});
+  }
+  if (const Json& result = fields.raw("result"); !result.is_null()) {
+    revision.result = print_json(result);
+  }
+  if (const Json& measurement = fields.raw("measurement"); !measurement.is_null()) {
+    revision.measurement = print_json(measurement);
+  }
+  return revision;
+}
+
+Json page_revision_json(const Project& project, const Revision& revision) {
+  Json object = revision_json(revision);
+  object["files"] = array_of(revision.files, [](const ProjectFile& file) {
+    return Json{{"name", file.name}, {"text", file.text}};
+  });
+  if (is_profile(revision.measurement)) {
+    object["measurement"] = Json::parse(revision.measurement);
+  }
+  // One that a merge has damaged is only a result to make again.
+  Json result;
+  try {
+    result = parse_document(revision.result, "").root;
+    const std::optional<std::string> hash = fingerprint_inputs(request_for(project, revision));
+    object["result_is_stale"] =
+        !hash || !result.contains("input_hash") || result["input_hash"] != *hash;
+  } catch (const Error&) {
+    object["result_is_stale"] = true;
+  }
+  if (result.contains("results") && result.contains("sources")) {
+    object["result"] = std::move(result);
+  } else {
+    object.erase("result_is_stale");
+  }
+  return object;
+}
+
+}  // namespace
+
+Request request_for(const Project& project, const Revision& revision) {
+  const fs::path folder = fs::absolute(project.folder.empty() ? "." : project.folder);
+  Request request{.keep_intermediates = true,
+                  .folder = (folder / folder_of(project, revision)).lexically_normal()};
+  fill_request(revision, folder, "", request);
+  request.saved_profile = revision.measurement;
+  return request;
+}
+
+void add_revision(const Project& project, const Revision& revision, Request& request) {
+  fill_request(revision, project.folder, fs::path(project.folder) / folder_of(project, revision),
+               request);
+}
+
+void apply_request(Request request, const std::string& folder, Settings& settings) {
+  const std::vector<std::string> named = std::exchange(request.targets, Request().targets);
+  if (named.empty() && settings_json(settings_of(request)) == settings_json(settings_of({}))) {
+    return;
+  }
+  for (std::string& include : request.options.include_folders) {
+    include = fs::proximate(fs::absolute(include), folder);
+  }
+  // The project's flags stay as they are written.
+  std::vector<std::string> flags = std::exchange(settings.flags, {});
+  std::ranges::copy(request.options.flags, std::back_inserter(flags));
+  apply_settings(settings, "", request);
+  std::vector<std::string>& folders = request.options.include_folders;
+  for (auto each = folders.begin(); each != folders.end(); ++each) {
+    folders.erase(std::remove(std::next(each), folders.end(), *each), folders.end());
+  }
+  settings = settings_of(request);
+  settings.flags = flags;
+  settings.targets = named.empty() ? request.targets : named;
+}
+
+bool is_as_stored(const Request& request, const Project& project, const Revision& revision) {
+  Request stored;
+  add_revision(project, revision, stored);
+  stored.targets = request.targets;
+  stored.trips = request.trips;
+  stored.cost_file = request.cost_file;
+  stored.keep_intermediates = request.keep_intermediates;
+  return fingerprint_inputs(stored) == fingerprint_inputs(request);
+}
+
+std::string analyze_revision(const Request& request) {
+  // Before the analysis, so that a file that changes meanwhile makes the result stale.
+  const std::optional<std::string> hash = fingerprint_inputs(request);
+  Json result = page_json(analyze(request));
+  result["input_hash"] = or_null(hash);
+  return compact_json(result);
+}
+
+std::string to_json(const Project& project) {
+  constexpr std::array kinds = {"project", "files", "new"};
+  Json object = {{"folder", project.folder},
+                 {"kind", kinds.at(static_cast<size_t>(project.kind))},
+                 {"current", project.current}};
+  object["revisions"] = array_of(project.revisions, [&](const Revision& revision) {
+    return page_revision_json(project, revision);
+  });
+  return compact_json(object);
+}
+
+Project with_revisions_of(const std::string& json, Project project) {
+  const Document document = parse_document(json, "");
+  Fields fields(document);
+  project.current = fields.required_text("current");
+  project.revisions.clear();
+  for (Fields& own : fields.tables("revisions").value_or(std::vector<Fields>())) {
+    project.revisions.push_back(read_page_revision(own));
+  }
+  return project;
+}
+
+Revision revision_from_json(const std::string& json) {
+  const Document document = parse_document(json, "");
+  Fields fields(document);
+  return read_page_revision(fields);
+}
+
+}  // namespace shaderlens

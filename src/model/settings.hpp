@@ -1,0 +1,25 @@
+// Settings and pipeline state as the fields of a project, a manifest or the explorer's JSON.
+#pragma once
+
+#include "base/fields.hpp"
+#include "shaderlens/settings.hpp"
+
+namespace shaderlens {
+
+/// Takes its fields from an object that may have others.
+Settings read_settings(Fields& fields);
+
+/// Empty lists and tables are there; other fields only if they are set.
+Json settings_json(const Settings& settings);
+Json state_json(const PipelineOptions& state);
+
+/// With the slashes of a Windows path turned.
+std::string with_forward_slashes(std::string path);
+
+/// The settings that would give this request.
+Settings settings_of(const Request& request);
+
+/// A table whose values are texts, numbers, truth values or lists of numbers.
+std::vector<Setting> read_named_values(Fields& fields, const std::string& key);
+
+}  // namespace shaderlens

@@ -1,0 +1,28 @@
+// What advice needs to know of a target.
+#pragma once
+
+#include <string>
+
+namespace shaderlens {
+
+/// From data/rates.json.
+struct Traits {
+  /// Of one SIMD, for plain 32-bit arithmetic.
+  double lanes_per_cycle = 1;
+  /// These two are 0 where no figure is known.
+  unsigned instruction_cache_bytes = 0;
+  unsigned largest_fetch_group = 0;
+  /// One instruction can do two 16-bit operations.
+  bool packs_16_bit = false;
+  /// A 16-bit result can leave the shader as it is.
+  bool exports_16_bit = false;
+  /// The result of a special function needs an explicit wait.
+  bool syncs_special = false;
+  /// The name of the unit for special functions.
+  std::string special_unit;
+  /// Why relaxed precision ends up as 32 bits here, and what helps.
+  std::string relaxed_cause;
+  std::string relaxed_remedy;
+};
+
+}  // namespace shaderlens

@@ -1,0 +1,101 @@
+#include "model/workload.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+
+#include "model/settings.hpp"
+
+namespace shaderlens {
+namespace {
+
+/// Empty unless the text is whole numbers from 1 on, with one of the `separators` between them.
+std::vector<unsigned> read_sizes(const std::string& text, std::string_view separators) {
+  std::vector<unsigned> sizes;
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data();; ++at) {
+    const auto [next, error] = std::from_chars(at, end, sizes.emplace_back());
+    at = next;
+    if (error != std::errc() || sizes.back() == 0) {
+      return {};
+    }
+    if (at == end || separators.find(*at) == std::string_view::npos) {
+      return at == end ? sizes : std::vector<unsigned>();
+    }
+  }
+}
+
+}  // namespace
+
+std::array<unsigned, 3> read_dispatch(const std::string& text) {
+  std::vector<unsigned> sizes = read_sizes(text, ",x");
+  if (sizes.empty() || sizes.size() > 3) {
+    throw Error(Status::WrongUsage,
+                "a dispatch is X,Y,Z in whole numbers of workgroups from 1 on, not `" + text + "`");
+  }
+  sizes.resize(3, 1);
+  return {sizes[0], sizes[1], sizes[2]};
+}
+
+std::array<unsigned, 2> read_resolution(const std::string& text) {
+  const std::vector<unsigned> sizes = read_sizes(text, ",x");
+  if (sizes.size() != 2) {
+    throw Error(Status::WrongUsage,
+                "a resolution is WIDTHxHEIGHT, such as 1920x1080, not `" + text + "`");
+  }
+  return {sizes[0], sizes[1]};
+}
+
+Workload read_workload(Fields& revision) {
+  Workload workload;
+  std::optional<Fields> fields = revision.table("workload");
+  if (!fields) {
+    return workload;
+  }
+  const auto read_sizes = [&](const std::string& key, auto read, auto& sizes) {
+    const std::optional<std::string> text = fields->text(key);
+    try {
+      sizes = text ? std::optional(read(*text)) : std::nullopt;
+    } catch (const Error& error) {
+      fields->refuse(key, error.what());
+    }
+  };
+  read_sizes("dispatch", read_dispatch, workload.dispatch);
+  read_sizes("resolution", read_resolution, workload.resolution);
+  workload.vertices = fields->whole("vertices");
+  workload.elements = fields->whole("elements");
+  workload.seed = fields->whole("seed").value_or(workload.seed);
+  workload.values = read_named_values(*fields, "values");
+  workload.files = read_named_values(*fields, "files");
+  fields->finish();
+  return workload;
+}
+
+Json workload_json(const Workload& workload) {
+  Json object = Json::object();
+  if (workload.dispatch) {
+    object["dispatch"] = fmt::to_string(fmt::join(*workload.dispatch, ","));
+  }
+  if (workload.resolution) {
+    object["resolution"] = fmt::to_string(fmt::join(*workload.resolution, "x"));
+  }
+  if (workload.vertices) {
+    object["vertices"] = *workload.vertices;
+  }
+  if (workload.elements) {
+    object["elements"] = *workload.elements;
+  }
+  if (workload.seed != Workload().seed) {
+    object["seed"] = workload.seed;
+  }
+  for (const auto& [name, value] : workload.values) {
+    object["values"][name] = value;
+  }
+  for (const auto& [name, path] : workload.files) {
+    object["files"][name] = path;
+  }
+  return object;
+}
+
+}  // namespace shaderlens

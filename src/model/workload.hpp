@@ -1,0 +1,15 @@
+// A revision's workload, as a project's manifest and the explorer hold it.
+#pragma once
+
+#include "base/fields.hpp"
+#include "shaderlens/workload.hpp"
+
+namespace shaderlens {
+
+/// From the table `workload`, if there is one.
+Workload read_workload(Fields& revision);
+
+/// Without what is left to its default.
+Json workload_json(const Workload& workload);
+
+}  // namespace shaderlens

@@ -1,0 +1,66 @@
+//   target,stage,variant,file,line,self,inclusive,share,stall,unit,status,mean_share,source
+//   gfx1100,fragment,wave64,sky.hlsl,20,18,18,0.1875,12,valu,runs,,float3 view = normalize(d);
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "output/views.hpp"
+#include "shaderlens/names.hpp"
+#include "shaderlens/report.hpp"
+
+namespace shaderlens {
+namespace {
+
+std::string mean_share_of(const Report& report, Stage stage, const LineCost& line) {
+  const auto key = [](const MeanShare& share) {
+    return std::tie(share.stage, share.file, share.line);
+  };
+  const auto found = std::ranges::equal_range(
+      report.mean_shares, std::tie(std::as_const(stage), line.file, line.line), {}, key);
+  return found.empty() ? "" : fmt::format("{:.6g}", found.front().self);
+}
+
+}  // namespace
+
+std::string csv_cell(std::string text) {
+  const size_t start = text.find_first_not_of(" \t\r\n");
+  if (start != std::string::npos &&
+      std::string_view("=+-@").find(text[start]) != std::string_view::npos) {
+    text.insert(0, "'");
+  }
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
+    return text;
+  }
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    quoted.append(letter == '"' ? 2 : 1, letter);
+  }
+  return quoted + "\"";
+}
+
+std::string to_csv(const Report& report) {
+  std::string text =
+      "target,stage,variant,file,line,self,inclusive,share,stall,unit,status,mean_share,source\r\n";
+  for (const TargetResult& result : report.results) {
+    for (const Shader& shader : result.shaders) {
+      const Cost& cost = shader.cost;
+      const Stage stage = shader.stages.back();
+      const std::string start =
+          fmt::format("{},{},{}", result.target.name, name_of(stage), csv_cell(variant_of(shader)));
+      const auto share = [&](double cycles) { return cost.total == 0 ? 0 : cycles / cost.total; };
+      for (const LineCost& line : cost.lines) {
+        text += fmt::format("{},{},{},{:.10g},{:.10g},{:.6g},{:.10g},{},{},{},{}\r\n", start,
+                            csv_cell(line.file), line.line, line.self, line.inclusive,
+                            share(line.self), line.stall, largest(line.by_unit), name_of(line.fate),
+                            mean_share_of(report, stage, line),
+                            csv_cell(text_of(report, line.file, line.line, longest_quoted_line)));
+      }
+      text += fmt::format("{0},,,{1:.10g},{1:.10g},{2:.6g},,,unattributed,,\r\n", start,
+                          cost.unattributed, share(cost.unattributed));
+    }
+  }
+  return text;
+}
+
+}  // namespace shaderlens

@@ -1,0 +1,138 @@
+// The text report: each chosen view of each shader, then the summaries, which so stay on screen.
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "output/views.hpp"
+#include "shaderlens/names.hpp"
+#include "shaderlens/report.hpp"
+
+namespace shaderlens {
+namespace {
+
+void print_intermediates(const Subject& subject, bool spirv, Page& page) {
+  for (const Intermediate& intermediate : subject.shader.intermediates) {
+    if ((intermediate.name == "SPIR-V") != spirv) {
+      continue;
+    }
+    page.heading(heading_of(subject, intermediate.name));
+    page.add_lines(intermediate.text);
+  }
+}
+
+void print_view(View view, const Subject& subject, Page& page) {
+  switch (view) {
+    case View::Spirv:
+    case View::Ir:
+      print_intermediates(subject, view == View::Spirv, page);
+      break;
+    case View::Source:
+      print_source(subject, page);
+      break;
+    case View::Blocks:
+      print_blocks(subject, page);
+      break;
+    case View::Lifetime:
+      print_lifetimes(subject, page);
+      break;
+    case View::Dependencies:
+      print_dependencies(subject, page);
+      break;
+    case View::Isa:
+      print_isa(subject, page);
+      break;
+    case View::Excerpt:
+      print_excerpt(subject, page);
+      break;
+    case View::Peak:
+      print_peak_values(subject, page);
+      break;
+    case View::Counts:
+      print_counts(subject, page);
+      break;
+    case View::Cost:
+      print_cost(subject, page);
+      break;
+    case View::CostDigest:
+      print_cost_digest(subject, page);
+      break;
+    case View::Advice:
+      print_advice(subject, page);
+      break;
+    case View::HotSpots:
+    case View::HotSpotDigest:
+      if (const StageCounts* counts = counts_of(subject.report, subject.shader.stages.back())) {
+        print_hot_spots(subject.report, *counts, &subject, view == View::HotSpots, page);
+      }
+      break;
+    case View::Profile:
+    case View::Summary:
+    case View::Comparison:
+      break;
+  }
+}
+
+/// What comes from a real device. Without a target, the counts stand alone.
+void print_live_views(const Report& report, const std::set<View>& views, Page& page) {
+  const bool all = views.contains(View::HotSpots);
+  if (report.profile && report.results.empty() && (all || views.contains(View::HotSpotDigest))) {
+    for (const StageCounts& counts : report.profile->stages) {
+      print_hot_spots(report, counts, nullptr, all, page);
+    }
+  }
+  if (report.device_result) {
+    print_device_result(*report.device_result,
+                        views.contains(View::Isa) || views.contains(View::Ir), page);
+  }
+  if (views.contains(View::Profile)) {
+    print_profile(report, page);
+  }
+}
+
+}  // namespace
+
+std::string to_text(const Report& report, const TextOptions& options) {
+  Page page(options.colour);
+  for (const TargetResult& result : report.results) {
+    for (const Shader& shader : result.shaders) {
+      for (const View view : options.views) {
+        // The other executables of a stage are much the same code again.
+        const bool is_brief = view == View::Excerpt || view == View::CostDigest ||
+                              view == View::HotSpotDigest || view == View::Advice;
+        if (!is_brief || shader.is_primary) {
+          print_view(view, {report, result, shader}, page);
+        }
+      }
+    }
+  }
+  if (options.views.contains(View::Summary)) {
+    print_summary(report, page);
+  }
+  if (options.views.contains(View::Comparison)) {
+    print_comparison(report, page);
+  }
+  if (options.views.contains(View::Comparison) || options.views.contains(View::Cost)) {
+    print_mean_shares(report, options.views.contains(View::Cost), page);
+  }
+  print_live_views(report, options.views, page);
+  return page.text();
+}
+
+std::string to_text(const Diagnostic& diagnostic, bool colour) {
+  Page page(colour);
+  std::string place = diagnostic.file.empty() ? "shaderlens" : diagnostic.file;
+  if (diagnostic.line != 0) {
+    place += fmt::format(":{}:{}", diagnostic.line, diagnostic.column);
+  }
+  const Style mild = diagnostic.severity == Severity::Warning ? Style::Warning : Style::Source;
+  page.add(place + ": ", Style::Bold);
+  page.add(fmt::format("{}: ", name_of(diagnostic.severity)),
+           diagnostic.severity == Severity::Error ? Style::Bad : mild);
+  std::istringstream lines(diagnostic.message.empty() ? " " : diagnostic.message);
+  for (std::string line; std::getline(lines, line);) {
+    page.add(line).end_line();
+  }
+  return page.text();
+}
+
+}  // namespace shaderlens

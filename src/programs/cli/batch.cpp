@@ -1,0 +1,238 @@
+#include "programs/cli/batch.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+namespace shaderlens::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* batch_footer =
+    R"(Each PATH is a folder, a shader, a project, a manifest (.toml or .json) or a capture.
+-D, -I, -E, -T and `-- FLAGS` are as for `analyze`, and apply to all. Exit status 1 if any failed.
+
+EXAMPLES:
+  shaderlens batch shaders -t rdna3,quest3
+  shaderlens batch shaders.toml --format html -o report.html
+  shaderlens batch shaders --shard 2/4 --format json -o part2.json)";
+
+Shard read_shard(const std::string& text) {
+  Shard shard;
+  const char* end = text.data() + text.size();
+  const auto [slash, error] = std::from_chars(text.data(), end, shard.index);
+  if (error != std::errc() || *slash != '/' ||
+      std::from_chars(slash + 1, end, shard.count) != std::from_chars_result{end, {}}) {
+    throw Error(Status::WrongUsage, "--shard takes I/N, such as 1/4");
+  }
+  return shard;
+}
+
+/// A bar on a terminal; in a log, a line now and then.
+class ProgressBar {
+ public:
+  void show(size_t done, size_t total) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - shown_ < (is_terminal_ ? 100ms : 10s)) {
+      return;
+    }
+    shown_ = now;
+    constexpr size_t cells = 30;
+    const size_t filled = cells * done / total;
+    const double left = std::chrono::duration<double>(now - start_).count() *
+                        static_cast<double>(total - done) / static_cast<double>(done);
+    clear();
+    std::cerr << fmt::format("[{}{}] {}/{}, about {:.0f} s left{}", std::string(filled, '#'),
+                             std::string(cells - filled, '.'), done, total, left,
+                             is_terminal_ ? "" : "\n");
+    is_showing_ = is_terminal_;
+  }
+
+  void clear() {
+    if (std::exchange(is_showing_, false)) {
+      std::cerr << "\r\033[K";
+    }
+  }
+
+ private:
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool is_showing_ = false;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point shown_ = start_ - (is_terminal_ ? 1s : 0s);
+};
+
+struct BatchOutput {
+  BatchFormat format = BatchFormat::AsText;
+  std::string path;
+  std::optional<Ranking> ranking;
+};
+
+void define_batch_output(CLI::App& command, BatchOutput& output) {
+  using enum BatchFormat;
+  add_choice<BatchFormat>(command, "--format", output.format,
+                          {{"text", AsText}, {"json", AsJson}, {"csv", AsCsv}, {"html", AsHtml}},
+                          "text, json, csv or html");
+  add_choice<Ranking>(command, "--rank", output.ranking,
+                      {{"time", Ranking::ByTime}, {"cost", Ranking::ByCost}},
+                      "Sort by time (as a recording measured it) or by cost");
+  command.add_option("-o,--output", output.path, "Write to a file")->option_text("PATH");
+}
+
+using ItemSource = std::function<void(const std::function<void(const BatchItem&)>&)>;
+
+Status write_items(const BatchOutput& output, Shard shard, const ItemSource& source) {
+  size_t failed = 0;
+  std::string first_failure;
+  stream_output(output.path, [&](std::ostream& stream) {
+    const std::unique_ptr<BatchWriter> writer = BatchWriter::create(output.format, shard, stream);
+    const auto write = [&](const BatchItem& item) {
+      writer->add(item);
+      if (item.status == ItemStatus::Failed && failed++ == 0) {
+        first_failure = item.name() + ": " + item.message();
+      }
+    };
+    if (output.ranking) {
+      std::vector<BatchItem> items;
+      source([&](const BatchItem& item) { items.push_back(item); });
+      rank_items(items, *output.ranking);
+      std::ranges::for_each(items, write);
+    } else {
+      source(write);
+    }
+    writer->finish();
+  });
+  if (failed > 0 && (output.format != BatchFormat::AsText || !output.path.empty())) {
+    std::cerr << to_text(
+        Diagnostic{.message = fmt::format("{} failed; the first is {}", failed, first_failure)},
+        false);
+  }
+  return failed == 0 ? Status::Done : Status::InputFailed;
+}
+
+}  // namespace
+
+void define_batch_options(CLI::App& command, BatchCommand& batch) {
+  BatchOptions& options = batch.options;
+  define_request(command, batch.shared);
+  command.add_option("-j,--jobs", options.workers, "Shaders at a time; the default is one a core")
+      ->check(CLI::Range(1, 1024))
+      ->option_text("N");
+  add_repeated(
+      command, "--exclude", "PATTERN",
+      [&](const std::string& pattern) { options.excluded.push_back(pattern); },
+      "Leave out these files or folders");
+  command.add_flag_callback(
+      "--no-cache", [&] { options.uses_cache = false; },
+      "Neither read nor write the cache of results");
+  command
+      .add_option("--cache-dir", options.cache_folder, "The default is ~/.cache/shaderlens/results")
+      ->option_text("DIR");
+  command.add_option("--cache-size", options.cache_bytes, "Its bound; the default is 512MB")
+      ->transform(CLI::AsSizeValue(false))
+      ->option_text("SIZE");
+}
+
+BatchOptions complete_batch(const BatchCommand& batch, const std::vector<std::string>& words) {
+  BatchOptions options = batch.options;
+  Request& request = options.request = batch.shared.request;
+  apply_compiler_command(words, request);
+  request.targets.resize(batch.shared.names_targets ? request.targets.size() : 0);
+  if (request.inputs.empty()) {
+    throw Error(Status::WrongUsage, "name a folder, shader, project or manifest");
+  }
+  const Input first = request.inputs.front();
+  for (const Input& input : std::exchange(request.inputs, {first})) {
+    if (std::tie(input.entry, input.profile, input.stage, input.language) !=
+        std::tie(first.entry, first.profile, first.stage, first.language)) {
+      throw Error(
+          Status::WrongUsage,
+          "a batch takes one entry point and profile for all; a manifest can give each its own");
+    }
+    if (std::ranges::count(options.paths, input.path) == 0) {
+      options.paths.push_back(input.path);
+    }
+  }
+  return options;
+}
+
+void run_with_progress(const BatchOptions& options,
+                       const std::function<void(const BatchItem&)>& take) {
+  ProgressBar bar;
+  size_t items = 0;
+  size_t cached = 0;
+  run_batch(
+      options,
+      [&](const BatchItem& item) {
+        bar.clear();
+        ++items;
+        cached += static_cast<size_t>(item.is_cached);
+        take(item);
+      },
+      [&](size_t done, size_t total) { bar.show(done, total); });
+  bar.clear();
+  if (cached > 0) {
+    std::cerr << cached << " of " << items << " came from the cache\n";
+  }
+}
+
+void protect_batch(const std::string& output, const std::vector<std::string>& paths) {
+  std::error_code ignored;
+  const std::string extension = std::filesystem::path(output).extension();
+  const bool is_report =
+      std::set<std::string>{".json", ".csv", ".html", ".htm", ".txt", ".md", ".sarif", ".log", ""}
+          .contains(extension);
+  for (const std::string& path : paths) {
+    const bool may_be_source =
+        !is_report && std::filesystem::is_regular_file(output, ignored) &&
+        is_within(output, is_manifest(path) ? std::filesystem::absolute(path).parent_path()
+                                            : std::filesystem::path(path));
+    if (may_be_source || std::filesystem::equivalent(path, output, ignored)) {
+      throw Error(Status::WrongUsage, "-o would overwrite this input", output);
+    }
+  }
+}
+
+Subcommand add_batch(CLI::App& app) {
+  const auto batch = std::make_shared<BatchCommand>();
+  const auto output = std::make_shared<BatchOutput>();
+  CLI::App* command =
+      app.add_subcommand("batch", "Analyse folders of shaders, or every permutation of a manifest");
+  command->usage("Usage: shaderlens batch PATH... [OPTIONS] [-- COMPILER FLAGS]");
+  command->footer(batch_footer);
+  define_batch_output(*command, *output);
+  add_repeated(
+      *command, "--shard", "I/N",
+      [batch](const std::string& text) { batch->options.shard = read_shard(text); },
+      "Do only the Ith of N parts; `merge` joins their JSON");
+  command->add_flag("--lines", batch->options.with_lines,
+                    "Put each line's cost in the JSON, for `check` to blame");
+  define_batch_options(*command, *batch);
+  return {command, Subcommand::Rest::FilesAndCompilerFlags, [=](const auto& rest) {
+            const BatchOptions options = complete_batch(*batch, rest);
+            protect_batch(output->path, options.paths);
+            return write_items(*output, options.shard,
+                               [&](const auto& take) { run_with_progress(options, take); });
+          }};
+}
+
+Subcommand add_merge(CLI::App& app) {
+  const auto paths = std::make_shared<std::vector<std::string>>();
+  const auto output = std::make_shared<BatchOutput>(BatchFormat::AsJson);
+  CLI::App* command =
+      app.add_subcommand("merge", "Join the JSON of a batch's shards, in any of its formats");
+  command->add_option("SHARD", *paths, "Each shard's JSON")->required();
+  define_batch_output(*command, *output);
+  return {command, Subcommand::Rest::Nothing, [=](const auto&) {
+            protect_batch(output->path, *paths);
+            const std::vector<BatchItem> items = merge_batches(*paths);
+            return write_items(*output, {},
+                               [&](const auto& take) { std::ranges::for_each(items, take); });
+          }};
+}
+
+}  // namespace shaderlens::cli

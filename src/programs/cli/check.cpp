@@ -1,0 +1,185 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+#include <filesystem>
+#include <iostream>
+
+#include "programs/cli/batch.hpp"
+
+namespace shaderlens::cli {
+namespace {
+
+constexpr const char* default_baseline = "shaderlens-baseline.json";
+
+constexpr const char* check_footer =
+    R"(Each PATH is as for `batch`, or the JSON of a batch or of all its shards. Exit status 1 if a budget
+is broken, a shader regressed or fails, or nothing was checked; 2 if the baseline is of other
+compilers.
+
+EXAMPLES:
+  shaderlens check shaders -t rdna3 --update
+  shaderlens check shaders -t rdna3 --tolerance cost=3 --format markdown
+  shaderlens check shaders --max-registers 64 --no-spills)";
+
+using CheckFormat = std::string (*)(const CheckReport&);
+
+struct CheckCommand {
+  BatchCommand batch;
+  CheckOptions options;
+  std::vector<std::string> budget_files;
+  Budget budget;
+  std::string baseline;
+  bool updates = false;
+  CheckFormat format = to_text;
+  std::string output;
+};
+
+void read_tolerance(const std::string& text, std::map<std::string, double>& tolerances) {
+  const size_t sign = text.find('=');
+  const std::string metric = sign == std::string::npos ? "" : text.substr(0, sign);
+  const char* end = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
+  double percent = -1;
+  if (std::from_chars(text.data() + (sign + 1), end, percent).ptr != end || !(percent >= 0) ||
+      (!metric.empty() && std::ranges::count(check_metrics(), metric) == 0)) {
+    throw Error(Status::WrongUsage,
+                fmt::format("--tolerance takes PERCENT or METRIC=PERCENT; the metrics are {}",
+                            fmt::join(check_metrics(), ", ")));
+  }
+  if (!metric.empty()) {
+    tolerances[metric] = percent;
+    return;
+  }
+  for (auto& [name, tolerance] : tolerances) {
+    tolerance = percent;
+  }
+}
+
+void define_limits(CLI::App& command, Budget& budget) {
+  const auto add = [&](const char* flag, const char* metric, const char* help) {
+    command
+        .add_option_function<double>(
+            flag, [&budget, metric](double limit) { budget.limits[metric] = limit; }, help)
+        ->check(CLI::NonNegativeNumber)
+        ->option_text("N");
+  };
+  add("--max-registers", "registers", "Allocated per-lane registers");
+  add("--min-occupancy", "occupancy", "Waves");
+  add("--max-cost", "cost", "Cycles a wave");
+  command.add_flag_callback(
+      "--no-spills", [&] { budget.limits["spills"] = 0; }, "No register may spill to memory");
+}
+
+/// The last that sets a limit counts: manifests, then --budgets, then the flags.
+std::vector<Budget> gather_budgets(const CheckCommand& command,
+                                   const std::vector<std::string>& manifests) {
+  std::vector<Budget> budgets;
+  for (const std::string& path : manifests) {
+    std::ranges::move(is_manifest(path) ? read_budgets(path) : std::vector<Budget>(),
+                      std::back_inserter(budgets));
+  }
+  for (const std::string& path : command.budget_files) {
+    std::vector<Budget> own = read_budgets(path);
+    if (own.empty()) {
+      throw Error(Status::InputFailed, "this has no budgets", path);
+    }
+    std::ranges::move(own, std::back_inserter(budgets));
+  }
+  if (!command.budget.limits.empty()) {
+    budgets.push_back(command.budget);
+  }
+  return budgets;
+}
+
+/// A baseline without the shaders that fail would let them come back at any cost.
+Status update_baseline(const std::string& path, const std::vector<BatchItem>& items,
+                       const CheckCommand& command) {
+  const CheckReport report = check(items, {command.options.budgets, items});
+  write_output(command.output, command.format(report));
+  const bool has_failures = std::ranges::count(items, ItemStatus::Failed, &BatchItem::status) != 0;
+  if (has_failures || report.checked == 0) {
+    throw Error(Status::InputFailed,
+                has_failures
+                    ? "not written, since shaders fail; fix them, or leave them out with --exclude"
+                    : "not written, since no shader compiled",
+                path);
+  }
+  write_baseline(path, items);
+  std::cerr << "recorded " << report.checked << " in " << path << '\n';
+  return report.passes() ? Status::Done : Status::InputFailed;
+}
+
+Status run_check(CheckCommand command, const std::vector<std::string>& words) {
+  BatchOptions batch = complete_batch(command.batch, words);
+  batch.with_lines = true;
+  const std::string baseline = command.baseline.empty() ? default_baseline : command.baseline;
+  protect_batch(command.output, batch.paths);
+  protect_batch(command.output, command.budget_files);
+  protect_batch(command.output, {baseline});
+  const bool is_saved = std::ranges::all_of(batch.paths, is_batch_result);
+  command.options.budgets =
+      gather_budgets(command, is_saved ? std::vector<std::string>() : batch.paths);
+  const bool has_baseline = std::filesystem::exists(baseline);
+  if (command.updates && has_baseline && !std::filesystem::is_empty(baseline) &&
+      !is_batch_result(baseline)) {
+    throw Error(Status::WrongUsage, "this is no baseline, so --update will not replace it",
+                baseline);
+  }
+  if (!command.updates && has_baseline) {
+    command.options.baseline = read_baseline(baseline);
+  } else if (!command.updates && (!command.baseline.empty() || command.options.budgets.empty())) {
+    throw Error(Status::InputFailed,
+                std::string("there is no such baseline") +
+                    (command.baseline.empty() ? ", and no budget, so nothing can be checked" : "") +
+                    "; --update records one",
+                baseline);
+  }
+  std::vector<BatchItem> items = is_saved ? merge_batches(batch.paths) : std::vector<BatchItem>();
+  if (!is_saved) {
+    run_with_progress(batch, [&](const BatchItem& item) { items.push_back(item); });
+  }
+  if (command.updates) {
+    return update_baseline(baseline, items, command);
+  }
+  const CheckReport report = check(items, command.options);
+  write_output(command.output, command.format(report));
+  if (!report.passes() &&
+      (!command.output.empty() || command.format != static_cast<CheckFormat>(to_text))) {
+    std::cerr << "the check failed\n";
+  }
+  return report.passes() ? Status::Done : Status::InputFailed;
+}
+
+}  // namespace
+
+Subcommand add_check(CLI::App& app) {
+  const auto own = std::make_shared<CheckCommand>();
+  CLI::App* command =
+      app.add_subcommand("check", "Hold shaders to budgets and to a saved baseline, for CI");
+  command->usage("Usage: shaderlens check PATH... [OPTIONS] [-- COMPILER FLAGS]");
+  command->footer(check_footer);
+  command
+      ->add_option("--baseline", own->baseline,
+                   fmt::format("The default is {}, if it is there", default_baseline))
+      ->option_text("FILE");
+  command->add_flag("--update", own->updates, "Record the baseline");
+  add_repeated(
+      *command, "--tolerance", "[METRIC=]PERCENT",
+      [own](const std::string& text) { read_tolerance(text, own->options.tolerances); },
+      "How much worse is no regression: 1 for cost, and 0 for occupancy, registers and spills");
+  add_repeated(
+      *command, "--budgets,--budget", "FILE",
+      [own](const std::string& path) { own->budget_files.push_back(path); },
+      "Limits by file, target and stage");
+  define_limits(*command, own->budget);
+  add_choice<CheckFormat>(
+      *command, "--format", own->format,
+      {{"text", to_text}, {"markdown", to_markdown}, {"sarif", to_sarif}, {"json", to_json}},
+      "text, markdown, sarif or json");
+  command->add_option("-o,--output", own->output, "Write to a file")->option_text("PATH");
+  define_batch_options(*command, own->batch);
+  return {command, Subcommand::Rest::FilesAndCompilerFlags,
+          [own](const auto& rest) { return run_check(*own, rest); }};
+}
+
+}  // namespace shaderlens::cli

@@ -1,0 +1,148 @@
+#include "programs/cli/definition.hpp"
+
+#include "programs/cli/settings.hpp"
+
+namespace shaderlens::cli {
+namespace {
+
+void define_pipeline_options(CLI::App& command, PipelineOptions& pipeline) {
+  command
+      .add_option("--multiview", pipeline.views,
+                  "Views that one draw renders; 2 on a headset, 0 for none")
+      ->check(CLI::Range(0, 31))
+      ->option_text("N");
+  command
+      .add_option("--root-signature", pipeline.root_signature,
+                  "In place of the shaders' own; none sets those aside")
+      ->option_text("TEXT");
+  command.add_flag("--robust-access", pipeline.robust_access,
+                   "Check the bounds of buffers and images, as Direct3D does");
+  command.add_flag("--foveation", pipeline.foveation, "Render with a fragment density map");
+  add_choice<SubpassInputs>(command, "--subpass-inputs", pipeline.subpass_inputs,
+                            {{"tile", SubpassInputs::Tile}, {"memory", SubpassInputs::Memory}},
+                            "tile (the default) if an earlier subpass wrote them, else memory");
+}
+
+void define_cost_options(CLI::App& command, Request& request) {
+  add_repeated(
+      command, "--trips", "FILE:LINE=N",
+      [&](const std::string& text) { add_trips(text, request.trips); },
+      "Trips of the loop that ends at that line; N alone sets what is assumed of unknown loops "
+      "(8)");
+  command
+      .add_option("--costs", request.cost_file,
+                  "Change cycles and rates; `shaderlens costs` prints a start")
+      ->option_text("FILE.json");
+  command
+      .add_option("--profile", request.profile_file,
+                  "Weigh the cost by the counts that `profile --format json` saved; none passes "
+                  "over a project's")
+      ->option_text("FILE.json");
+  add_settings(command, "--constant", "NAME=VALUE", request.constants,
+               "Set a specialisation constant, by name or id");
+  add_settings(command, "--pin", "NAME=VALUE,...", request.pins,
+               "Treat a uniform as a constant, and show what that saves");
+  add_settings(command, "--channel", "N=KIND", request.channels,
+               "What a Shadertoy channel holds: 2d, cube or 3d");
+  command.add_flag("--relaxed-as-half", request.options.relaxed_as_half,
+                   "Do min16float and mediump arithmetic in 16 bits on every target");
+}
+
+std::vector<std::string> target_names() {
+  std::vector<std::string> names = {"all", device_target};
+  for (const Target& target : targets()) {
+    names.push_back(target.name);
+    names.insert(names.end(), target.aliases.begin(), target.aliases.end());
+  }
+  return names;
+}
+
+}  // namespace
+
+void suggest(CLI::Option& option, const std::function<std::vector<std::string>()>& values) {
+  option.type_name_fn([values] { return "{" + CLI::detail::join(values()) + "}"; });
+}
+
+CLI::Option* add_repeated(CLI::App& command, const std::string& flag, const std::string& form,
+                          const std::function<void(const std::string&)>& take,
+                          const std::string& help) {
+  return command.add_option_function<std::string>(flag, take, help)
+      ->trigger_on_parse()
+      ->option_text(form);
+}
+
+void add_settings(CLI::App& command, const std::string& flag, const std::string& form,
+                  std::vector<Setting>& settings, const std::string& help) {
+  add_repeated(
+      command, flag, form,
+      [&settings, flag, form](const std::string& text) {
+        add_setting(text, flag + " takes " + form, settings);
+      },
+      help);
+}
+
+void define_output(CLI::App& command, std::string& output, Colour& colour) {
+  command.add_option("-o,--output", output, "Write to a file")->option_text("PATH");
+  add_choice<Colour>(command, "--color,--colour", colour,
+                     {{"auto", Colour::Auto}, {"always", Colour::Always}, {"never", Colour::Never}},
+                     "auto, always or never");
+}
+
+void define_text_or_json(CLI::App& command, Format& format) {
+  add_choice<Format>(command, "--format", format, {{"text", Format::Text}, {"json", Format::Json}},
+                     "text or json");
+}
+
+void define_request(CLI::App& command, AnalyzeOptions& options) {
+  Request& request = options.request;
+  command
+      .add_option("-t,--target", request.targets,
+                  "GPUs, all, or device for the installed driver; the default is gfx1100")
+      ->each([&](const std::string&) { options.names_targets = true; })
+      ->delimiter(',')
+      ->option_text("TARGET,...");
+  suggest(*command.get_option("--target"), target_names);
+  command
+      .add_option("--wave-size", request.wave_size,
+                  "Lanes in a wave; the default is the driver's choice")
+      ->option_text("N");
+  add_choice<Compiler>(
+      command, "--compiler", request.options.compiler,
+      {{"dxc", Compiler::Dxc}, {"slang", Compiler::Slang}, {"glslang", Compiler::Glslang}},
+      "For HLSL: dxc (the default if installed), slang or glslang");
+  define_pipeline_options(command, request.pipeline);
+  define_cost_options(command, request);
+  command
+      .add_option_function<unsigned>(
+          "--time-limit",
+          [&](unsigned seconds) { request.time_limit = std::chrono::seconds(seconds); },
+          "For each run of a compiler or driver; the default is 120")
+      ->check(CLI::Range(1U, 86400U))
+      ->option_text("SECONDS");
+}
+
+OptionLookup options_of(const CLI::App& command) {
+  return [&command](const std::string& name) -> std::optional<bool> {
+    const CLI::Option* option = name.starts_with('-') ? command.get_option_no_throw(name) : nullptr;
+    return option == nullptr ? std::nullopt : std::optional(option->get_items_expected_max() > 0);
+  };
+}
+
+bool parse(CLI::App& app, const std::vector<std::string>& words) {
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+    return true;
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    std::string message = error.what();
+    // It would go on to list every value that the option takes.
+    if (const size_t end = message.find(": 1 required "); end != std::string::npos) {
+      message = message.substr(0, end) + " needs a value";
+    }
+    throw Error(Status::WrongUsage, message + " (see --help)");
+  }
+}
+
+}  // namespace shaderlens::cli

@@ -1,0 +1,156 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "programs/cli/definition.hpp"
+
+namespace shaderlens::cli {
+namespace {
+
+struct Side {
+  AnalyzeOptions options;
+  std::optional<SavedResult> saved;
+};
+
+/// The shared command without `other`, which is the other side's file.
+Side read_side(const DiffOptions& diff, const std::string& other, const std::string& own_words,
+               const std::string& revision) {
+  std::vector<std::string> words = diff.shared;
+  if (const auto found = std::ranges::find(words, other); found != words.end()) {
+    words.erase(found);
+  }
+  const std::vector<std::string> own = split_command(own_words);
+  words.insert(std::ranges::find(words, "--"), own.begin(), own.end());
+  Side side{parse_analyze(words)};
+  side.options.revision = revision.empty() ? side.options.revision : revision;
+  resolve_inputs(side.options);
+  const std::vector<Input>& inputs = side.options.request.inputs;
+  if (inputs.size() == 1 && side.options.request.texts.empty()) {
+    std::string text = read_text(inputs.front().path);
+    const size_t start = text.find_first_not_of(" \t\r\n");
+    if (inputs.front().path.ends_with(".json") ||
+        (start != std::string::npos && text[start] == '{')) {
+      side.saved = {inputs.front().path, std::move(text)};
+    }
+  }
+  return side;
+}
+
+/// A source is compiled for the other side's targets if that is saved and none are named.
+SavedResult result_of(Side side, const Side& other, const DiffOptions& diff) {
+  if (side.saved) {
+    return *side.saved;
+  }
+  if (other.saved && !side.options.names_targets) {
+    side.options.request.targets = targets_of(*other.saved);
+  }
+  const Report report = analyze(side.options.request);
+  if (report.status != Status::Done) {
+    throw Error(report.status, report.diagnostics);
+  }
+  protect_sources(diff.output, side.options.request, report);
+  for (const Diagnostic& diagnostic : report.diagnostics) {
+    if (diagnostic.severity == Severity::Warning) {
+      std::cerr << to_text(diagnostic, wants_colour(diff.colour, STDERR_FILENO));
+    }
+  }
+  return {side.options.request.inputs.front().path, to_json(report)};
+}
+
+/// With nothing else said, a project's current revision is compared with its first, or the first
+/// with its last. If it has only one, that is compared with its saved result.
+std::optional<SavedResult> choose_revisions(const Project& project, DiffOptions& options) {
+  const Revision& first = project.revisions.front();
+  if (project.revisions.size() == 1) {
+    if (first.result.empty()) {
+      throw Error(Status::WrongUsage,
+                  "this has one revision and no saved result, so there is nothing to compare",
+                  project.folder);
+    }
+    return SavedResult{"the saved result", first.result};
+  }
+  options.old_revision = first.name;
+  options.new_revision =
+      project.current == first.name ? project.revisions.back().name : project.current;
+  std::cerr << "comparing revision `" << options.old_revision << "` with `" << options.new_revision
+            << "`\n";
+  return std::nullopt;
+}
+
+constexpr const char* diff_footer =
+    R"(OLD and NEW are shaders, or results saved with `analyze --format json`. Every option of `analyze`
+applies to both sides.
+
+EXAMPLES:
+  shaderlens diff sky.hlsl sky_half.hlsl -t vega64
+  shaderlens diff saved.json sky.hlsl
+  shaderlens diff blur.hlsl --old "-D RADIUS=4" --new "-D RADIUS=2")";
+
+CLI::App* define_diff(CLI::App& app, DiffOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("diff", "Compare two shaders, sets of options or saved results");
+  command->usage("Usage: shaderlens diff OLD [NEW] [OPTIONS]");
+  command->footer(diff_footer);
+  command->add_option("--old", options.old_words, "Options and files for the old side only")
+      ->option_text("\"WORDS\"");
+  command->add_option("--new", options.new_words, "The same for the new side")
+      ->option_text("\"WORDS\"");
+  command->add_option("--old-revision", options.old_revision, "Of a project")->option_text("NAME");
+  command->add_option("--new-revision", options.new_revision, "Likewise")->option_text("NAME");
+  define_text_or_json(*command, options.format);
+  define_output(*command, options.output, options.colour);
+  return command;
+}
+
+}  // namespace
+
+Status run_diff(DiffOptions options) {
+  Request shared;
+  const std::vector<std::string> command = parse_analyze(options.shared).command;
+  apply_compiler_command(command, shared);
+  std::vector<std::string> files;
+  std::ranges::transform(shared.inputs, std::back_inserter(files), &Input::path);
+  files.erase(std::ranges::unique(files).begin(), files.end());
+  bool has_sides =
+      !(options.old_words + options.new_words + options.old_revision + options.new_revision)
+           .empty();
+  std::optional<SavedResult> stored;
+  if (!has_sides && files.size() == 1 && is_project(files.front())) {
+    stored = choose_revisions(open_project(files.front()), options);
+    has_sides = true;
+  }
+  const bool is_twice = files.size() == 1 && std::ranges::count(command, files.front()) == 2;
+  if (files.size() > 2 || (files.size() < 2 && !has_sides && !is_twice)) {
+    throw Error(Status::WrongUsage,
+                "diff takes two files, or one with --old or --new; for pipelines, name the files "
+                "within those");
+  }
+  Side before = read_side(options, files.size() == 2 ? files[1] : "", options.old_words,
+                          options.old_revision);
+  const Side after = read_side(options, files.size() == 2 ? files[0] : "", options.new_words,
+                               options.new_revision);
+  before.saved = stored ? stored : before.saved;
+  protect_sources(options.output, before.options.request, {});
+  protect_sources(options.output, after.options.request, {});
+  const SavedResult old_result = result_of(before, after, options);
+  const Diff diff = compare(old_result, result_of(after, before, options));
+  const bool colour = wants_colour(options.colour, options.output.empty() ? STDOUT_FILENO : -1);
+  write_output(options.output,
+               options.format == Format::Json ? to_json(diff) : to_text(diff, colour));
+  for (const Diagnostic& diagnostic : diff.diagnostics) {
+    std::cerr << to_text(diagnostic, wants_colour(options.colour, STDERR_FILENO));
+  }
+  return Status::Done;
+}
+
+Subcommand add_diff(CLI::App& app) {
+  const auto options = std::make_shared<DiffOptions>();
+  return {define_diff(app, *options), Subcommand::Rest::ArgumentsOfAnalyze,
+          [options](const auto& rest) {
+            options->shared = rest;
+            return run_diff(*options);
+          }};
+}
+
+}  // namespace shaderlens::cli

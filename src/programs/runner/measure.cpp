@@ -1,0 +1,196 @@
+// Every run starts from the same inputs, so a shader that changes its own data does the same work
+// each time. Restoring them is outside the timestamps.
+#include "programs/runner/measure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <deque>
+
+#include "programs/runner/counters.hpp"
+
+namespace shaderlens::runner {
+namespace {
+
+/// Two are used. After a multiview pass has ended, lavapipe still writes one for each view.
+constexpr uint32_t timestamp_slots = 33;
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// A GPU takes about this long to raise its clocks.
+constexpr auto warm_up_time = 200ms;
+constexpr auto timing_budget = 3s;
+/// Counting adds atomics to every block, so such a run gets a longer limit.
+constexpr double recording_allowance = 10;
+constexpr auto recording_budget = 3s;
+constexpr unsigned most_recordings = 3;
+constexpr unsigned steadiness_runs = 5;
+
+class Stopwatch {
+ public:
+  explicit Stopwatch(const OpenDevice& device)
+      : device_(device),
+        pool_(device.facts.has_timestamps
+                  ? create_queries(device.gpu, {.queryType = VK_QUERY_TYPE_TIMESTAMP},
+                                   timestamp_slots)
+                  : VK_NULL_HANDLE) {}
+
+  /// Runs the program once, and gives the nanoseconds; 0 if the device has no timestamps.
+  [[nodiscard]] double time(const Program& program, const Timeout& timeout) const {
+    const Gpu& gpu = device_.gpu;
+    record_commands(device_, [&](VkCommandBuffer commands) {
+      full_barrier(gpu, commands);
+      program.reset(commands);
+      full_barrier(gpu, commands);
+      stamp(commands, 0);
+      // Else the work could start before the first stamp is taken.
+      full_barrier(gpu, commands);
+      program.work(commands);
+      stamp(commands, 1);
+    });
+    submit_commands(device_, timeout);
+    if (pool_ == VK_NULL_HANDLE) {
+      return 0;
+    }
+    std::array<uint64_t, 2> ticks{};
+    check(VULKAN(gpu, vkGetQueryPoolResults)(gpu.device, pool_, 0, 2, sizeof(ticks), ticks.data(),
+                                             sizeof(uint64_t),
+                                             VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+          "reading timestamps");
+    VULKAN(gpu, vkResetQueryPool)(gpu.device, pool_, 0, 2);
+    return static_cast<double>((ticks[1] - ticks[0]) & device_.timestamp_mask) *
+           gpu.properties.limits.timestampPeriod;
+  }
+
+ private:
+  void stamp(VkCommandBuffer commands, uint32_t query) const {
+    if (pool_ != VK_NULL_HANDLE) {
+      VULKAN(device_.gpu, vkCmdWriteTimestamp)(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                                               pool_, query);
+    }
+  }
+
+  const OpenDevice& device_;
+  VkQueryPool pool_;
+};
+
+class Measurer {
+ public:
+  Measurer(const OpenDevice& device, const RunJob& job)
+      : device_(device),
+        job_(job),
+        stopwatch_(device),
+        timeout_{
+            job.run_limit,
+            fmt::format("the shader did not finish one run within {:g} s: a loop may never end "
+                        "on these inputs, or the workload is too large (--run-limit raises the "
+                        "limit)",
+                        job.run_limit)} {
+    for (const Scene& scene : job.scenes) {
+      Resources& own = resources_.emplace_back(device, scene);
+      programs_.emplace_back(device, scene, own, scene.job);
+      do_now(device, [&](VkCommandBuffer commands) { own.reset(commands, true); });
+    }
+  }
+
+  void run(RunOutcome& outcome) {
+    Resources& own = resources_.front();
+    std::ignore = stopwatch_.time(programs_.front(), timeout_);
+    const uint64_t plain = own.hash_outputs();
+    outcome.picture = job_.wants_picture ? own.picture() : "";
+    for (const uint32_t input : job_.kept_buffers) {
+      outcome.kept_buffers.push_back(own.contents_of(input));
+    }
+    if (device_.facts.has_statistics) {
+      outcome.statistics = read_statistics(device_, programs_.front(), timeout_);
+    }
+    if (device_.facts.has_timestamps) {
+      outcome.times = time_turns();
+    }
+    if (!job_.counters.empty()) {
+      read_counters(device_, programs_.front(), timeout_, job_.counters, outcome);
+    }
+    outcome.clocks = record(job_.clocking);
+    outcome.counts = record(job_.counting);
+    if (job_.counting.words != 0 && own.hash_outputs() != plain) {
+      outcome.output = is_steady(plain) ? OutputCheck::Changed : OutputCheck::Unsteady;
+    }
+  }
+
+ private:
+  bool is_steady(uint64_t plain) {
+    for (unsigned run = 0; run < steadiness_runs; ++run) {
+      std::ignore = stopwatch_.time(programs_.front(), timeout_);
+      if (resources_.front().hash_outputs() != plain) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// The order within a turn alternates, so that neither program always follows the other.
+  [[nodiscard]] std::vector<std::vector<double>> time_turns() const {
+    const Clock::time_point warm = Clock::now() + warm_up_time;
+    do {
+      for (const Program& program : programs_) {
+        std::ignore = stopwatch_.time(program, timeout_);
+      }
+    } while (Clock::now() < warm);
+    std::vector<std::vector<double>> times(programs_.size());
+    const Clock::time_point end = Clock::now() + timing_budget;
+    for (unsigned turn = 0;
+         turn < job_.most_turns && (turn < job_.fewest_turns || Clock::now() < end); ++turn) {
+      for (size_t step = 0; step < programs_.size(); ++step) {
+        const size_t index = (step + turn) % programs_.size();
+        times[index].push_back(stopwatch_.time(programs_[index], timeout_));
+      }
+    }
+    return times;
+  }
+
+  /// A first run may include the driver's own set-up, so a quick one is repeated and the last kept.
+  Record record(const Recording& recording) {
+    if (recording.words == 0) {
+      return {};
+    }
+    const Gpu& gpu = device_.gpu;
+    const uint64_t size = recording.words * sizeof(uint32_t);
+    const Buffer buffer = create_buffer(gpu, size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    const Program program(device_, job_.scenes.front(), resources_.front(), recording.job, &buffer);
+    const double limit = job_.run_limit * recording_allowance;
+    const Timeout timeout{
+        limit, fmt::format("the instrumented shader did not finish within {:g} s; make the "
+                           "workload smaller, or raise --run-limit",
+                           limit)};
+    Record result{.time = stopwatch_.time(program, timeout)};
+    const Clock::time_point end = Clock::now() + recording_budget;
+    for (unsigned run = 1;
+         run < most_recordings &&
+         Clock::now() + std::chrono::duration<double, std::nano>(result.time) < end;
+         ++run) {
+      result.time = stopwatch_.time(program, timeout);
+    }
+    const Buffer landing = create_buffer(gpu, size, 0);
+    do_now(device_, [&](VkCommandBuffer commands) { copy_buffer(gpu, commands, buffer, landing); });
+    const std::string_view bytes(landing.bytes.data(), size);
+    result.bytes = bytes.substr(0, bytes.find_last_not_of('\0') + 1);
+    return result;
+  }
+
+  const OpenDevice& device_;
+  const RunJob& job_;
+  Stopwatch stopwatch_;
+  Timeout timeout_;
+  std::deque<Resources> resources_;
+  std::deque<Program> programs_;
+};
+
+}  // namespace
+
+void measure(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {
+  Measurer(device, job).run(outcome);
+}
+
+}  // namespace shaderlens::runner

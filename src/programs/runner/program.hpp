@@ -1,0 +1,44 @@
+// A pipeline with a scene's resources bound to it.
+#pragma once
+
+#include "programs/runner/resources.hpp"
+
+namespace shaderlens::runner {
+
+class Program {
+ public:
+  /// `job` is the scene's own, or one that has a further descriptor, which `record` is bound to.
+  Program(const OpenDevice& device, const Scene& scene, Resources& resources, const Job& job,
+          const Buffer* record = nullptr);
+
+  /// Puts the resources back as they were, and zeros the record.
+  void reset(VkCommandBuffer commands) const;
+
+  /// The dispatch, or the render pass with its draw.
+  void work(VkCommandBuffer commands) const;
+
+  [[nodiscard]] bool is_dispatch() const { return scene_.is_dispatch(); }
+
+ private:
+  void allocate_sets(const std::vector<VkDescriptorSetLayout>& layouts);
+  void bind_input(uint32_t index) const;
+  void create_framebuffer();
+  void bind(VkCommandBuffer commands) const;
+
+  const Gpu& gpu_;
+  const Scene& scene_;
+  Resources& resources_;
+  const Job& job_;
+  const Buffer* record_;
+  VkPipeline pipeline_;
+  VkPipelineLayout layout_ = VK_NULL_HANDLE;
+  std::vector<VkDescriptorSet> sets_;
+  std::vector<uint32_t> dynamic_offsets_;
+  VkRenderPass pass_ = VK_NULL_HANDLE;
+  VkFramebuffer framebuffer_ = VK_NULL_HANDLE;
+};
+
+/// Checks the job against the device's limits first, and throws Error if it passes one.
+VkPipeline create_checked_pipeline(const Gpu& gpu, const Job& job);
+
+}  // namespace shaderlens::runner

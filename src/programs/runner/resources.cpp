@@ -1,0 +1,334 @@
+#include "programs/runner/resources.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstring>
+
+#include "model/formats.hpp"
+#include "programs/runner/pictures.hpp"
+
+namespace shaderlens::runner {
+namespace {
+
+constexpr float made_up_grey = 0.5;
+
+LoadedBuffer load_buffer(const Gpu& gpu, const BufferData& data, VkBufferUsageFlags usage) {
+  const uint64_t size = std::max<uint64_t>(data.size, 1);
+  LoadedBuffer buffer{create_buffer(gpu, size, usage), create_buffer(gpu, size, 0)};
+  std::string_view part = data.bytes;
+  for (std::span rest = buffer.source.bytes; !rest.empty() && !part.empty();) {
+    rest = rest.subspan(part.copy(rest.data(), rest.size()));
+    part = std::string_view(data.bytes).substr(data.repeat_from);
+  }
+  return buffer;
+}
+
+void check_range(const BoundInput& input, uint64_t most) {
+  if (input.buffer.size > most) {
+    throw Error(Cause::Unsupported,
+                fmt::format("`{}` would have {} bytes, and the device allows {}", input.name,
+                            input.buffer.size, most));
+  }
+}
+
+VkBufferView create_texel_view(const Gpu& gpu, const BoundInput& input, const Buffer& buffer) {
+  const uint64_t texel = describe_format(input.format).bytes();
+  const uint64_t count =
+      std::min<uint64_t>(buffer.size / texel, gpu.properties.limits.maxTexelBufferElements);
+  if (count == 0) {
+    throw Error(Status::InputFailed, "the file for `" + input.name + "` is shorter than one texel");
+  }
+  const VkBufferViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                    .buffer = buffer.handle,
+                                    .format = input.format,
+                                    .range = count * texel};
+  VkBufferView view = VK_NULL_HANDLE;
+  check(VULKAN(gpu, vkCreateBufferView)(gpu.device, &info, nullptr, &view),
+        "making a texel buffer");
+  return view;
+}
+
+/// Repeats the picture over one layer. A depth image takes its red as 16 bits.
+Buffer tile_picture(const Gpu& gpu, const Picture& picture, const Image& image) {
+  const size_t texel = image.is_depth() ? sizeof(uint16_t) : Picture::channels;
+  const Buffer source = create_buffer(gpu, image.layer_texels() * texel, 0);
+  char* next = source.bytes.data();
+  for (uint64_t row = 0; row < uint64_t{image.extent.height} * image.extent.depth; ++row) {
+    // The slices of a volume are shifted against each other.
+    const uint64_t slice = row / image.extent.height;
+    const uint8_t* line =
+        &picture
+             .bytes[((row % image.extent.height) + slice) % picture.height * picture.row_bytes()];
+    for (uint32_t x = 0; x < image.extent.width; ++x, next += texel) {
+      const uint8_t* from = line + ((x + (2 * slice)) % picture.width * Picture::channels);
+      if (image.is_depth()) {
+        std::memset(next, *from, texel);
+      } else {
+        std::memcpy(next, from, texel);
+      }
+    }
+  }
+  return source;
+}
+
+LoadedImage load_image(const Gpu& gpu, Image wanted, const BoundInput& input, bool is_upside_down) {
+  const bool has_file = !input.image.file.empty();
+  Picture picture =
+      has_file ? decode_picture(input.image.file, input.name) : make_noise(input.image.seed);
+  if (is_upside_down) {
+    turn_upside_down(picture);
+  }
+  const bool is_flat =
+      wanted.view_type == VK_IMAGE_VIEW_TYPE_2D || wanted.view_type == VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+  if (has_file && is_flat && wanted.usage != VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT) {
+    wanted.extent = {picture.width, picture.height, 1};
+  }
+  const bool is_direct = wanted.is_depth() || wanted.format == byte_format_for(wanted.format);
+  const bool takes_data =
+      wanted.samples == 1 &&
+      (is_direct || has_features(gpu, wanted.format, VK_FORMAT_FEATURE_BLIT_DST_BIT));
+  if (has_file && !takes_data) {
+    throw Error(Cause::Unsupported, "the device cannot copy a picture into `" + input.name + "`");
+  }
+  if (takes_data && wanted.usage == VK_IMAGE_USAGE_SAMPLED_BIT &&
+      wanted.format == VK_FORMAT_R8G8B8A8_UNORM) {
+    wanted.levels =
+        std::bit_width(std::max({wanted.extent.width, wanted.extent.height, wanted.extent.depth}));
+  }
+  const bool is_storage = wanted.usage == VK_IMAGE_USAGE_STORAGE_BIT;
+  LoadedImage image{
+      .own = create_image(gpu, wanted, "`" + input.name + "`"),
+      .layout = is_storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+      .is_written = is_storage,
+      .grey = made_up_grey};
+  if (takes_data) {
+    image.source = tile_picture(gpu, picture, image.own);
+  }
+  if (takes_data && !is_direct) {
+    image.converter =
+        create_image(gpu, {byte_format_for(wanted.format), wanted.view_type, wanted.extent},
+                     "`" + input.name + "`");
+  }
+  return image;
+}
+
+Image attachment_like(const Scene& scene, VkFormat format, VkImageUsageFlags usage) {
+  const PipelineState& state = scene.job.state;
+  return {.format = format,
+          .view_type = state.views == 0 ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+          .extent = {scene.resolution[0], scene.resolution[1], 1},
+          .layers = std::max(state.views, 1U),
+          .samples = state.samples,
+          .usage = usage};
+}
+
+}  // namespace
+
+const Descriptor& descriptor_of(const Job& job, const BoundInput& input) {
+  return *std::ranges::find_if(job.state.descriptors, [&](const Descriptor& descriptor) {
+    return descriptor.set == input.set && descriptor.binding == input.binding;
+  });
+}
+
+Resources::Resources(const OpenDevice& device, const Scene& scene)
+    : device_(device), scene_(scene), next_key_(count_of(scene.inputs)) {
+  for (uint32_t index = 0; index < scene.inputs.size(); ++index) {
+    add_input(index, descriptor_of(scene.job, scene.inputs[index]).type);
+  }
+  for (const BufferData& data : scene.vertex_buffers) {
+    LoadedBuffer& buffer = buffers_[next_key_++];
+    buffer = load_buffer(device.gpu, data, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+    vertex_buffers_.push_back(buffer.own.handle);
+  }
+  if (!scene.is_dispatch()) {
+    add_attachments();
+  }
+}
+
+void Resources::add_input(uint32_t index, VkDescriptorType type) {
+  const Gpu& gpu = device_.gpu;
+  const BoundInput& input = scene_.inputs[index];
+  const auto add_buffer = [&](VkBufferUsageFlags usage, bool is_written) -> LoadedBuffer& {
+    LoadedBuffer& buffer = buffers_[index] = load_buffer(gpu, input.buffer, usage);
+    buffer.is_written = is_written;
+    return buffer;
+  };
+  const ImageData& data = input.image;
+  const bool is_storage_image = type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+  if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
+      type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) {
+    check_range(input, gpu.properties.limits.maxUniformBufferRange);
+    add_buffer(VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, false);
+  } else if (type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
+             type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC) {
+    check_range(input, gpu.properties.limits.maxStorageBufferRange);
+    add_buffer(VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, !input.is_read_only);
+  } else if (type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
+             type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER) {
+    const bool is_storage = type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+    LoadedBuffer& buffer = add_buffer(is_storage ? VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT
+                                                 : VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT,
+                                      is_storage);
+    buffer.texels = create_texel_view(gpu, input, buffer.own);
+  } else if (type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) {
+    images_[index] =
+        load_image(gpu,
+                   attachment_like(scene_, scene_.job.state.subpass_inputs.at(input.attachment),
+                                   VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT),
+                   input, false);
+  } else if (type != VK_DESCRIPTOR_TYPE_SAMPLER) {
+    // A sampler alone may be bound to a combined descriptor, which still needs an image.
+    const Image wanted{
+        .format = input.format == VK_FORMAT_UNDEFINED ? VK_FORMAT_R8G8B8A8_UNORM : input.format,
+        .view_type = data.view,
+        .extent = {data.extent[0], data.extent[1], data.extent[2]},
+        .layers = data.layers,
+        .samples = data.samples,
+        .usage = is_storage_image ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT};
+    images_[index] = load_image(gpu, wanted, input, scene_.is_upside_down);
+  }
+  if (is_storage_image && !shown_ && !input.is_read_only && data.extent[2] == 1) {
+    shown_ = index;
+  }
+}
+
+void Resources::add_attachments() {
+  const PipelineState& state = scene_.job.state;
+  const auto add = [&](VkFormat format, VkImageUsageFlags usage, VkImageLayout layout, float grey) {
+    LoadedImage& image = images_[next_key_++];
+    image = {
+        .own = create_image(device_.gpu, attachment_like(scene_, format, usage), "a render target"),
+        .layout = layout,
+        .is_written = usage != VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT,
+        .grey = grey};
+    attachments_.push_back(image.own.view);
+  };
+  for (const VkFormat format : state.render_targets) {
+    if (format != VK_FORMAT_UNDEFINED) {
+      shown_ = attachments_.empty() ? next_key_ : shown_;
+      add(format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, 0);
+    }
+  }
+  for (uint32_t slot = 0; slot < state.subpass_inputs.size(); ++slot) {
+    const auto bound = std::ranges::find_if(images_, [&](const auto& image) {
+      return image.first < scene_.inputs.size() && scene_.inputs[image.first].attachment == slot &&
+             image.second.own.usage == VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
+    });
+    if (bound != images_.end()) {
+      attachments_.push_back(bound->second.own.view);
+    } else if (state.subpass_inputs[slot] != VK_FORMAT_UNDEFINED) {
+      throw Error(Cause::Unsupported, "profile cannot fill an array of subpass inputs");
+    }
+  }
+  if (state.depth_format != VK_FORMAT_UNDEFINED) {
+    add(state.depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+        VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, 1);
+  }
+}
+
+void Resources::reset(VkCommandBuffer commands, bool all) {
+  const Gpu& gpu = device_.gpu;
+  for (const auto& [key, buffer] : buffers_) {
+    if (all || buffer.is_written) {
+      copy_buffer(gpu, commands, buffer.source, buffer.own);
+    }
+  }
+  for (auto& [key, image] : images_) {
+    if (!all && !image.is_written) {
+      continue;
+    }
+    if (!image.source) {
+      clear_image(gpu, commands, image.own, image.grey);
+    } else if (image.converter) {
+      upload_image(gpu, commands, *image.source, *image.converter);
+      convert_image(gpu, commands, *image.converter, image.own);
+    } else {
+      upload_image(gpu, commands, *image.source, image.own);
+      fill_levels(gpu, commands, image.own);
+    }
+    change_layout(gpu, commands, image.own, image.layout);
+  }
+}
+
+const Buffer& Resources::landing(uint64_t size) {
+  if (landing_.size < size) {
+    landing_ = create_buffer(device_.gpu, size, 0);
+  }
+  return landing_;
+}
+
+std::string_view Resources::read(const Buffer& buffer) {
+  const Buffer& to = landing(buffer.size);
+  do_now(device_,
+         [&](VkCommandBuffer commands) { copy_buffer(device_.gpu, commands, buffer, to); });
+  return {to.bytes.data(), buffer.size};
+}
+
+std::string_view Resources::read(Image& image) {
+  // Depths of 24 bits arrive in 32.
+  const uint64_t size =
+      image.layer_texels() * image.layers * std::bit_ceil(describe_format(image.format).bytes());
+  const Buffer& to = landing(size);
+  do_now(device_,
+         [&](VkCommandBuffer commands) { download_image(device_.gpu, commands, image, to); });
+  return {to.bytes.data(), size};
+}
+
+Image& Resources::resolved(Image& image) {
+  if (image.samples == 1) {
+    return image;
+  }
+  const auto [entry, is_new] = resolved_.try_emplace(image.handle);
+  Image& single = entry->second;
+  if (is_new) {
+    single = create_image(device_.gpu, {image.format, image.view_type, image.extent, image.layers},
+                          "a render target");
+  }
+  do_now(device_,
+         [&](VkCommandBuffer commands) { resolve_image(device_.gpu, commands, image, single); });
+  return single;
+}
+
+uint64_t Resources::hash_outputs() {
+  std::string hashes;
+  const auto add = [&](std::string_view bytes) {
+    hashes += std::to_string(std::hash<std::string_view>()(bytes));
+  };
+  for (const auto& [key, buffer] : buffers_) {
+    if (buffer.is_written) {
+      add(read(buffer.own));
+    }
+  }
+  for (auto& [key, image] : images_) {
+    // No copy reads a multisampled depth buffer.
+    if (image.is_written && (image.own.samples == 1 || !image.own.is_depth())) {
+      add(read(resolved(image.own)));
+    }
+  }
+  return std::hash<std::string>()(hashes);
+}
+
+std::string Resources::contents_of(uint32_t input) {
+  return std::string(read(buffers_.at(input).own));
+}
+
+std::string Resources::picture() {
+  const Gpu& gpu = device_.gpu;
+  if (!shown_ ||
+      !has_features(gpu, images_.at(*shown_).own.format, VK_FORMAT_FEATURE_BLIT_SRC_BIT)) {
+    return {};
+  }
+  Image& shown = resolved(images_.at(*shown_).own);
+  Image bytes = create_image(gpu, {byte_format_for(shown.format), shown.view_type, shown.extent},
+                             "the picture");
+  do_now(device_, [&](VkCommandBuffer commands) { convert_image(gpu, commands, shown, bytes); });
+  const std::string_view texels = read(bytes);
+  Picture picture{shown.extent.width, shown.extent.height, {texels.begin(), texels.end()}};
+  if (scene_.is_upside_down) {
+    turn_upside_down(picture);
+  }
+  return encode_png(std::move(picture));
+}
+
+}  // namespace shaderlens::runner

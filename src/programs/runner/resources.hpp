@@ -1,0 +1,79 @@
+// A scene's buffers and images on the device. Each can be put back as it was before a run.
+#pragma once
+
+#include <map>
+
+#include "programs/runner/memory.hpp"
+
+namespace shaderlens::runner {
+
+struct LoadedBuffer {
+  Buffer own;
+  /// Its first contents.
+  Buffer source;
+  bool is_written = false;
+  VkBufferView texels = VK_NULL_HANDLE;
+};
+
+struct LoadedImage {
+  Image own;
+  /// The layout that runs need.
+  VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
+  bool is_written = false;
+  /// One layer of its first contents. Without them it is cleared to `grey`.
+  std::optional<Buffer> source;
+  float grey = 0;
+  /// They pass through this if their format is not its own.
+  std::optional<Image> converter;
+};
+
+class Resources {
+ public:
+  /// Throws Error for an input that the device cannot hold, or a picture that cannot be read.
+  Resources(const OpenDevice& device, const Scene& scene);
+
+  /// Restores all that a run may write. Before the first run, `all` must be set once.
+  void reset(VkCommandBuffer commands, bool all);
+
+  /// A hash of all that a run may write.
+  uint64_t hash_outputs();
+
+  /// The first render target or 2D storage image as PNG; empty if there is none.
+  std::string picture();
+
+  /// By the index of a scene's input.
+  std::string contents_of(uint32_t input);
+  [[nodiscard]] const LoadedBuffer& buffer(uint32_t input) const { return buffers_.at(input); }
+  [[nodiscard]] const LoadedImage& image(uint32_t input) const { return images_.at(input); }
+
+  [[nodiscard]] const std::vector<VkBuffer>& vertex_buffers() const { return vertex_buffers_; }
+  /// In the order of the render pass.
+  [[nodiscard]] const std::vector<VkImageView>& attachments() const { return attachments_; }
+
+ private:
+  void add_input(uint32_t index, VkDescriptorType type);
+  void add_attachments();
+  /// Where a read lands. It is kept, since nothing is ever freed.
+  const Buffer& landing(uint64_t size);
+  std::string_view read(const Buffer& buffer);
+  std::string_view read(Image& image);
+  /// `image`, or a copy with its samples averaged.
+  Image& resolved(Image& image);
+
+  const OpenDevice& device_;
+  const Scene& scene_;
+  /// By the index of their input. Vertex buffers and attachments come after all of those.
+  std::map<uint32_t, LoadedBuffer> buffers_;
+  std::map<uint32_t, LoadedImage> images_;
+  uint32_t next_key_;
+  std::optional<uint32_t> shown_;
+  std::vector<VkBuffer> vertex_buffers_;
+  std::vector<VkImageView> attachments_;
+  std::map<VkImage, Image> resolved_;
+  Buffer landing_;
+};
+
+/// That of the descriptor which `input` is bound to.
+const Descriptor& descriptor_of(const Job& job, const BoundInput& input);
+
+}  // namespace shaderlens::runner

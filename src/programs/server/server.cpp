@@ -1,0 +1,162 @@
+// Any web page can send requests to loopback. So each must carry the token of this launch, name
+// this server as its host, which defeats a name that is made to resolve here, and come from no
+// other origin.
+#include "programs/server/server.hpp"
+
+#include <fmt/format.h>
+#include <httplib.h>
+#include <sys/random.h>
+
+#include <array>
+#include <csignal>
+#include <thread>
+#include <tuple>
+
+namespace shaderlens::server {
+namespace {
+
+constexpr const char* loopback = "127.0.0.1";
+constexpr size_t largest_body = size_t{1} << 30;
+
+std::string random_token() {
+  std::array<uint64_t, 2> words{};
+  if (getrandom(words.data(), sizeof(words), 0) != sizeof(words)) {
+    throw Error(Status::ToolFailed, "cannot get random bytes for the token");
+  }
+  return fmt::format("{:016x}{:016x}", words[0], words[1]);
+}
+
+/// It takes as long wherever they differ.
+bool is_same_secret(const std::string& given, const std::string& secret) {
+  unsigned difference = given.size() == secret.size() ? 0 : 1;
+  for (size_t index = 0; index < given.size() && index < secret.size(); ++index) {
+    difference |= static_cast<unsigned char>(given[index] ^ secret[index]);
+  }
+  return difference == 0;
+}
+
+void refuse(int status, const std::vector<Diagnostic>& diagnostics, httplib::Response& response) {
+  response.status = status;
+  response.set_content(refusal_reply(diagnostics), "application/json");
+}
+
+/// Empty if it may pass.
+std::string objection_to(const httplib::Request& request, int port, const std::string& token) {
+  const std::string host = request.get_header_value("Host");
+  if (host != fmt::format("{}:{}", loopback, port) && host != fmt::format("localhost:{}", port)) {
+    return "the Host header is not this server's";
+  }
+  if (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host) {
+    return "the request comes from another origin";
+  }
+  const std::string given = request.path == "/" ? request.get_param_value("token")
+                                                : request.get_header_value("X-Shaderlens-Token");
+  return is_same_secret(given, token)
+             ? ""
+             : "the token is wrong; open the address that shaderlens printed";
+}
+
+int http_status_of(const Error& error) {
+  if (error.diagnostics().front().cause == Cause::ChangedOnDisk) {
+    return httplib::StatusCode::Conflict_409;
+  }
+  return error.status() == Status::ToolFailed ? httplib::StatusCode::InternalServerError_500
+                                              : httplib::StatusCode::BadRequest_400;
+}
+
+httplib::Server::Handler answering(
+    const std::function<std::string(const httplib::Request&)>& answer) {
+  return [answer](const httplib::Request& request, httplib::Response& response) {
+    try {
+      // The library leaves a type with a parameter uncompressed, which on loopback is quicker.
+      response.set_content(answer(request), "application/json; charset=utf-8");
+    } catch (const Error& error) {
+      refuse(http_status_of(error), error.diagnostics(), response);
+    } catch (const std::exception& error) {
+      refuse(httplib::StatusCode::InternalServerError_500, {{.message = error.what()}}, response);
+    }
+  };
+}
+
+void add_routes(httplib::Server& server, Workspace& workspace) {
+  using Asked = const httplib::Request&;
+  server.Get("/", [page = explorer_page()](Asked, httplib::Response& response) {
+    response.set_content(page, "text/html; charset=utf-8");
+  });
+  server.Get("/api/session", answering([&](Asked) { return workspace.session(); }));
+  server.Get("/api/template", answering([&](Asked asked) {
+               return workspace.fresh_project(asked.get_param_value("name"));
+             }));
+  server.Get("/api/stage", answering([](Asked asked) {
+               return stage_reply(asked.get_param_value("stage"),
+                                  asked.get_param_value("language"));
+             }));
+  server.Get("/api/capture", answering([&](Asked) { return workspace.capture(); }));
+  server.Get("/api/pipeline", answering([&](Asked asked) {
+               return workspace.captured_pipeline(asked.get_param_value("index"));
+             }));
+  server.Get("/api/changes", answering([&](Asked) { return workspace.changes(); }));
+  server.Post("/api/analyze",
+              answering([&](Asked asked) { return workspace.analyze(asked.body); }));
+  server.Post("/api/profile",
+              answering([&](Asked asked) { return workspace.profile(asked.body); }));
+  server.Post("/api/diff", answering([](Asked asked) { return diff_reply(asked.body); }));
+  server.Post("/api/save", answering([&](Asked asked) { return workspace.save(asked.body); }));
+  server.Post("/api/reload", answering([&](Asked) { return workspace.reload(); }));
+}
+
+}  // namespace
+
+void serve(Workspace& workspace, unsigned port,
+           const std::function<void(const std::string&)>& announce) {
+  httplib::Server server;
+  add_routes(server, workspace);
+  server.set_payload_max_length(largest_body);
+  server.set_tcp_nodelay(true);
+  server.set_keep_alive_timeout(1);
+  // The library would let a second server share the port.
+  server.set_socket_options([](socket_t socket) {
+    const int yes = 1;
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+  });
+  server.set_default_headers({{"Cache-Control", "no-store"},
+                              {"Referrer-Policy", "no-referrer"},
+                              {"X-Content-Type-Options", "nosniff"},
+                              {"X-Frame-Options", "DENY"}});
+  int bound = static_cast<int>(port);
+  if (port == 0) {
+    bound = server.bind_to_any_port(loopback);
+  }
+  if (bound < 0 || (port != 0 && !server.bind_to_port(loopback, bound))) {
+    throw Error(Status::ToolFailed, fmt::format("cannot listen on port {}; is it in use?", port));
+  }
+  const std::string token = random_token();
+  server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
+    const std::string objection = objection_to(request, bound, token);
+    if (objection.empty()) {
+      return httplib::Server::HandlerResponse::Unhandled;
+    }
+    // Its body was not read, and must not be taken for the next request.
+    response.set_header("Connection", "close");
+    refuse(httplib::StatusCode::Forbidden_403, {{.message = objection}}, response);
+    return httplib::Server::HandlerResponse::Handled;
+  });
+
+  // A save beyond the limit on file sizes fails as on a full disk.
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  sigset_t endings;
+  sigemptyset(&endings);
+  sigaddset(&endings, SIGINT);
+  sigaddset(&endings, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+  const std::jthread listener([&] { server.listen_after_bind(); });
+  server.wait_until_ready();
+  announce(fmt::format("http://{}:{}/?token={}", loopback, bound, token));
+  int signal = 0;
+  sigwait(&endings, &signal);
+  // A second one ends it without waiting for a compile.
+  pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
+  server.stop();
+}
+
+}  // namespace shaderlens::server

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "model/formats.hpp"
+#include "programs/worker/steps.hpp"
+
+namespace shaderlens {
+namespace {
+
+void require(uint64_t needed, uint64_t limit, const char* what) {
+  if (needed > limit) {
+    throw Error(Cause::Unsupported, fmt::format("the shader needs {} {}, and the device allows {}",
+                                                needed, what, limit));
+  }
+}
+
+void require_format(const Gpu& gpu, VkFormat format, VkFormatFeatureFlags use, const char* what) {
+  if (format == VK_FORMAT_UNDEFINED) {
+    return;
+  }
+  VkFormatProperties properties{};
+  VULKAN(gpu, vkGetPhysicalDeviceFormatProperties)(gpu.physical, format, &properties);
+  if (((properties.bufferFeatures | properties.optimalTilingFeatures) & use) == 0) {
+    throw Error(Cause::Unsupported,
+                fmt::format("{} is not supported for {}", describe_format(format).name, what));
+  }
+}
+
+void check_fixed_functions(const Gpu& gpu, const PipelineState& state) {
+  const VkPhysicalDeviceLimits& limits = gpu.properties.limits;
+  for (const VertexAttribute& attribute : state.attributes) {
+    require(uint64_t{attribute.location} + 1, limits.maxVertexInputAttributes, "vertex attributes");
+    require(attribute.offset, limits.maxVertexInputAttributeOffset, "as an attribute's offset");
+    require_format(gpu, attribute.format, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT, "vertex attributes");
+  }
+  require(state.vertex_buffers.size(), limits.maxVertexInputBindings, "vertex buffers");
+  for (const VertexBuffer& buffer : state.vertex_buffers) {
+    require(buffer.stride, limits.maxVertexInputBindingStride, "bytes between vertices");
+  }
+  for (size_t index = 0; index < state.render_targets.size(); ++index) {
+    const VkFormat format = state.render_targets[index];
+    require_format(gpu, format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT, "render targets");
+    if (state.blends[index].blendEnable != 0) {
+      require_format(gpu, format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT, "blending");
+    }
+  }
+  require_format(gpu, state.depth_format, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT, "depth");
+  require(state.samples, std::bit_floor(limits.framebufferColorSampleCounts), "samples");
+  require(state.patch_points, limits.maxTessellationPatchSize, "control points");
+}
+
+/// A driver may claim the feature behind a SPIR-V extension on chips where it does not offer the
+/// Vulkan extension of that name. Turnip would then compile ray queries for any Adreno.
+void check_extensions(const Gpu& gpu, const StageCode& stage) {
+  constexpr uint32_t capability = 17;
+  constexpr uint32_t extension = 10;
+  constexpr size_t header_words = 5;
+  for (size_t at = header_words; at + 1 < stage.spirv.size(); at += stage.spirv[at] >> 16) {
+    const uint32_t opcode = stage.spirv[at] & 0xffff;
+    if (opcode != capability && opcode != extension) {
+      return;
+    }
+    const std::string name =
+        opcode == extension ? reinterpret_cast<const char*>(&stage.spirv[at + 1]) : "";
+    if (name == "SPV_KHR_ray_query" || name == "SPV_KHR_fragment_shading_rate") {
+      const std::string needed = "VK" + name.substr(name.find('_'));
+      if (!offered_extensions(gpu).contains(needed)) {
+        throw Error(Cause::Unsupported, needed + " is not supported");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void check_limits(const Gpu& gpu, const Job& job) {
+  for (const StageCode& stage : job.stages) {
+    check_extensions(gpu, stage);
+  }
+  const VkPhysicalDeviceLimits& limits = gpu.properties.limits;
+  require(job.state.views, gpu.max_views, "views");
+  for (const Descriptor& descriptor : job.state.descriptors) {
+    require(uint64_t{descriptor.set} + 1, limits.maxBoundDescriptorSets, "descriptor sets");
+    require(descriptor.count, limits.maxPerStageResources, "descriptors in one array");
+  }
+  check_fixed_functions(gpu, job.state);
+  require(job.state.push_constant_bytes, limits.maxPushConstantsSize, "bytes of push constants");
+  require(job.demands.varying_locations, limits.maxVertexOutputComponents / 4,
+          "locations between its stages");
+  require(job.demands.shared_bytes, limits.maxComputeSharedMemorySize, "bytes of shared memory");
+  uint64_t invocations = 1;
+  for (const uint32_t size : job.demands.workgroup_size) {
+    invocations *= size;
+    require(invocations, limits.maxComputeWorkGroupInvocations, "or more threads in a workgroup");
+  }
+}
+
+}  // namespace shaderlens
