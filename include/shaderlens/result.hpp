@@ -146,6 +146,9 @@ struct Report {
   std::optional<DeviceResult> device_result;
   /// What was measured, now or earlier.
   std::optional<Profile> profile;
+  /// Every file that the analysis read, also if it failed: the inputs, what the compilers say that
+  /// they included or imported, and any cost file or profile. Absolute, sorted and each once.
+  std::vector<std::string> files_read;
 };
 
 /// Null unless the report has a profile that counted this stage.
