@@ -174,7 +174,36 @@ TargetResult analyze_target(const AnalysisContext& context, const Request& reque
           .shaders = std::move(shaders)};
 }
 
-void analyze_into(const Request& request, const Measurer& measure, Report& report) {
+/// Before anything can fail, so that a report always has them.
+void record_named_files(const Request& request, const FileAccess& access) {
+  for (const Input& input : request.inputs) {
+    access.record(access.locate(input.path));
+  }
+  if (!request.cost_file.empty()) {
+    access.record(std::filesystem::absolute(request.cost_file).lexically_normal());
+  }
+  if (!request.profile_file.empty()) {
+    access.record(access.locate(request.profile_file));
+  }
+}
+
+/// A failure may have come before some of the inputs were opened.
+void scan_includes(const Request& request, const FileAccess& access) {
+  for (const Input& input : request.inputs) {
+    std::error_code ignored;
+    try {
+      // A pipe can be read only once.
+      if (std::filesystem::is_regular_file(access.locate(input.path), ignored)) {
+        read_input(input, request, access);
+      }
+    } catch (const Error&) {
+      continue;
+    }
+  }
+}
+
+void analyze_into(const Request& request, const std::shared_ptr<const FileAccess>& access,
+                  const Measurer& measure, Report& report) {
   if (request.targets.empty() && !measure) {
     throw Error(Status::WrongUsage, "no target given");
   }
@@ -187,7 +216,7 @@ void analyze_into(const Request& request, const Measurer& measure, Report& repor
   for (const Device& device : devices) {
     tables.push_back(read_cost_table(request.cost_file, device.target.name, device.family));
   }
-  const Build build = build_pipeline(load_sources(request, report), request, report);
+  const Build build = build_pipeline(load_sources(request, access, report), request, report);
   report.profile = measure ? measure(build, report) : live::load_profile(build, request, report);
   if (report.profile) {
     report.assumptions.push_back(
@@ -234,12 +263,21 @@ Report analyze(const Request& request) {
 
 Report analyze_measured(const Request& request, const Measurer& measure) {
   Report report;
+  std::shared_ptr<const FileAccess> access;
   try {
-    analyze_into(request, measure, report);
+    access = std::make_shared<const FileAccess>(request);
+    record_named_files(request, *access);
+    analyze_into(request, access, measure, report);
   } catch (const Error& error) {
     record_failure(error, report);
   } catch (const std::system_error& error) {
     record_failure(Error(Status::ToolFailed, error.what()), report);
+  }
+  if (access) {
+    if (report.status != Status::Done) {
+      scan_includes(request, *access);
+    }
+    report.files_read = access->files_read();
   }
   // Messages about the user's files come before general notes, and several stages may say the same.
   std::ranges::stable_partition(report.diagnostics, [](const Diagnostic& diagnostic) {

@@ -315,7 +315,11 @@ std::vector<Input> find_entry_points(const Input& input, const Request& request)
 }
 
 std::vector<Source> load_sources(const Request& request, Report& report) {
-  const auto access = std::make_shared<const FileAccess>(request);
+  return load_sources(request, std::make_shared<const FileAccess>(request), report);
+}
+
+std::vector<Source> load_sources(const Request& request,
+                                 const std::shared_ptr<const FileAccess>& access, Report& report) {
   std::vector<Loaded> all;
   bool has_shadertoy = false;
   for (const Input& input : request.inputs) {

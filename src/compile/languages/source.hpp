@@ -71,4 +71,8 @@ std::vector<Input> find_entry_points(const Input& input, const Request& request)
 /// notes. Throws Error if an input settles too little, or is of a kind that is not taken.
 std::vector<Source> load_sources(const Request& request, Report& report);
 
+/// The same, for a caller that wants to know afterwards which files were read.
+std::vector<Source> load_sources(const Request& request,
+                                 const std::shared_ptr<const FileAccess>& access, Report& report);
+
 }  // namespace shaderlens

@@ -74,11 +74,22 @@ std::string FileAccess::read(const fs::path& path, const std::string& shown) con
                 "explorer with -I",
                 shown);
   }
+  record(path);
   try {
     return is_text(path) ? texts_.at(path) : read_file(path);
   } catch (const Error& error) {
     throw Error(error.status(), error.what(), shown);
   }
+}
+
+void FileAccess::record(const fs::path& path) const {
+  const std::scoped_lock lock(mutex_);
+  files_read_.insert(path);
+}
+
+std::vector<std::string> FileAccess::files_read() const {
+  const std::scoped_lock lock(mutex_);
+  return {files_read_.begin(), files_read_.end()};
 }
 
 std::vector<fs::path> FileAccess::spellings_of(const fs::path& name, const fs::path& folder) const {

@@ -3,7 +3,9 @@
 
 #include <filesystem>
 #include <map>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -45,10 +47,18 @@ class FileAccess {
   /// Throws Error about `shown` if it cannot or may not be read.
   [[nodiscard]] std::string read(const std::filesystem::path& path, const std::string& shown) const;
 
+  /// Counts a file as read that a compiler, or another part of the analysis, opens by itself.
+  void record(const std::filesystem::path& path) const;
+
+  /// All that were read or recorded so far, by any thread. Sorted.
+  [[nodiscard]] std::vector<std::string> files_read() const;
+
  private:
   std::filesystem::path folder_;
   std::map<std::filesystem::path, std::string> texts_;
   std::optional<std::vector<std::filesystem::path>> readable_;
+  mutable std::mutex mutex_;
+  mutable std::set<std::string> files_read_;
 };
 
 }  // namespace shaderlens
