@@ -105,13 +105,31 @@ struct Dependency {
   auto operator<=>(const Dependency&) const = default;
 };
 
-/// For each instruction, sorted lists of those it depends on and those that depend on it.
+/// Instructions that many others depend on, such as the writes to a variable in a long chain of
+/// branches. Its members are its own instructions, and the members of its sets.
+struct DependencySet {
+  DependencyKind kind = DependencyKind::Data;
+  /// Both are ascending. The sets have lower indices than this one.
+  std::vector<Index> instructions;
+  std::vector<Index> sets;
+};
+
 struct Dependencies {
+  /// For each instruction, sorted lists of those it depends on and those that depend on it. Of the
+  /// members of a set, they have only the nearest.
   std::vector<std::vector<Dependency>> depends_on;
   std::vector<std::vector<Dependency>> dependents;
+  /// Empty unless whole lists would grow with the square of the code's size.
+  std::vector<DependencySet> sets;
+  /// For each instruction, the sets on all of whose members it depends.
+  std::vector<std::vector<Index>> depends_on_sets;
 };
 
 Dependencies compute_dependencies(const Listing& listing, const Liveness& liveness);
+
+/// An instruction's two lists, with all that the sets add to them.
+std::vector<Dependency> all_depends_on(const Dependencies& dependencies, Index at);
+std::vector<Dependency> all_dependents(const Dependencies& dependencies, Index at);
 
 /// A place in the source, as reached through one chain of inlined calls.
 struct Location {

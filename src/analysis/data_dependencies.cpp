@@ -1,42 +1,17 @@
-// Reaching definitions, one register at a time and only through the blocks where it is live.
+// Reaching definitions, as in the construction of SSA form: a junction stands for a register's
+// value at the start of each block where it is live, and after each write that may leave the old
+// value.
 #include <algorithm>
 #include <array>
 
 #include "analysis/dependencies.hpp"
+#include "analysis/dependency_graph.hpp"
 #include "analysis/predecessors.hpp"
 
 namespace shaderlens {
 namespace {
 
-/// A write, and the parts of the register that may still hold it.
-struct Definition {
-  Index instruction = 0;
-  uint64_t parts = 0;
-
-  bool operator==(const Definition&) const = default;
-};
-
-/// Sorted by instruction.
-using Definitions = std::vector<Definition>;
-
-void remove_parts(Definitions& definitions, uint64_t parts) {
-  for (Definition& definition : definitions) {
-    definition.parts &= ~parts;
-  }
-  std::erase_if(definitions, [](const Definition& definition) { return definition.parts == 0; });
-}
-
-void add(Definitions& definitions, Definition added) {
-  const auto place =
-      std::ranges::lower_bound(definitions, added.instruction, {}, &Definition::instruction);
-  if (place != definitions.end() && place->instruction == added.instruction) {
-    place->parts |= added.parts;
-  } else if (added.parts != 0) {
-    definitions.insert(place, added);
-  }
-}
-
-/// The parts of one register that an instruction accesses, in each scope. Each sweep reads these,
+/// The parts of one register that an instruction accesses, in each scope. Each trace reads these,
 /// which lie together in memory, and not the instructions.
 struct Use {
   Index instruction = 0;
@@ -78,91 +53,100 @@ std::vector<Uses> find_uses(const Listing& listing) {
   return uses;
 }
 
-class Tracer {
- public:
-  Tracer(const Listing& listing, const Liveness& liveness, Scope scope, DependencyLists& lists)
-      : listing_(listing),
-        liveness_(liveness),
-        scope_(scope),
-        predecessors_(find_predecessors(listing, scope)),
-        lists_(lists),
-        leaving_(listing.blocks.size()) {}
-
-  void trace(Index reg, const Uses& uses) {
-    for (Definitions& definitions : leaving_) {
-      definitions.clear();
+/// For each register, groups of its parts such that no access takes only some of a group.
+std::vector<std::vector<uint64_t>> group_parts(const Listing& listing) {
+  std::vector<std::vector<uint64_t>> groups(listing.registers.size(), {~uint64_t{0}});
+  const auto split_by = [&](const std::vector<Access>& accesses) {
+    for (const Access& access : accesses) {
+      std::vector<uint64_t>& own = groups[access.reg];
+      for (size_t index = own.size(); index-- > 0;) {
+        const uint64_t inside = own[index] & access.parts;
+        if (inside != 0 && inside != own[index]) {
+          own[index] &= ~inside;
+          own.push_back(inside);
+        }
+      }
     }
-    while (sweep(reg, uses, false)) {
-    }
-    sweep(reg, uses, true);
+  };
+  for (const Instruction& instruction : listing.instructions) {
+    split_by(instruction.undefines);
+    split_by(instruction.reads);
+    split_by(instruction.writes);
   }
-
- private:
-  /// Whether it changed what leaves a block for an earlier one.
-  bool sweep(Index reg, const Uses& uses, bool record) {
-    bool again = false;
-    auto next = uses.begin();
-    for (Index block = 0; block < listing_.blocks.size(); ++block) {
-      reaching_.clear();
-      if (liveness_.blocks[block].live_in[reg]) {
-        gather(block, reg);
-      }
-      for (; next != uses.end() && next->instruction < listing_.blocks[block].end(); ++next) {
-        step(*next, record);
-      }
-      if (reaching_ != leaving_[block]) {
-        leaving_[block] = reaching_;
-        again |= std::ranges::any_of(edges_of(listing_.blocks[block], scope_),
-                                     [&](const Edge& edge) { return edge.block <= block; });
-      }
-    }
-    return again;
-  }
-
-  void gather(Index block, Index reg) {
-    for (const Arrival& arrival : predecessors_[block]) {
-      const uint64_t undefined = parts_of(arrival.edge->undefines, reg);
-      for (const Definition& definition : leaving_[arrival.from]) {
-        add(reaching_, {definition.instruction, definition.parts & ~undefined});
+  for (const Block& block : listing.blocks) {
+    for (const Scope scope : {Scope::Lane, Scope::Wave}) {
+      for (const Edge& edge : edges_of(block, scope)) {
+        split_by(edge.undefines);
       }
     }
   }
+  return groups;
+}
 
-  void step(const Use& use, bool record) {
-    if (use.undefined != 0) {
-      remove_parts(reaching_, use.undefined);
-    }
-    for (const Definition& definition : reaching_) {
-      if (record && (definition.parts & use.read[slot_of(scope_)]) != 0) {
-        lists_[use.instruction].push_back({definition.instruction, DependencyKind::Data});
-      }
-    }
-    if (use.written != 0) {
-      remove_parts(reaching_, use.replaced[slot_of(scope_)]);
-      add(reaching_, {use.instruction, use.written});
-    }
-  }
-
-  const Listing& listing_;
-  const Liveness& liveness_;
-  Scope scope_;
-  Predecessors predecessors_;
-  DependencyLists& lists_;
-  std::vector<Definitions> leaving_;
-  Definitions reaching_;
+/// One group of a register's parts, as the readers of one scope see it.
+struct TracedValue {
+  Index reg = 0;
+  uint64_t parts = 0;
+  Scope scope = Scope::Lane;
 };
+
+/// Takes `reaching` from before the instruction to after it.
+void step_over(const Use& use, const TracedValue& value, std::optional<DependencyNode>& reaching,
+               DependencyGraph& graph) {
+  if ((use.undefined & value.parts) != 0) {
+    reaching.reset();
+  }
+  if (reaching && (use.read[slot_of(value.scope)] & value.parts) != 0) {
+    graph.dependents.emplace_back(use.instruction, *reaching);
+  }
+  if ((use.written & value.parts) != 0) {
+    const bool may_stay = (use.replaced[slot_of(value.scope)] & value.parts) == 0;
+    reaching =
+        reaching && may_stay ? graph.add_junction({*reaching, use.instruction}) : use.instruction;
+  }
+}
+
+DependencyGraph trace_value(const Listing& listing, const Liveness& liveness,
+                            const TracedValue& value, const Uses& uses) {
+  DependencyGraph graph{.instruction_count = static_cast<Index>(listing.instructions.size())};
+  std::vector<std::optional<DependencyNode>> entering(listing.blocks.size());
+  for (Index block = 0; block < listing.blocks.size(); ++block) {
+    if (liveness.blocks[block].live_in[value.reg]) {
+      entering[block] = graph.add_junction();
+    }
+  }
+  auto next = uses.begin();
+  for (Index block = 0; block < listing.blocks.size(); ++block) {
+    std::optional<DependencyNode> reaching = entering[block];
+    for (; next != uses.end() && next->instruction < listing.blocks[block].end(); ++next) {
+      step_over(*next, value, reaching, graph);
+    }
+    for (const Edge& edge : edges_of(listing.blocks[block], value.scope)) {
+      const std::optional<DependencyNode> onward = entering[edge.block];
+      if (reaching && onward && (parts_of(edge.undefines, value.reg) & value.parts) == 0) {
+        graph.links_of(*onward).push_back(*reaching);
+      }
+    }
+  }
+  return graph;
+}
 
 }  // namespace
 
 void add_data_dependencies(const Listing& listing, const Liveness& liveness,
-                           DependencyLists& lists) {
+                           Dependencies& dependencies) {
   const std::vector<Uses> uses = find_uses(listing);
+  const std::vector<std::vector<uint64_t>> groups = group_parts(listing);
   for (const Scope scope : {Scope::Lane, Scope::Wave}) {
-    Tracer tracer(listing, liveness, scope, lists);
     for (Index reg = 0; reg < uses.size(); ++reg) {
-      if (std::ranges::any_of(uses[reg],
-                              [&](const Use& use) { return use.read[slot_of(scope)] != 0; })) {
-        tracer.trace(reg, uses[reg]);
+      for (const uint64_t parts : groups[reg]) {
+        const auto reads_it = [&](const Use& use) {
+          return (use.read[slot_of(scope)] & parts) != 0;
+        };
+        if (std::ranges::any_of(uses[reg], reads_it)) {
+          add_dependencies(trace_value(listing, liveness, {reg, parts, scope}, uses[reg]),
+                           DependencyKind::Data, dependencies);
+        }
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/indices.hpp"
 #include "analysis/predecessors.hpp"
 #include "shaderlens/analysis.hpp"
 
@@ -15,11 +16,6 @@ struct Stretch {
   Index first = 0;
   Index end = 0;
 };
-
-void sort_and_merge(std::vector<Index>& indices) {
-  std::ranges::sort(indices);
-  indices.erase(std::ranges::unique(indices).begin(), indices.end());
-}
 
 class ValueFinder {
  public:
@@ -44,7 +40,7 @@ class ValueFinder {
         }
       }
     }
-    sort_and_merge(found);
+    sort_indices(found);
     return found;
   }
 
@@ -64,7 +60,7 @@ class ValueFinder {
         }
       }
     }
-    sort_and_merge(freeing);
+    sort_indices(freeing);
     // A value that a loop reads on every trip dies on the way out, not at an instruction.
     return freeing.empty() && !reading.empty() ? std::vector{std::ranges::max(reading)} : freeing;
   }
@@ -123,10 +119,46 @@ bool passes_value(const Listing& listing, Index writer, Index reader) {
   });
 }
 
-/// The locations of `open`, with each copy replaced by its neighbours in `links`.
+/// The data dependencies in one direction. Its nodes are the instructions, and then the sets.
+using DataLinks = std::vector<std::vector<Index>>;
+
+DataLinks links_to_writers(const Dependencies& dependencies) {
+  const auto count = static_cast<Index>(dependencies.depends_on.size());
+  DataLinks links(count);
+  const auto add_sets = [&](const std::vector<Index>& sets, std::vector<Index>& own) {
+    for (const Index set : sets) {
+      if (dependencies.sets[set].kind == DependencyKind::Data) {
+        own.push_back(count + set);
+      }
+    }
+  };
+  for (Index at = 0; at < count; ++at) {
+    for (const auto& [other, kind] : dependencies.depends_on[at]) {
+      if (kind == DependencyKind::Data) {
+        links[at].push_back(other);
+      }
+    }
+    add_sets(dependencies.depends_on_sets[at], links[at]);
+  }
+  for (const DependencySet& set : dependencies.sets) {
+    add_sets(set.sets, links.emplace_back(set.instructions));
+  }
+  return links;
+}
+
+DataLinks turned_round(const DataLinks& links) {
+  DataLinks turned(links.size());
+  for (Index node = 0; node < links.size(); ++node) {
+    for (const Index other : links[node]) {
+      turned[other].push_back(node);
+    }
+  }
+  return turned;
+}
+
+/// The locations of `open`, and for each copy those of its neighbours in `links`.
 std::vector<Index> locate(const Listing& listing, const Correlation& correlation,
-                          const std::vector<std::vector<Dependency>>& links,
-                          std::vector<Index> open) {
+                          const DataLinks& links, std::vector<Index> open) {
   std::vector<Index> locations;
   std::set<Index> seen(open.begin(), open.end());
   while (!open.empty()) {
@@ -134,18 +166,23 @@ std::vector<Index> locate(const Listing& listing, const Correlation& correlation
     open.pop_back();
     const std::vector<Index>& own = correlation.by_instruction[at];
     locations.insert(locations.end(), own.begin(), own.end());
-    const Role role = listing.instructions[at].role;
-    if (role != Role::Copy) {
+    if (listing.instructions[at].role != Role::Copy) {
       continue;
     }
-    for (const auto& [other, kind] : links[at]) {
-      const bool carries = passes_value(listing, other, at) || passes_value(listing, at, other);
-      if (kind == DependencyKind::Data && carries && seen.insert(other).second) {
+    for (std::vector<Index> neighbours = links[at]; !neighbours.empty();) {
+      const Index other = neighbours.back();
+      neighbours.pop_back();
+      if (other >= listing.instructions.size()) {
+        if (seen.insert(other).second) {
+          neighbours.insert(neighbours.end(), links[other].begin(), links[other].end());
+        }
+      } else if ((passes_value(listing, other, at) || passes_value(listing, at, other)) &&
+                 seen.insert(other).second) {
         open.push_back(other);
       }
     }
   }
-  sort_and_merge(locations);
+  sort_indices(locations);
   return locations;
 }
 
@@ -164,14 +201,16 @@ std::vector<PeakValue> compute_peak_values(const Listing& listing, const Livenes
   const Index block = block_of(listing, peak.at);
   const Index split = peaks_after ? peak.at + 1 : peak.at;
   const ValueFinder finder(listing, liveness, file);
+  const DataLinks to_writers = links_to_writers(dependencies);
+  const DataLinks to_readers = turned_round(to_writers);
   std::vector<PeakValue> values;
   for (const Index reg : members(peaks_after ? after : live.before & in_file)) {
     PeakValue value{
         .reg = reg,
         .made_by = finder.writes_before({block, listing.blocks[block].first, split}, reg),
         .last_used_by = finder.last_reads_after({block, split, listing.blocks[block].end()}, reg)};
-    value.made_at = locate(listing, correlation, dependencies.depends_on, value.made_by);
-    value.last_used_at = locate(listing, correlation, dependencies.dependents, value.last_used_by);
+    value.made_at = locate(listing, correlation, to_writers, value.made_by);
+    value.last_used_at = locate(listing, correlation, to_readers, value.last_used_by);
     values.push_back(std::move(value));
   }
   return values;

@@ -1,10 +1,12 @@
 // Which events a wait waits for. A counter's events retire in order, so a wait that leaves N
 // pending is for all but the newest N, less those that an earlier wait has retired already.
 // The search runs backward along every path of the wave, counting events as it passes them.
+// Searches that reach a block with the same counts go on as one.
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "analysis/dependencies.hpp"
+#include "analysis/dependency_graph.hpp"
 #include "analysis/predecessors.hpp"
 
 namespace shaderlens {
@@ -24,12 +26,12 @@ struct Walk {
 
 /// Walks back from just before `end` to the start of the block. Whether to go on from there.
 bool walk_block(const Listing& listing, Index counter, Index end, Walk& walk,
-                std::vector<Dependency>& found) {
+                std::vector<DependencyNode>& found) {
   for (Index at = end; at-- > listing.blocks[walk.block].first;) {
     const Instruction& instruction = listing.instructions[at];
     if (std::ranges::count(instruction.signals, counter) != 0) {
       if (walk.skip == 0) {
-        found.push_back({at, DependencyKind::Wait});
+        found.push_back(at);
       } else {
         --walk.skip;
       }
@@ -47,35 +49,68 @@ bool walk_block(const Listing& listing, Index counter, Index end, Walk& walk,
   return true;
 }
 
-void find_events(const Listing& listing, const Predecessors& predecessors, Index at,
-                 const Wait& wait, std::vector<Dependency>& found) {
-  Walk first{.block = block_of(listing, at), .skip = wait.leave};
-  if (!walk_block(listing, wait.counter, at, first, found)) {
-    return;
-  }
-  std::set<Walk> seen;
-  std::vector<Walk> open = {first};
-  while (!open.empty()) {
-    const Walk current = open.back();
-    open.pop_back();
-    for (const Arrival& arrival : predecessors[current.block]) {
-      Walk walk{arrival.from, current.skip, current.pending};
-      if (seen.insert(walk).second &&
-          walk_block(listing, wait.counter, listing.blocks[walk.block].end(), walk, found)) {
-        open.push_back(walk);
-      }
+/// The searches of one counter.
+class EventFinder {
+ public:
+  EventFinder(const Listing& listing, const Predecessors& predecessors, Index counter)
+      : listing_(listing),
+        predecessors_(predecessors),
+        counter_(counter),
+        graph_{.instruction_count = static_cast<Index>(listing.instructions.size())} {}
+
+  void add_wait(Index at, unsigned leave) {
+    for (const DependencyNode node : walk_from(at, {block_of(listing_, at), leave})) {
+      graph_.dependents.emplace_back(at, node);
+    }
+    while (!open_.empty()) {
+      const auto [walk, junction] = open_.back();
+      open_.pop_back();
+      std::vector<DependencyNode> found = walk_from(listing_.blocks[walk.block].end(), walk);
+      graph_.links_of(junction) = std::move(found);
     }
   }
-}
+
+  [[nodiscard]] const DependencyGraph& graph() const { return graph_; }
+
+ private:
+  /// The events in the block, and a junction for each way on from its start.
+  std::vector<DependencyNode> walk_from(Index end, Walk walk) {
+    std::vector<DependencyNode> found;
+    if (!walk_block(listing_, counter_, end, walk, found)) {
+      return found;
+    }
+    for (const Arrival& arrival : predecessors_[walk.block]) {
+      const auto [entry, is_new] = junctions_.try_emplace({arrival.from, walk.skip, walk.pending});
+      if (is_new) {
+        entry->second = graph_.add_junction();
+        open_.emplace_back(*entry);
+      }
+      found.push_back(entry->second);
+    }
+    return found;
+  }
+
+  const Listing& listing_;
+  const Predecessors& predecessors_;
+  Index counter_;
+  DependencyGraph graph_;
+  std::map<Walk, DependencyNode> junctions_;
+  std::vector<std::pair<Walk, DependencyNode>> open_;
+};
 
 }  // namespace
 
-void add_wait_dependencies(const Listing& listing, DependencyLists& lists) {
+void add_wait_dependencies(const Listing& listing, Dependencies& dependencies) {
   const Predecessors predecessors = find_predecessors(listing, Scope::Wave);
+  std::map<Index, EventFinder> finders;
   for (Index at = 0; at < listing.instructions.size(); ++at) {
     for (const Wait& wait : listing.instructions[at].waits) {
-      find_events(listing, predecessors, at, wait, lists[at]);
+      finders.try_emplace(wait.counter, listing, predecessors, wait.counter)
+          .first->second.add_wait(at, wait.leave);
     }
+  }
+  for (const auto& [counter, finder] : finders) {
+    add_dependencies(finder.graph(), DependencyKind::Wait, dependencies);
   }
 }
 

@@ -82,8 +82,9 @@ std::string text_of(const Report& report, const std::string& file, unsigned line
   if (source == report.sources.end() || line == 0 || line > source->second.size()) {
     return "";
   }
-  std::string text = source->second[line - 1];
-  return shortened(text.erase(0, text.find_first_not_of(" \t")), room);
+  const std::string& text = source->second[line - 1];
+  const size_t start = std::min(text.find_first_not_of(" \t"), text.size());
+  return shortened(text.substr(start, room + 1), room);
 }
 
 std::string quote_line(const Report& report, const std::string& file, unsigned line, size_t room) {
