@@ -1,14 +1,17 @@
 // Times every analysis of a listing, from occupancy to advice: on a generated shader, and on ten
 // copies of its code in a row, since drivers take many minutes over a shader of that size.
+// Then times the analyses, JSON and diff of 250 and of 1,000 branches that update one variable.
 // Usage: bench-analyses [TARGET]
 #include <fmt/format.h>
 #include <malloc.h>
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 
 #include "compile/drivers/driver.hpp"
 #include "engine/shaders.hpp"
+#include "shaderlens/report.hpp"
 
 namespace {
 
@@ -117,6 +120,64 @@ void compare_sizes(const Device& device) {
              100 * small.milliseconds / driver, 100 * whole / driver);
 }
 
+std::string branches_of(unsigned count) {
+  std::string text =
+      "#version 450\n"
+      "layout(local_size_x = 64) in;\n"
+      "layout(binding = 0) buffer Values { float values[]; };\n"
+      "void main() {\n"
+      "uint id = gl_GlobalInvocationID.x; float a = values[id];\n";
+  for (unsigned branch = 0; branch < count; ++branch) {
+    text += fmt::format("if (a > {0}.5) a = sin(a) * values[id + {0}];\n", branch);
+  }
+  return text + "values[id] = a;\n}\n";
+}
+
+/// The time is the best of three.
+Measure measure_step(const std::function<void()>& step) {
+  Measure result;
+  for (int round = 0; round < 3; ++round) {
+    const size_t before = heap().peak = heap().used.load();
+    const Clock::time_point start = Clock::now();
+    step();
+    result.milliseconds = std::min(result.milliseconds, milliseconds_since(start));
+    result.megabytes = static_cast<double>(heap().peak - before) / 1e6;
+  }
+  return result;
+}
+
+std::map<std::string, Measure> measure_branches(const Device& device, unsigned count) {
+  const Request request{.inputs = {{"branches.comp"}},
+                        .texts = {{"branches.comp", branches_of(count)}}};
+  Report report;
+  const Build build = build_pipeline(load_sources(request, report), request, report);
+  const AnalysisContext context{build, device, device.family.table, request.trips, report};
+  const Outcome outcome = run_driver(device, build.job, request.time_limit);
+  TargetResult& result = report.results.emplace_back(device.target);
+  std::map<std::string, Measure> steps;
+  steps["analyses"] = measure_step([&] { result.shaders = analyze_executables(outcome, context); });
+  SavedResult before;
+  steps["JSON"] = measure_step([&] { before.json = to_json(report); });
+  fmt::print("{} branches: {:.1f} MB of JSON\n", count,
+             static_cast<double>(before.json.size()) / 1e6);
+  std::vector<Instruction>& instructions = result.shaders.front().listing.instructions;
+  for (size_t at = 0; at < instructions.size(); at += 50) {
+    instructions[at].text = "edited";
+  }
+  const SavedResult after{.json = to_json(report)};
+  steps["diff"] = measure_step([&] { compare(before, after); });
+  return steps;
+}
+
+void compare_branch_counts(const Device& device) {
+  const std::map<std::string, Measure> few = measure_branches(device, 250);
+  for (const auto& [name, many] : measure_branches(device, 1000)) {
+    fmt::print("{}: {:.0f} ms and {:.0f} MB, which is {:.1f} and {:.1f} times those of 250\n", name,
+               many.milliseconds, many.megabytes, many.milliseconds / few.at(name).milliseconds,
+               many.megabytes / few.at(name).megabytes);
+  }
+}
+
 }  // namespace
 
 // NOLINTBEGIN(*-no-malloc,*-owning-memory,*-inconsistent-declaration-parameter-name)
@@ -145,7 +206,9 @@ void operator delete(void* block, size_t /*bytes*/) noexcept {
 // NOLINTEND(*-no-malloc,*-owning-memory,*-inconsistent-declaration-parameter-name)
 
 int main(int count, char** arguments) try {
-  compare_sizes(find_devices({count > 1 ? arguments[1] : "gfx1100"}).front());
+  const Device device = find_devices({count > 1 ? arguments[1] : "gfx1100"}).front();
+  compare_sizes(device);
+  compare_branch_counts(device);
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -100,6 +100,28 @@ def test_other_wave_sizes_compare_for_64_invocations():
     assert shader["figures"]["special"]["old"] == shader["figures"]["special"]["new"]
 
 
+def test_other_wave_sizes_compare_by_lanes_in_flight(write):
+    result = analyze(MARKED)
+    shader = result["results"][0]["shaders"][0]
+
+    def with_waves(count, size):
+        shader["occupancy"]["waves"], shader["wave_size"] = count, size
+        return write(f"{count}x{size}.json", json.dumps(result))
+
+    def text_row(*paths):
+        text = text_of(*paths, "--color", "always", command="diff")
+        return [line for line in text.splitlines() if re.search("occupancy|waves", line)]
+
+    wide, narrow, fewer = with_waves(8, 64), with_waves(16, 32), with_waves(12, 32)
+    (same,) = diff(wide, narrow)["shaders"]
+    assert same["occupancy_unit"] == "lanes"
+    assert same["figures"]["occupancy"] == {"old": 512, "new": 512}
+    assert same["figures"]["waves"] == {"old": 8, "new": 16}
+    assert not any(re.search(r"(32|31)m", line) for line in text_row(wide, narrow))
+    assert re.search(r"31m +-128", text_row(wide, fewer)[0])
+    assert diff(fewer, narrow)["shaders"][0]["figures"]["occupancy"] == {"old": 12, "new": 16}
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

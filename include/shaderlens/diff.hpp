@@ -44,6 +44,8 @@ enum class Edit : uint8_t {
   Moved,
 };
 
+std::string_view name_of(Edit edit);
+
 struct InstructionChange {
   Edit edit = Edit::Same;
   /// Of the new side, unless it was removed.
@@ -70,6 +72,8 @@ struct ShaderDiff {
   std::vector<LineChange> lines;
   /// Without the waits, which follow from the rest.
   std::vector<InstructionChange> instructions;
+  /// What the figure `occupancy` counts in flight: `waves`, or `lanes` if the wave sizes differ.
+  std::string occupancy_unit = "waves";
 };
 
 struct Diff {

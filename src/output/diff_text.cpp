@@ -23,15 +23,17 @@ std::string signed_figure(double value) {
   return (value > 0 ? "+" : "") + figure(value);
 }
 
-void print_change(const Change<double>& change, size_t width, bool judges, Page& page) {
+/// The way that a figure should go.
+enum class Aim : uint8_t { None, Lower, Higher };
+
+void print_change(const Change<double>& change, size_t width, Aim aim, Page& page) {
   const double step = change.after - change.before;
   page.add("  " + change.name, step == 0 ? Style::Faint : Style::Plain).pad_to(width);
   page.add(fmt::format("{:>9}{:>9}", figure(change.before), figure(change.after)),
            step == 0 ? Style::Faint : Style::Plain);
   if (step != 0) {
-    const Style verdict = (step < 0) != (change.name == "occupancy") ? Style::Good : Style::Bad;
-    page.add(fmt::format("{:>9}", signed_figure(step)),
-             judges && change.name != "wave size" ? verdict : Style::Plain);
+    const Style verdict = (step < 0) != (aim == Aim::Higher) ? Style::Good : Style::Bad;
+    page.add(fmt::format("{:>9}", signed_figure(step)), aim == Aim::None ? Style::Plain : verdict);
     page.add(change.before == 0 ? "" : fmt::format("{:>+6.0f}%", 100 * step / change.before),
              Style::Faint);
   }
@@ -47,8 +49,13 @@ void print_figures(const ShaderDiff& diff, Page& page) {
       .pad_to(width)
       .add("      old      new   change", Style::Faint)
       .end_line();
-  for (const Change<double>& change : diff.figures) {
-    print_change(change, width, true, page);
+  for (Change<double> change : diff.figures) {
+    Aim aim = change.name == "waves" || change.name == "wave size" ? Aim::None : Aim::Lower;
+    if (change.name == "occupancy") {
+      aim = Aim::Higher;
+      change.name += diff.occupancy_unit == "waves" ? "" : " in " + diff.occupancy_unit;
+    }
+    print_change(change, width, aim, page);
   }
   for (const Change<std::string>& change : diff.verdicts) {
     page.add("  " + change.name, change.before == change.after ? Style::Faint : Style::Plain)
@@ -61,7 +68,7 @@ void print_figures(const ShaderDiff& diff, Page& page) {
     page.heading("Statistics that changed");
   }
   for (const Change<double>& change : diff.statistics) {
-    print_change(change, width, false, page);
+    print_change(change, width, Aim::None, page);
   }
 }
 

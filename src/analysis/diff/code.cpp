@@ -1,5 +1,6 @@
 // Instructions are compared without their register numbers, labels and scheduling hints. One that
 // leaves a place and appears in another has moved.
+#include <array>
 #include <map>
 #include <regex>
 
@@ -32,6 +33,11 @@ std::vector<std::string> essentials(const SavedShader& shader, const std::string
 }
 
 }  // namespace
+
+std::string_view name_of(Edit edit) {
+  constexpr std::array names = {"same", "removed", "added", "moved"};
+  return names.at(static_cast<size_t>(edit));
+}
 
 std::vector<InstructionChange> compare_code(const SavedShader& before, const SavedShader& after,
                                             const std::string& target) {

@@ -26,6 +26,23 @@ std::vector<Change<double>> pair_figures(const Figures& before, const Figures& a
   return changes;
 }
 
+/// Twice the waves of half the size hide no more latency, so those compare by their lanes.
+void compare_occupancy(const SavedShader& before, const SavedShader& after, ShaderDiff& diff) {
+  const auto add = [&](const char* name, const auto& figure_of) {
+    diff.figures.push_back(
+        {name, static_cast<double>(figure_of(before)), static_cast<double>(figure_of(after))});
+  };
+  const auto waves = [](const SavedShader& shader) { return shader.waves; };
+  if (before.wave_size == after.wave_size) {
+    add("occupancy", waves);
+  } else {
+    diff.occupancy_unit = "lanes";
+    add("occupancy", [](const SavedShader& shader) { return shader.waves * shader.wave_size; });
+    add("waves", waves);
+  }
+  add("wave size", [](const SavedShader& shader) { return shader.wave_size; });
+}
+
 ShaderDiff compare_shaders(const SavedShader& before, const SavedShader& after,
                            const Change<std::string>& target) {
   const bool same_size = before.wave_size == after.wave_size;
@@ -45,8 +62,7 @@ ShaderDiff compare_shaders(const SavedShader& before, const SavedShader& after,
                   .lines = compare_lines(before, after, scales),
                   .instructions = compare_code(before, after, target.after)};
   std::ranges::copy(pair_figures(before.figures, after.figures), std::back_inserter(diff.figures));
-  diff.figures.push_back(
-      {"wave size", static_cast<double>(before.wave_size), static_cast<double>(after.wave_size)});
+  compare_occupancy(before, after, diff);
   std::erase_if(diff.statistics,
                 [](const Change<double>& change) { return change.before == change.after; });
   return diff;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <ranges>
+#include <span>
 
 #include "analysis/diff/alignment.hpp"
 #include "analysis/diff/snapshot.hpp"
@@ -13,6 +14,9 @@ namespace shaderlens {
 namespace {
 
 using Lines = std::vector<SavedLine>;
+
+/// How many new lines are tried as the edited form of an old one.
+constexpr size_t lines_tried = 256;
 
 /// From 0 to 1.
 double likeness(const std::string& one, const std::string& other) {
@@ -53,12 +57,12 @@ void compare_file(const Lines& before, const Lines& after, std::vector<LineChang
       const auto is_edit = [&](const SavedLine& line) {
         return likeness(before[old_at].text, line.text) >= 0.4;
       };
-      const auto rest = std::span(after).subspan(new_at, new_end - new_at);
-      const size_t edited = new_at + (std::ranges::find_if(rest, is_edit) - rest.begin());
-      while (edited < new_end && new_at < edited) {
+      const auto tried = std::span(after).subspan(new_at, std::min(new_end - new_at, lines_tried));
+      const auto edited = std::ranges::find_if(tried, is_edit);
+      for (auto added = tried.begin(); edited != tried.end() && added != edited; ++added) {
         add(false, true);
       }
-      add(true, edited < new_end);
+      add(true, edited != tried.end());
     }
     while (new_at < new_end) {
       add(false, true);

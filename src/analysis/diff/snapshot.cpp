@@ -50,6 +50,7 @@ SavedShader read_shader(const Json& item) {
                      .file = item.at("file"),
                      .code_hash = item.at("code_hash"),
                      .wave_size = item.at("wave_size"),
+                     .waves = item.at("occupancy").at("waves"),
                      .is_primary = item.at("primary"),
                      .limiter = item.at("occupancy").at("limiter")};
   read_cost(item.at("cost"), shader);
@@ -61,7 +62,6 @@ SavedShader read_shader(const Json& item) {
       shader.figures.emplace_back(name + " allocated", file.at("allocated"));
     }
   }
-  shader.figures.emplace_back("occupancy", item.at("occupancy").at("waves"));
   for (const auto& [key, table] : item.items()) {
     if (!key.ends_with("_statistics") || key.ends_with("_preamble_statistics")) {
       continue;

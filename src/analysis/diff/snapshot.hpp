@@ -29,6 +29,7 @@ struct SavedShader {
   std::string file;
   std::string code_hash;
   unsigned wave_size = 0;
+  unsigned waves = 0;
   bool is_primary = false;
   /// Those in cycles, and the others.
   Figures costs;
