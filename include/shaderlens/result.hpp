@@ -111,14 +111,17 @@ struct MeanShare {
   Stage stage = Stage::Fragment;
   std::string file;
   unsigned line = 0;
-  /// Means over the targets.
+  /// Means over the targets that have code for the stage.
   double self = 0;
   double inclusive = 0;
-  /// Its self share in each result.
+  /// Its self share in each result; 0 in one that has no code for the stage.
   std::vector<double> by_target;
 };
 
-/// Of each stage's primary executables; sorted by stage, file and line.
+/// Whether any of its primary executables holds code of the stage.
+bool has_stage(const TargetResult& result, Stage stage);
+
+/// A share is of all the primary executables that hold the stage. Sorted by stage, file and line.
 std::vector<MeanShare> compute_mean_shares(const std::vector<TargetResult>& results);
 
 /// Something that the input left open, and what was taken for it.

@@ -160,8 +160,9 @@ void print_mean_shares(const Report& report, bool all, Page& page) {
     page.end_line();
     for (const MeanShare& share : shares) {
       page.add(fmt::format("{:>6}", percent(share.self, 1)), Style::Bold);
-      for (const double own : share.by_target) {
-        page.add(fmt::format("{:>8}", percent(own, 1)));
+      for (size_t index = 0; index < share.by_target.size(); ++index) {
+        const bool votes = has_stage(report.results[index], stage);
+        page.add(fmt::format("{:>8}", votes ? percent(share.by_target[index], 1) : "-"));
       }
       page.add("  ");
       page.add(quote_line(report, share.file, share.line, page.room()), Style::Source).end_line();

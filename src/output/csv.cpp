@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
+#include <ranges>
 
 #include "output/views.hpp"
 #include "shaderlens/names.hpp"
@@ -12,13 +12,18 @@
 namespace shaderlens {
 namespace {
 
-std::string mean_share_of(const Report& report, Stage stage, const LineCost& line) {
+std::string mean_share_of(const Report& report, const Shader& shader, const LineCost& line) {
   const auto key = [](const MeanShare& share) {
     return std::tie(share.stage, share.file, share.line);
   };
-  const auto found = std::ranges::equal_range(
-      report.mean_shares, std::tie(std::as_const(stage), line.file, line.line), {}, key);
-  return found.empty() ? "" : fmt::format("{:.6g}", found.front().self);
+  for (const Stage stage : std::views::reverse(shader.stages)) {
+    const auto found = std::ranges::equal_range(report.mean_shares,
+                                                std::tie(stage, line.file, line.line), {}, key);
+    if (!found.empty()) {
+      return fmt::format("{:.6g}", found.front().self);
+    }
+  }
+  return "";
 }
 
 }  // namespace
@@ -53,7 +58,7 @@ std::string to_csv(const Report& report) {
         text += fmt::format("{},{},{},{:.10g},{:.10g},{:.6g},{:.10g},{},{},{},{}\r\n", start,
                             csv_cell(line.file), line.line, line.self, line.inclusive,
                             share(line.self), line.stall, largest(line.by_unit), name_of(line.fate),
-                            mean_share_of(report, stage, line),
+                            mean_share_of(report, shader, line),
                             csv_cell(text_of(report, line.file, line.line, longest_quoted_line)));
       }
       text += fmt::format("{0},,,{1:.10g},{1:.10g},{2:.6g},,,unattributed,,\r\n", start,
