@@ -178,3 +178,5 @@ add_executable(test-application EXCLUDE_FROM_ALL ${application_sources})
 foreach(target queues-layer test-application)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/include)
 endforeach()
+
+add_subdirectory(src/programs/schema)

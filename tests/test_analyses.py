@@ -11,6 +11,7 @@ from product import (
     lines_of,
     matching,
     shader_of,
+    text_of,
 )
 
 BRANCH = """
@@ -138,6 +139,28 @@ def test_dependencies_go_both_ways(target):
     forward = {(at, d["instruction"], d["kind"]) for at, i in instructions for d in i["dependents"]}
     assert backward == forward
     assert {kind for _, _, kind in forward} == {"data", "order", "wait"}
+
+
+def test_a_long_chain_of_branches_shares_its_dependencies(write):
+    branches = "".join(f"if (a > {each}.5) a = sin(a) * v[{each}];\n" for each in range(80))
+    path = write(
+        "chain.comp",
+        "#version 450\nlayout(binding = 0) buffer B { float v[]; };\n"
+        f"void main() {{ float a = v[gl_GlobalInvocationID.x];\n{branches}v[0] = a; }}",
+    )
+    shader = shader_of(path)
+    instructions = shader["instructions"]
+    assert max(len(each["depends_on"]) for each in instructions) < 60
+
+    def members(index):
+        own = shader["dependency_sets"][index]
+        return set(own["instructions"]).union(*map(members, own["sets"]))
+
+    store = matching(shader, "buffer_store")[-1]
+    writes = {each["instruction"] for each in store["depends_on"] if each["kind"] == "data"}
+    writes = writes.union(*map(members, store["depends_on_sets"]))
+    assert lines_of(shader, [instructions[at] for at in writes]) >= set(range(4, 84))
+    assert "needs all of set" in text_of(path, "--show", "dependencies")
 
 
 @pytest.mark.parametrize("target", ONE_PER_VENDOR)

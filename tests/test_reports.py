@@ -86,8 +86,41 @@ def test_html_is_one_offline_file_in_which_text_stays_text(write):
     assert [link.split(":")[0] for link in links] == ["data"]
     assert "default-src 'none'" in str(page.attributes)
     report = json.loads(page.scripts[0])
-    assert report["sources"][str(path)] == path.read_text().splitlines()
+    assert report["sources"] == {path.name: path.read_text().splitlines()}
     assert [each["target"] for each in report["results"]] == ["gfx1100", "a740"]
+
+
+@pytest.mark.parametrize("spelling", ["absolute", "relative", "climbing"])
+def test_html_holds_no_absolute_path_and_keeps_files_apart(write, tmp_path, spelling):
+    write("my lib/one/wave.glsl", "float one(float x) { return sin(x); }")
+    second = write("secret/two/wave.glsl", "float two(float tmp) { return cos(tmp) /tmp/2.0; }")
+    shader = write(
+        "project/main.frag",
+        f"""
+        #version 450
+        #extension GL_GOOGLE_include_directive : require
+        #extension GL_EXT_no_such_thing : warn
+        #include "one/wave.glsl"
+        #include "two/wave.glsl"
+        layout(location = 0) in vec2 v;
+        layout(location = 0) out float result;
+        void main() {{ result = one(v.x) + two(v.y); }}  // See {tmp_path}/notes.txt.
+        """,
+    )
+    costs = write("tables/costs.json", "{}")
+    prefix = {"absolute": tmp_path, "relative": "..", "climbing": f"{'../' * 30}..{tmp_path}"}
+    arguments = [f"{prefix[spelling]}/project/main.frag", "-I", f"{prefix[spelling]}/my lib"]
+    arguments += ["-I", tmp_path / "secret"]
+    folder = shader.parent if spelling == "relative" else EXAMPLES
+    text = text_of(*arguments, "--costs", costs, "--format", "html", cwd=folder)
+    assert tmp_path.name not in text
+    assert "secret" not in text
+    report = json.loads(Page(text).scripts[0])
+    files = {each["file"] for each in report["results"][0]["shaders"][0]["locations"]}
+    assert files == set(report["sources"])
+    assert sorted(file.split("/")[-1] for file in files) == ["main.frag", "wave.glsl", "wave.glsl"]
+    assert second.read_text().splitlines() in report["sources"].values()
+    assert report["diagnostics"][0]["file"] in files
 
 
 def test_every_statistic_is_explained():

@@ -21,6 +21,9 @@ std::string_view name_of(Tracing tracing);
 std::string_view name_of(TripBasis basis);
 std::string_view name_of(RunBasis basis);
 std::string_view name_of(LineFate fate);
+std::string_view name_of(SubpassInputs inputs);
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(OutputCheck check);
 
 /// Each gives nothing for a name that it does not know.
 std::optional<Role> role_named(std::string_view name);

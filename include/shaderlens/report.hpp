@@ -60,8 +60,8 @@ std::string to_page_json(const Report& report);
 /// A row for each source line of each shader, and one for what is unattributed.
 std::string to_csv(const Report& report);
 
-/// The explorer, read-only, as one page that needs no other file. In a checkout, the first call
-/// builds the page. Throws Error if that fails.
+/// The explorer, read-only, as one page that needs no other file and holds no absolute path. In a
+/// checkout, the first call builds the page. Throws Error if that fails.
 std::string to_html(const Report& report);
 
 /// The same page with no result in it, for a server to hand out.

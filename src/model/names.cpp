@@ -93,6 +93,18 @@ std::string_view name_of(LineFate fate) {
   return line_fates.at(static_cast<size_t>(fate));
 }
 
+std::string_view name_of(SubpassInputs inputs) {
+  return spelled("tile", "memory").at(static_cast<size_t>(inputs));
+}
+
+std::string_view name_of(Verdict verdict) {
+  return spelled("within_noise", "faster", "slower").at(static_cast<size_t>(verdict));
+}
+
+std::string_view name_of(OutputCheck check) {
+  return spelled("same", "unsteady", "changed").at(static_cast<size_t>(check));
+}
+
 std::optional<Role> role_named(std::string_view name) {
   return look_up<Role>(roles, name);
 }

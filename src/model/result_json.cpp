@@ -1,6 +1,6 @@
 #include "model/result_json.hpp"
 
-#include "shaderlens/names.hpp"
+#include <algorithm>
 
 namespace shaderlens {
 namespace {
@@ -31,37 +31,63 @@ void print(const Json& value, size_t depth, bool is_row, std::string& text) {
 
 }  // namespace
 
-Json statistics_json(const std::vector<Statistic>& statistics) {
-  Json object = Json::object();
-  for (const Statistic& statistic : statistics) {
-    std::visit([&](auto value) { object[statistic.name] = value; }, statistic.value);
-  }
-  return object;
+template <>
+void describe_json(JsonObject<Compilers>& object) {
+  object.name("Compilers");
+  object.field("frontend", &Compilers::frontend);
+  object.field("backend", &Compilers::backend);
 }
 
-Json intermediate_json(const Intermediate& intermediate) {
-  return {{"name", intermediate.name}, {"text", intermediate.text}};
+template <>
+void describe_json(JsonObject<Diagnostic>& object) {
+  object.name("Diagnostic");
+  object.field("severity", &Diagnostic::severity);
+  object.field("message", &Diagnostic::message);
+  object.field("file", &Diagnostic::file);
+  object.field("line", &Diagnostic::line);
+  object.field("column", &Diagnostic::column);
+  object.optional_field("cause",
+                        [](auto& it) { return only_if(it.cause != Cause::Other, it.cause); });
+}
+
+template <>
+void describe_json(JsonObject<Intermediate>& object) {
+  object.name("Intermediate");
+  object.field("name", &Intermediate::name);
+  object.field("text", &Intermediate::text);
+}
+
+template <>
+void describe_json(JsonObject<Target>& object) {
+  object.name("Target");
+  object.field("name", &Target::name);
+  object.field("vendor", &Target::vendor);
+  object.field("architecture", &Target::architecture);
+  object.field("example", &Target::example);
+  object.field("wave_sizes", &Target::wave_sizes);
+  object.field("aliases", &Target::aliases);
 }
 
 Json diagnostic_json(const Diagnostic& diagnostic) {
-  Json object = {{"severity", name_of(diagnostic.severity)},
-                 {"message", diagnostic.message},
-                 {"file", diagnostic.file},
-                 {"line", diagnostic.line},
-                 {"column", diagnostic.column}};
-  if (diagnostic.cause != Cause::Other) {
-    object["cause"] = name_of(diagnostic.cause);
-  }
-  return object;
+  return json_of(diagnostic);
 }
 
 Json target_json(const Target& target) {
-  return {{"name", target.name},
-          {"vendor", target.vendor},
-          {"architecture", target.architecture},
-          {"example", target.example},
-          {"wave_sizes", target.wave_sizes},
-          {"aliases", target.aliases}};
+  return json_of(target);
+}
+
+JsonTable<decltype(Statistic::value)> statistics_table(const std::vector<Statistic>& statistics) {
+  JsonTable<decltype(Statistic::value)> table;
+  for (const Statistic& statistic : statistics) {
+    table.emplace_back(statistic.name, statistic.value);
+  }
+  return table;
+}
+
+std::vector<std::string_view> stage_names(const std::vector<Stage>& stages) {
+  std::vector<std::string_view> names(stages.size());
+  std::ranges::transform(stages, names.begin(), [](Stage stage) { return name_of(stage); });
+  return names;
 }
 
 std::string print_json(const Json& root) {

@@ -32,6 +32,14 @@ void list_terms(const std::vector<Explanation>& entries, Page& page) {
 
 }  // namespace
 
+template <>
+void describe_json(JsonObject<Explanation>& object) {
+  object.name("Explanation");
+  object.field("topic", &Explanation::topic);
+  object.field("terms", &Explanation::terms);
+  object.field("text", &Explanation::text);
+}
+
 std::string to_text(const std::vector<Target>& targets) {
   constexpr auto row = "{:<9}{:<18}{:<21}{:<11}{}\n";
   std::string text =
@@ -45,7 +53,7 @@ std::string to_text(const std::vector<Target>& targets) {
 }
 
 std::string to_json(const std::vector<Target>& targets) {
-  return Json{{"schema", 1}, {"targets", array_of(targets, target_json)}}.dump(1) + "\n";
+  return Json{{"schema", 1}, {"targets", json_of(targets)}}.dump(1) + "\n";
 }
 
 std::string to_text(const std::vector<Explanation>& entries, const std::string& term, bool colour) {
@@ -62,10 +70,7 @@ std::string to_text(const std::vector<Explanation>& entries, const std::string& 
 }
 
 std::string to_json(const std::vector<Explanation>& entries) {
-  const auto entry_json = [](const Explanation& entry) {
-    return Json{{"topic", entry.topic}, {"terms", entry.terms}, {"text", entry.text}};
-  };
-  return print_json({{"schema", 1}, {"entries", array_of(entries, entry_json)}});
+  return print_json({{"schema", 1}, {"entries", json_of(entries)}});
 }
 
 }  // namespace shaderlens

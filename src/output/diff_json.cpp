@@ -1,59 +1,90 @@
 // A diff as JSON; docs/json.md describes it.
-#include <array>
+#include "output/diff_json.hpp"
 
 #include "model/result_json.hpp"
-#include "shaderlens/diff.hpp"
 #include "shaderlens/report.hpp"
 
 namespace shaderlens {
 namespace {
 
 template <typename Value>
-Json changes_json(const std::vector<Change<Value>>& changes) {
-  Json object = Json::object();
+void describe_change(JsonObject<Change<Value>>& object, std::string_view name) {
+  object.name(name);
+  object.field("old", &Change<Value>::before);
+  object.field("new", &Change<Value>::after);
+}
+
+/// The names lose the spaces that indent them in the text.
+template <typename Value>
+JsonTable<Change<Value>> changes_table(const std::vector<Change<Value>>& changes) {
+  JsonTable<Change<Value>> table;
   for (const Change<Value>& change : changes) {
-    object[change.name.substr(std::min(change.name.find_first_not_of(' '), change.name.size()))] = {
-        {"old", change.before}, {"new", change.after}};
+    const size_t start = std::min(change.name.find_first_not_of(' '), change.name.size());
+    table.emplace_back(change.name.substr(start), change);
   }
-  return object;
-}
-
-Json line_change_json(const LineChange& line) {
-  return {{"file", line.file},
-          {"old_line", or_null(line.old_line)},
-          {"new_line", or_null(line.new_line)},
-          {"old", line.before},
-          {"new", line.after},
-          {"text", line.text}};
-}
-
-Json instruction_change_json(const InstructionChange& change) {
-  constexpr std::array edits = {"same", "removed", "added", "moved"};
-  return {{"edit", edits.at(static_cast<size_t>(change.edit))},
-          {"index", change.index},
-          {"text", change.text},
-          {"old_text", change.old_text},
-          {"place", change.place}};
-}
-
-Json shader_diff_json(const ShaderDiff& shader) {
-  return {{"name", shader.title},
-          {"target", {{"old", shader.target.before}, {"new", shader.target.after}}},
-          {"same_code", shader.same_code},
-          {"cost_unit", shader.cost_unit},
-          {"figures", changes_json(shader.figures)},
-          {"verdicts", changes_json(shader.verdicts)},
-          {"statistics", changes_json(shader.statistics)},
-          {"lines", array_of(shader.lines, line_change_json)},
-          {"instructions", array_of(shader.instructions, instruction_change_json)}};
+  return table;
 }
 
 }  // namespace
 
+template <>
+void describe_json(JsonObject<Change<double>>& object) {
+  describe_change(object, "FigureChange");
+}
+
+template <>
+void describe_json(JsonObject<Change<std::string>>& object) {
+  describe_change(object, "TextChange");
+}
+
+template <>
+void describe_json(JsonObject<LineChange>& object) {
+  object.name("LineChange");
+  object.field("file", &LineChange::file);
+  object.field("old_line", &LineChange::old_line);
+  object.field("new_line", &LineChange::new_line);
+  object.field("old", &LineChange::before);
+  object.field("new", &LineChange::after);
+  object.field("text", &LineChange::text);
+}
+
+template <>
+void describe_json(JsonObject<InstructionChange>& object) {
+  object.name("InstructionChange");
+  object.field("edit", &InstructionChange::edit);
+  object.field("index", &InstructionChange::index);
+  object.field("text", &InstructionChange::text);
+  object.field("old_text", &InstructionChange::old_text);
+  object.field("place", &InstructionChange::place);
+}
+
+template <>
+void describe_json(JsonObject<ShaderDiff>& object) {
+  object.name("ShaderDiff");
+  object.field("name", &ShaderDiff::title);
+  object.field("target", &ShaderDiff::target);
+  object.field("same_code", &ShaderDiff::same_code);
+  object.field("cost_unit", &ShaderDiff::cost_unit);
+  object.optional_field("occupancy_unit", [](auto& it) {
+    return only_if(it.occupancy_unit != "waves", it.occupancy_unit);
+  });
+  object.field("figures", [](auto& it) { return changes_table(it.figures); });
+  object.field("verdicts", [](auto& it) { return changes_table(it.verdicts); });
+  object.field("statistics", [](auto& it) { return changes_table(it.statistics); });
+  object.field("lines", &ShaderDiff::lines);
+  object.field("instructions", &ShaderDiff::instructions);
+}
+
+template <>
+void describe_json(JsonObject<Diff>& object) {
+  object.name("Diff");
+  object.field("schema", [](auto&) { return SchemaVersion(); });
+  object.field("diagnostics", &Diff::diagnostics);
+  object.field("shaders", &Diff::shaders);
+}
+
 std::string to_json(const Diff& diff) {
-  return print_json({{"schema", 1},
-                     {"diagnostics", array_of(diff.diagnostics, diagnostic_json)},
-                     {"shaders", array_of(diff.shaders, shader_diff_json)}});
+  return print_json(json_of(diff));
 }
 
 }  // namespace shaderlens

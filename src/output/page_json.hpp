@@ -5,8 +5,6 @@
 
 namespace shaderlens {
 
-Json report_json(const Report& report);
-
 /// As to_page_json().
 Json page_json(const Report& report);
 

@@ -1,75 +1,57 @@
 #include "output/profile_json.hpp"
 
+#include <cmath>
+
 #include "model/measurement_json.hpp"
 #include "output/views.hpp"
-#include "shaderlens/names.hpp"
 #include "shaderlens/report.hpp"
 
 namespace shaderlens {
 namespace {
 
-Json waves_json(const StageCounts& stage, const Executions& runs) {
-  return stage.has_waves ? Json(runs.waves) : Json();
+struct CountsView {
+  const StageCounts& stage;
+};
+
+struct PlaceRunsView {
+  const StageCounts& stage;
+  const PlaceRuns& place;
+};
+
+struct LoopRunsView {
+  const StageCounts& stage;
+  const LoopRuns& loop;
+};
+
+struct DeviceShaderView {
+  const Report& report;
+  const DeviceShader& shader;
+};
+
+struct DeviceTarget {
+  static constexpr std::string_view constant = device_target;
+};
+
+std::optional<uint64_t> waves_in(const StageCounts& stage, const Executions& runs) {
+  return only_if(stage.has_waves, runs.waves);
 }
 
-Json places_json(const StageCounts& stage, const std::vector<PlaceRuns>& places) {
-  return array_of(places, [&](const PlaceRuns& place) {
-    return Json{{"file", place.file},
-                {"line", place.line},
-                {"function", place.function},
-                {"invocations", place.runs.invocations},
-                {"waves", waves_json(stage, place.runs)},
-                {"active_share", or_null(active_share(stage, place.runs))}};
-  });
-}
-
-Json counted_loops_json(const StageCounts& stage) {
-  return array_of(stage.loops, [&](const LoopRuns& loop) {
-    return Json{{"file", loop.file},
-                {"line", loop.line},
-                {"entries", loop.entries.invocations},
-                {"trips", loop.trips.invocations},
-                {"wave_entries", waves_json(stage, loop.entries)},
-                {"wave_trips", waves_json(stage, loop.trips)},
-                {"active_share", or_null(active_share(stage, loop.trips))}};
-  });
-}
-
-Json counts_json(const StageCounts& stage) {
-  return {{"wave_size", stage.wave_size == 0 ? Json() : Json(stage.wave_size)},
-          {"invocations", stage.counters.front().invocations},
-          {"waves", waves_json(stage, stage.counters.front())},
-          {"lines", places_json(stage, stage.lines)},
-          {"loops", counted_loops_json(stage)},
-          {"blocks", places_json(stage, stage.blocks)}};
-}
-
-Json stage_counts_json(const StageCounts& stage) {
-  Json object = {{"stage", name_of(stage.stage)}, {"spirv_hash", stage.spirv_hash}};
-  object.update(counts_json(stage));
-  Json& counters = object["counters"] = Json::array();
-  for (const Executions& counter : stage.counters) {
-    counters.push_back(counter.invocations);
-    counters.push_back(counter.waves);
+/// Each counter's invocations, and then its waves.
+std::vector<uint64_t> counter_numbers(const StageCountsView& view) {
+  std::vector<uint64_t> numbers;
+  for (const Executions& counter : view.stage.counters) {
+    numbers.push_back(counter.invocations);
+    numbers.push_back(counter.waves);
   }
-  return object;
+  return numbers;
 }
 
-Json timeline_json(const Timeline& timeline) {
-  const auto lane_json = [](const TimelineLane& lane) {
-    return Json{{"stage", name_of(lane.stage)},
-                {"waves", lane.waves},
-                {"peak", lane.peak},
-                {"mean_life", lane.mean_life},
-                {"cores", or_null(lane.cores)},
-                {"peak_per_core", or_null(lane.peak_per_core)},
-                {"in_flight", array_of(lane.in_flight, [](double waves) {
-                   return std::round(waves * 1000) / 1000;
-                 })}};
-  };
-  return {{"ticks", timeline.ticks},
-          {"time", or_null(timeline.time)},
-          {"lanes", array_of(timeline.lanes, lane_json)}};
+std::vector<double> rounded_in_flight(const TimelineLane& lane) {
+  std::vector<double> rounded = lane.in_flight;
+  for (double& waves : rounded) {
+    waves = std::round(waves * 1000) / 1000;
+  }
+  return rounded;
 }
 
 Stage read_stage(const Json& object) {
@@ -101,31 +83,149 @@ Timeline read_timeline(const Json& object) {
   return timeline;
 }
 
-/// Calls `visit` with the name and the member of each plain field.
-template <typename AnyProfile, typename Visit>
-void visit_fields(AnyProfile& profile, Visit visit) {
-  visit("device", profile.device);
-  visit("workload", profile.workload);
-  visit("inputs", profile.inputs);
-  visit("timing", profile.timing);
-  visit("comparison", profile.comparison);
-  visit("counting_time", profile.counting_time);
-  visit("output", profile.output);
-  visit("statistics", profile.statistics);
-  visit("counters", profile.counters);
-  visit("counter_passes", profile.counter_passes);
-  visit("unavailable", profile.unavailable);
+/// Calls `visit` with the name and the member of each field that is read back as it is.
+template <typename Visit>
+void visit_plain_fields(Visit visit) {
+  visit("device", &Profile::device);
+  visit("workload", &Profile::workload);
+  visit("inputs", &Profile::inputs);
+  visit("timing", &Profile::timing);
+  visit("comparison", &Profile::comparison);
+  visit("counting_time", &Profile::counting_time);
+  visit("output", &Profile::output);
+  visit("statistics", &Profile::statistics);
+  visit("counters", &Profile::counters);
+  visit("counter_passes", &Profile::counter_passes);
+  visit("unavailable", &Profile::unavailable);
 }
 
 }  // namespace
 
+template <>
+void describe_json(JsonObject<PlaceRunsView>& object) {
+  const auto share = [](auto& it) { return active_share(it.stage, it.place.runs); };
+  object.name("LineCounts");
+  object.field("file", [](auto& it) { return it.place.file; });
+  object.field("line", [](auto& it) { return it.place.line; });
+  object.field("function", [](auto& it) { return it.place.function; });
+  object.field("invocations", [](auto& it) { return it.place.runs.invocations; });
+  object.field("waves", [](auto& it) { return waves_in(it.stage, it.place.runs); });
+  object.field("active_share", share, zero_to_one);
+}
+
+template <>
+void describe_json(JsonObject<LoopRunsView>& object) {
+  object.name("LoopCounts");
+  object.field("file", [](auto& it) { return it.loop.file; });
+  object.field("line", [](auto& it) { return it.loop.line; });
+  object.field("entries", [](auto& it) { return it.loop.entries.invocations; });
+  object.field("trips", [](auto& it) { return it.loop.trips.invocations; });
+  object.field("wave_entries", [](auto& it) { return waves_in(it.stage, it.loop.entries); });
+  object.field("wave_trips", [](auto& it) { return waves_in(it.stage, it.loop.trips); });
+  object.field("active_share", [](auto& it) { return active_share(it.stage, it.loop.trips); });
+}
+
+template <>
+void describe_json(JsonObject<CountsView>& object) {
+  object.field("wave_size",
+               [](auto& it) { return only_if(it.stage.wave_size != 0, it.stage.wave_size); });
+  object.field("invocations", [](auto& it) { return it.stage.counters.front().invocations; });
+  object.field("waves", [](auto& it) { return waves_in(it.stage, it.stage.counters.front()); });
+  object.field("lines", [](auto& it) { return views_of<PlaceRunsView>(it.stage.lines, it.stage); });
+  object.field("loops", [](auto& it) { return views_of<LoopRunsView>(it.stage.loops, it.stage); });
+  object.field("blocks",
+               [](auto& it) { return views_of<PlaceRunsView>(it.stage.blocks, it.stage); });
+}
+
+template <>
+void describe_json(JsonObject<StageCountsView>& object) {
+  object.name("StageCounts");
+  object.field("stage", [](auto& it) { return name_of(it.stage.stage); });
+  object.field("spirv_hash", [](auto& it) { return it.stage.spirv_hash; });
+  object.fields_of([](auto& it) { return CountsView{it.stage}; });
+  object.field("counters", counter_numbers);
+}
+
+template <>
+void describe_json(JsonObject<LiveView>& object) {
+  object.name("Counts");
+  object.fields_of([](auto& it) { return CountsView{it.stage}; });
+  object.optional_field("unmatched_cost", [](auto& it) {
+    return it.shader == nullptr ? std::nullopt : std::optional(unmatched_cycles(*it.shader));
+  });
+}
+
+template <>
+void describe_json(JsonObject<TimelineLane>& object) {
+  object.name("TimelineLane");
+  object.field("stage", [](auto& it) { return name_of(it.stage); });
+  object.field("waves", &TimelineLane::waves);
+  object.field("peak", &TimelineLane::peak);
+  object.field("mean_life", &TimelineLane::mean_life);
+  object.field("cores", &TimelineLane::cores);
+  object.field("peak_per_core", &TimelineLane::peak_per_core);
+  object.field("in_flight", rounded_in_flight);
+}
+
+template <>
+void describe_json(JsonObject<Timeline>& object) {
+  object.name("Timeline");
+  object.field("ticks", &Timeline::ticks);
+  object.field("time", &Timeline::time);
+  object.field("lanes", &Timeline::lanes);
+}
+
+template <>
+void describe_json(JsonObject<Profile>& object) {
+  object.name("Profile");
+  visit_plain_fields([&](const char* name, auto member) { object.field(name, member); });
+  object.field("timeline", &Profile::timeline);
+  object.field("stages", [](auto& it) { return views_of<StageCountsView>(it.stages); });
+}
+
+template <>
+void describe_json(JsonObject<DeviceShaderView>& object) {
+  object.name("DeviceShader");
+  object.field("name", [](auto& it) { return it.shader.name; });
+  object.field("stages", [](auto& it) { return stage_names(it.shader.stages); });
+  object.field("file", [](auto& it) { return it.shader.file; });
+  object.field("entry", [](auto& it) { return it.shader.entry; });
+  object.field("wave_size", [](auto& it) { return it.shader.wave_size; });
+  object.field("driver_statistics",
+               [](auto& it) { return statistics_table(it.shader.driver_statistics); });
+  object.field("intermediates", [](auto& it) { return it.shader.intermediates; });
+  object.optional_field(
+      "live", [](auto& it) { return live_view(it.report, it.shader.stages.back(), nullptr); });
+}
+
+template <>
+void describe_json(JsonObject<DeviceResultView>& object) {
+  object.name("DeviceResult");
+  object.field("target", [](auto&) { return DeviceTarget(); });
+  object.field("device", [](auto& it) { return it.result.device; });
+  object.field("compilers",
+               [](auto& it) { return Compilers{it.result.frontend, it.result.device.driver}; });
+  object.field("route", [](auto& it) { return it.result.route; });
+  object.field("shaders",
+               [](auto& it) { return views_of<DeviceShaderView>(it.result.shaders, it.report); });
+}
+
+template <>
+void describe_json(JsonObject<DeviceOffer>& object) {
+  object.name("DeviceOffer");
+  object.field("schema", [](auto&) { return SchemaVersion(); });
+  object.field("device", &DeviceOffer::device);
+  object.field("devices", &DeviceOffer::names);
+  object.field("counters", &DeviceOffer::counters);
+}
+
+std::optional<LiveView> live_view(const Report& report, Stage stage, const Shader* shader) {
+  const StageCounts* counts = counts_of(report, stage);
+  return counts == nullptr ? std::nullopt : std::optional(LiveView{*counts, shader});
+}
+
 Json profile_json(const Profile& profile) {
-  Json object;
-  visit_fields(profile,
-               [&](const char* name, const auto& value) { write_field(object, name, value); });
-  object["timeline"] = profile.timeline ? timeline_json(*profile.timeline) : Json();
-  object["stages"] = array_of(profile.stages, stage_counts_json);
-  return object;
+  return json_of(profile);
 }
 
 std::string picture_json(const Profile& profile) {
@@ -146,45 +246,13 @@ std::string picture_json(const Profile& profile) {
   return text;
 }
 
-Json live_json(const Report& report, const std::vector<Stage>& stages, const Shader* shader) {
-  const StageCounts* counts = counts_of(report, stages.back());
-  if (counts == nullptr) {
-    return {};
-  }
-  Json object = counts_json(*counts);
-  if (shader != nullptr) {
-    object["unmatched_cost"] = unmatched_cycles(*shader);
-  }
-  return object;
-}
-
-Json device_result_json(const Report& report, const DeviceResult& result) {
-  const auto own_json = [&](const DeviceShader& shader) {
-    Json object = {{"name", shader.name},
-                   {"stages", array_of(shader.stages, [](Stage stage) { return name_of(stage); })},
-                   {"file", shader.file},
-                   {"entry", shader.entry},
-                   {"wave_size", shader.wave_size},
-                   {"driver_statistics", statistics_json(shader.driver_statistics)},
-                   {"intermediates", array_of(shader.intermediates, intermediate_json)}};
-    if (Json live = live_json(report, shader.stages, nullptr); !live.is_null()) {
-      object["live"] = std::move(live);
-    }
-    return object;
-  };
-  return {{"target", device_target},
-          {"device", result.device},
-          {"compilers", {{"frontend", result.frontend}, {"backend", result.device.driver}}},
-          {"route", result.route},
-          {"shaders", array_of(result.shaders, own_json)}};
-}
-
 Profile read_profile(const std::string& text, const std::string& file) {
   Profile profile;
   try {
     const Json root = Json::parse(text);
     const Json& object = root.at("profile");
-    visit_fields(profile, [&](const char* name, auto& value) { read_field(object, name, value); });
+    visit_plain_fields(
+        [&](const char* name, auto member) { read_field(object, name, profile.*member); });
     if (!object.at("timeline").is_null()) {
       profile.timeline = read_timeline(object.at("timeline"));
     }
@@ -209,10 +277,7 @@ bool is_profile(const std::string& text) {
 }
 
 std::string to_json(const DeviceOffer& offer) {
-  return print_json({{"schema", 1},
-                     {"device", offer.device},
-                     {"devices", offer.names},
-                     {"counters", offer.counters}});
+  return print_json(json_of(offer));
 }
 
 }  // namespace shaderlens

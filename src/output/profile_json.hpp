@@ -5,17 +5,38 @@
 
 namespace shaderlens {
 
+/// The counts of one stage, with what it takes to read them back.
+struct StageCountsView {
+  const StageCounts& stage;
+};
+
+/// Those of a shader's stage. `shader` is null for one of the device's own.
+struct LiveView {
+  const StageCounts& stage;
+  const Shader* shader = nullptr;
+};
+
+struct DeviceResultView {
+  const Report& report;
+  const DeviceResult& result;
+};
+
+template <>
+void describe_json(JsonObject<Profile>& object);
+template <>
+void describe_json(JsonObject<StageCountsView>& object);
+template <>
+void describe_json(JsonObject<LiveView>& object);
+template <>
+void describe_json(JsonObject<DeviceResultView>& object);
+
+/// Nothing unless the stage was counted.
+std::optional<LiveView> live_view(const Report& report, Stage stage, const Shader* shader);
+
 Json profile_json(const Profile& profile);
 
 /// In Base64; empty if there is none.
 std::string picture_json(const Profile& profile);
-
-/// The `live` field of a shader with these stages; null if none of them was counted. `shader` is
-/// null for one of the device's own.
-Json live_json(const Report& report, const std::vector<Stage>& stages, const Shader* shader);
-
-/// An entry of `results`.
-Json device_result_json(const Report& report, const DeviceResult& result);
 
 /// The profile in what to_json() gave for a report. Its stages have their counters, but no blocks,
 /// lines or loops. Throws Error about `file` if there is none.

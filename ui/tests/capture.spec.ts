@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Capture } from "../src/capture/model.ts";
+import type { Capture } from "../src/model/types.ts";
 import { expect, shaderOf, test, type Explorer } from "./explorer.ts";
 import { examples, run } from "./program.ts";
 

@@ -1,3 +1,5 @@
+import { allDependents, allDependsOn } from "../src/model/dependencies.ts";
+import type { Shader } from "../src/model/types.ts";
 import { expect, shaderOf, test } from "./explorer.ts";
 
 test("columns can be dragged, moved by key and hidden, and stay so", async ({ explorer, page }) => {
@@ -74,4 +76,17 @@ test("the lifetime grid explains a cell, and pins registers", async ({ explorer,
   await expect(pins).toHaveText([written, "v0"]);
   await explorer.button("Unpin all").click();
   await expect(pins).toHaveCount(0);
+});
+
+test("the dependencies that a result keeps in sets count as an instruction's own", () => {
+  const lists = { depends_on: [], dependents: [] };
+  const shader = {
+    instructions: [lists, lists, { ...lists, depends_on_sets: [1] }],
+    dependency_sets: [
+      { kind: "data", instructions: [0], sets: [] },
+      { kind: "data", instructions: [1], sets: [0] },
+    ],
+  } as unknown as Shader;
+  expect(allDependsOn(shader, 2).map((each) => each.instruction)).toEqual([1, 0]);
+  expect(allDependents(shader, 0)).toEqual([{ instruction: 2, kind: "data" }]);
 });

@@ -4,7 +4,8 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } fro
 import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import type { Result, Shader } from "../src/model/result.ts";
+import type { Result } from "../src/model/result.ts";
+import type { Shader } from "../src/model/types.ts";
 import { examples, explore, run, type Server } from "./program.ts";
 
 const isCompile = (response: { url(): string }) => response.url().endsWith("/api/analyze");

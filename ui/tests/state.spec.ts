@@ -60,3 +60,14 @@ test("the input layout and topology can be edited", async ({ explorer }) => {
   await explorer.compiled(() => explorer.button("Remove attribute 0").click());
   await expect(await explorer.panel("Errors")).toContainText(/error.*location 0/);
 });
+
+test("a change of wave size is judged by the lanes in flight", async ({ explorer, page }) => {
+  const wide = shaderOf(await explorer.open("sky.hlsl"));
+  await explorer.tab("Pipeline state").click();
+  const result = await explorer.compiled(() => explorer.field("Wave size").selectOption("32"));
+  const lanes = shaderOf(result).occupancy.waves * 32;
+  const lost = wide.occupancy.waves * 64 - lanes;
+  await expect(page.locator('[data-figure="waves"] .worse')).toHaveText(` −${lost} lanes`);
+  await explorer.panel("Targets");
+  await expect(page.getByRole("row", { name: /^Lanes in flight/ })).toContainText(`${lanes}`);
+});

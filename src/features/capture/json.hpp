@@ -4,9 +4,15 @@
 #include "model/result_json.hpp"
 #include "shaderlens/capture.hpp"
 
-namespace shaderlens::capture {
+namespace shaderlens {
+
+template <>
+void describe_json(JsonObject<Capture>& object);
+
+namespace capture {
 
 /// The pipeline and its events, with the device and the counters.
 Json measurements_json(const Capture& capture, Index pipeline);
 
-}  // namespace shaderlens::capture
+}  // namespace capture
+}  // namespace shaderlens

@@ -3,7 +3,7 @@ import { figure } from "../model/wording.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
 import { Meter } from "../widgets/meter.tsx";
 import { tip } from "../widgets/tooltip.tsx";
-import type { Capture, CapturedEvent } from "./model.ts";
+import type { Capture, CapturedEvent } from "../model/types.ts";
 import { openPipeline } from "./state.ts";
 import { duration, pipelineTitle, quantity, stageList } from "./wording.ts";
 

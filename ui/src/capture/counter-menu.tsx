@@ -1,10 +1,10 @@
 import type { Signal } from "@preact/signals";
 import { Menu, type MenuItem } from "../widgets/menu.tsx";
-import type { Counter } from "./model.ts";
+import type { CaptureCounter } from "../model/types.ts";
 
 interface Properties {
   label: string;
-  counters: Counter[];
+  counters: CaptureCounter[];
   /** Indices of counters. */
   chosen: Signal<number[]>;
 }

@@ -2,13 +2,13 @@
 import type { ComponentChildren } from "preact";
 import { counted, figure } from "../model/wording.ts";
 import { tip } from "../widgets/tooltip.tsx";
-import {
-  isRegion,
-  type CapturedEvent,
-  type Counter,
-  type Occupancy,
-  type OccupancyLane,
-} from "./model.ts";
+import { isRegion } from "./model.ts";
+import type {
+  CaptureCounter,
+  CapturedEvent,
+  FrameOccupancy,
+  OccupancyLane,
+} from "../model/types.ts";
 import { select, selectedIndex } from "./state.ts";
 import { duration, eventTitle, quantity } from "./wording.ts";
 import type { Span } from "./zoom.ts";
@@ -123,7 +123,7 @@ function Graph({ steps, highest, scale }: { steps: Step[]; highest: number; scal
 }
 
 interface CounterProperties {
-  counter: Counter;
+  counter: CaptureCounter;
   index: number;
   events: TimedEvent[];
   scale: Scale;
@@ -155,7 +155,7 @@ export function WaveLane({
   lane,
   scale,
 }: {
-  occupancy: Occupancy;
+  occupancy: FrameOccupancy;
   lane: OccupancyLane;
   scale: Scale;
 }) {

@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { useVisibleRows } from "../widgets/visible-rows.ts";
 import { rowHeight } from "./events.tsx";
-import type { Capture } from "./model.ts";
+import type { Capture } from "../model/types.ts";
 import { openPipeline } from "./state.ts";
 import { duration, pipelineTitle, stageList } from "./wording.ts";
 

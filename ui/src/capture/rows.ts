@@ -1,5 +1,6 @@
 // The order of the events in the tree.
-import { isRegion, type CapturedEvent } from "./model.ts";
+import { isRegion } from "./model.ts";
+import type { CapturedEvent } from "../model/types.ts";
 
 /** A number is the index of a counter. */
 export type SortKey = "order" | "time" | number;

@@ -3,7 +3,8 @@ import { batch, computed, signal } from "@preact/signals";
 import { loadProject, mayDiscard } from "../state/disk.ts";
 import { attempt, notice } from "../state/notices.ts";
 import { server } from "../state/server.ts";
-import { isRegion, type Capture } from "./model.ts";
+import { isRegion } from "./model.ts";
+import type { Capture } from "../model/types.ts";
 
 export const capture = signal<Capture | undefined>(undefined);
 /** The capture is in front, not the project. */

@@ -12,7 +12,7 @@ import {
   type Scale,
   type TimedEvent,
 } from "./lanes.tsx";
-import type { Capture, CapturedEvent } from "./model.ts";
+import type { Capture, CapturedEvent } from "../model/types.ts";
 import { graphs, selected } from "./state.ts";
 import { ticksIn, within, zoomed, type Span } from "./zoom.ts";
 

@@ -8,7 +8,7 @@ import { ThemePicker } from "../widgets/theme.tsx";
 import { Card } from "./card.tsx";
 import { CounterMenu } from "./counter-menu.tsx";
 import { Events, isFlat } from "./events.tsx";
-import type { Capture } from "./model.ts";
+import type { Capture } from "../model/types.ts";
 import { Pipelines } from "./pipelines.tsx";
 import { columns, hasOpenedPipeline, selected, showsCapture } from "./state.ts";
 import { isTimed, Timeline } from "./timeline.tsx";

@@ -1,6 +1,6 @@
 // How a capture's times, values and names are written.
 import { figure } from "../model/wording.ts";
-import type { CapturedEvent, CapturedPipeline, Counter } from "./model.ts";
+import type { CaptureCounter, CapturedEvent, CapturedPipeline } from "../model/types.ts";
 
 const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -10,7 +10,7 @@ export function duration(nanoseconds: number | null): string {
   return `${precise.format(nanoseconds / 1e3)} µs`;
 }
 
-export function quantity({ unit }: Counter, value: number | undefined): string {
+export function quantity({ unit }: CaptureCounter, value: number | undefined): string {
   if (value === undefined) return "–";
   return figure(value) + (unit === "" || unit === "%" ? unit : ` ${unit}`);
 }

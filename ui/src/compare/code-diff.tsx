@@ -1,7 +1,7 @@
 // The old and the new machine code in two columns.
 import { useMemo } from "preact/hooks";
 import { rowHeight } from "../disassembly/rows.ts";
-import type { InstructionChange, ShaderDiff } from "../model/diff.ts";
+import type { InstructionChange, ShaderDiff } from "../model/types.ts";
 import { useVisibleRows } from "../widgets/visible-rows.ts";
 
 interface Pair {

@@ -1,7 +1,7 @@
 // Two revisions side by side: figures, sources and code.
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { Diff } from "../model/diff.ts";
+import type { Diff } from "../model/types.ts";
 import { compile } from "../state/compile.ts";
 import { draft, drafts, isCompiled, type Draft } from "../state/project.ts";
 import { messageOf, server } from "../state/server.ts";

@@ -1,7 +1,7 @@
-import type { Change, ShaderDiff } from "../model/diff.ts";
+import type { FigureChange, ShaderDiff, TextChange } from "../model/types.ts";
 import { baseName, figure, signed, spaced } from "../model/wording.ts";
 
-function changeRow(name: string, change: Change<number | string>, title?: string) {
+function changeRow(name: string, change: FigureChange | TextChange, title?: string) {
   const written = (value: number | string) =>
     typeof value === "number" ? figure(value) : spaced(value);
   const difference = Number(change.new) - Number(change.old);
@@ -34,14 +34,17 @@ function section(title: string, rows: unknown[]) {
 }
 
 export function FigureChanges({ diff }: { diff: ShaderDiff }) {
-  const rows = (changes: Record<string, Change<number | string>>) =>
+  const rows = (changes: Record<string, FigureChange | TextChange>) =>
     Object.entries(changes).map(([name, change]) => changeRow(name, change));
   const lines = diff.lines.map((line) =>
     changeRow(`${line.new_line ?? line.old_line}: ${line.text}`, line, baseName(line.file)),
   );
   return (
     <>
-      <p class="faint">Costs are in {diff.cost_unit}.</p>
+      <p class="faint">
+        Costs are in {diff.cost_unit}.
+        {diff.occupancy_unit && ` Occupancy is in ${diff.occupancy_unit} in flight.`}
+      </p>
       <table class="ruled">
         {section("Figures", rows({ ...diff.figures, ...diff.verdicts }))}
         {section("Lines", lines)}

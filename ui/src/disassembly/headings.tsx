@@ -1,6 +1,6 @@
 // The row of column headings, which can be dragged into another order.
 import { useSignal } from "@preact/signals";
-import type { Shader } from "../model/result.ts";
+import type { Shader } from "../model/types.ts";
 import { moveColumn, visibleColumns } from "./columns/index.ts";
 
 const dragType = "application/x-shaderlens-column";

@@ -1,7 +1,7 @@
 // The keys of the listing.
 import { computed } from "@preact/signals";
 import { callersOf, locationsOf } from "../model/lookup.ts";
-import type { Dependency, Shader } from "../model/result.ts";
+import type { Dependency, Shader } from "../model/types.ts";
 import { cursor, goToLit, jumpToSource, selectBlock } from "../state/selection.ts";
 import { selectedBlock, selectInstruction } from "../state/selection.ts";
 import { showTooltip } from "../widgets/tooltip.tsx";

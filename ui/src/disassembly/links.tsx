@@ -1,5 +1,5 @@
 // Links into the listing.
-import type { Block, Shader } from "../model/result.ts";
+import type { Block, Shader } from "../model/types.ts";
 import { edgeName } from "../model/wording.ts";
 import { selectBlock, selectInstruction } from "../state/selection.ts";
 

@@ -1,7 +1,7 @@
 // The disassembly. Only the rows in view are in the document.
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Shader } from "../model/result.ts";
+import type { Shader } from "../model/types.ts";
 import { codeRequest, lit } from "../state/selection.ts";
 import { useVisibleRows } from "../widgets/visible-rows.ts";
 import { visibleColumns } from "./columns/index.ts";

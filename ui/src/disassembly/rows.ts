@@ -1,5 +1,5 @@
 // Lays a shader out as rows of equal height.
-import type { Block, Instruction, Location, Shader } from "../model/result.ts";
+import type { Block, Instruction, Location, Shader } from "../model/types.ts";
 
 export const rowHeight = 18;
 

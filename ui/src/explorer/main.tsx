@@ -3,7 +3,8 @@ import { render } from "preact";
 import { loadCapture } from "../capture/state.ts";
 import { forgetOnChangeOfExecutable } from "../disassembly/state.ts";
 import { embeddedData } from "../model/embedded.ts";
-import type { Result } from "../model/result.ts";
+import { drawnPart } from "../model/result.ts";
+import type { Report } from "../model/types.ts";
 import { startCompiling } from "../state/compile.ts";
 import { loadProject, unsaved, watchDisk } from "../state/disk.ts";
 import { session } from "../state/project.ts";
@@ -30,8 +31,8 @@ async function connect(): Promise<void> {
 }
 
 async function start(): Promise<void> {
-  const report = embeddedData<Result>();
-  if (report) loadProject(projectOfReport(report));
+  const report = embeddedData<Report>();
+  if (report) loadProject(projectOfReport(drawnPart(report)));
   else await connect();
   forgetOnChangeOfExecutable();
   addEventListener("keydown", onPageKey);

@@ -1,6 +1,6 @@
 // Which executable is in view, its main figures, and how the last edit changed them.
-import { executableKey } from "../model/lookup.ts";
-import type { Shader } from "../model/result.ts";
+import { executableKey, lanesInFlight } from "../model/lookup.ts";
+import type { Shader } from "../model/types.ts";
 import { figure, signed } from "../model/wording.ts";
 import { draft } from "../state/project.ts";
 import { chosenTarget, result, shader, showShader, stale, target } from "../state/view.ts";
@@ -11,11 +11,17 @@ interface Figure {
   read: (code: Shader) => number;
   of?: number;
   moreIsBetter?: boolean;
+  /** What is compared in its place if the wave size has changed. */
+  comparable?: { read: (code: Shader) => number; unit: string };
 }
 
 function figuresOf({ register_files: [file], occupancy }: Shader): Figure[] {
   return [
-    { name: "cycles", read: (code) => code.cost.total },
+    {
+      name: "cycles",
+      read: (code) => code.cost.total,
+      comparable: { read: (code) => code.cost.total_per_64_invocations, unit: "for 64 lanes" },
+    },
     { name: "instructions", read: (code) => code.instructions.length },
     {
       name: file?.name ?? "registers",
@@ -27,6 +33,7 @@ function figuresOf({ register_files: [file], occupancy }: Shader): Figure[] {
       read: (code) => code.occupancy.waves,
       of: occupancy.max_waves,
       moreIsBetter: true,
+      comparable: { read: lanesInFlight, unit: "lanes" },
     },
   ];
 }
@@ -54,10 +61,14 @@ export function Summary() {
         change={(index) => showShader(shaders[index] ?? code)}
       />
       <span class="figures clipped">
-        {figuresOf(code).map(({ name, read, of, moreIsBetter = false }) => {
+        {figuresOf(code).map(({ name, read, of, moreIsBetter = false, comparable }) => {
           // Counts change the cycles, which is no doing of an edit.
           const isAlike = name !== "cycles" || (!previous?.live && !code.live);
-          const change = previous && isAlike ? read(code) - read(previous) : 0;
+          const measure = (previous?.wave_size !== code.wave_size && comparable) || {
+            read,
+            unit: "",
+          };
+          const change = previous && isAlike ? measure.read(code) - measure.read(previous) : 0;
           return (
             <span data-figure={name}>
               <b>{figure(read(code))}</b>
@@ -67,7 +78,7 @@ export function Summary() {
                   class={change > 0 === moreIsBetter ? "better" : "worse"}
                   title="By the last edit"
                 >
-                  {` ${signed(change)}`}
+                  {` ${signed(change)} ${measure.unit}`.trimEnd()}
                 </span>
               )}
             </span>

@@ -1,5 +1,6 @@
 // Finds things in a result.
-import type { Location, Place, Result, Shader, TargetResult } from "./result.ts";
+import type { Place, Result } from "./result.ts";
+import type { Location, Shader, TargetResult } from "./types.ts";
 
 /** A user's name may be "constructor", so inherited properties must not answer. */
 export function entryOf<Value>(table: Record<string, Value> | undefined, key: string) {
@@ -46,6 +47,11 @@ export function blockOf(shader: Shader, instruction: number): number {
 export function primaryShader(target: TargetResult, stage: string): Shader | undefined {
   const candidates = target.shaders.filter((shader) => shader.stages.includes(stage));
   return candidates.find((shader) => shader.primary) ?? candidates[0];
+}
+
+/** Occupancy in a unit that compares across wave sizes. */
+export function lanesInFlight({ occupancy, wave_size }: Shader): number {
+  return occupancy.waves * wave_size;
 }
 
 /** Tells the executables of a target apart, and stays the same from one compile to the next. */

@@ -1,5 +1,6 @@
 // How figures and places are written.
-import type { Block, Place, Successor } from "./result.ts";
+import type { Place } from "./result.ts";
+import type { Block, Successor } from "./types.ts";
 
 const figures = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 

@@ -1,7 +1,7 @@
 // The control-flow graph as a picture.
 import { signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import type { Block, Shader } from "../model/result.ts";
+import type { Block, Shader } from "../model/types.ts";
 import { blockTraits, counted, edgeName, figure } from "../model/wording.ts";
 import { selectBlock, selectedBlock } from "../state/selection.ts";
 import { showPanel } from "../state/view.ts";

@@ -1,7 +1,7 @@
 // Each function's total, then the call tree.
 import type { ComponentChildren } from "preact";
 import { locationAt } from "../model/lookup.ts";
-import type { FunctionCost } from "../model/result.ts";
+import type { FunctionCost } from "../model/types.ts";
 import { figure, percent, shareOf } from "../model/wording.ts";
 import { PlaceLink } from "../source/place-link.tsx";
 import { Meter } from "../widgets/meter.tsx";

@@ -1,6 +1,6 @@
 // Places the blocks and edges of a control-flow graph.
 import { graphlib, layout } from "@dagrejs/dagre";
-import type { Block, Successor } from "../model/result.ts";
+import type { Block, Successor } from "../model/types.ts";
 
 export const nodeSize = { width: 150, height: 38 };
 

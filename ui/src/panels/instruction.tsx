@@ -1,7 +1,8 @@
 // The selected instruction: all that its row shows on hover, within reach of the keyboard.
 import { InstructionLink } from "../disassembly/links.tsx";
+import { allDependents, allDependsOn } from "../model/dependencies.ts";
 import { callersOf, locationsOf } from "../model/lookup.ts";
-import type { Dependency } from "../model/result.ts";
+import type { Dependency } from "../model/types.ts";
 import { figure } from "../model/wording.ts";
 import { PlaceLink } from "../source/place-link.tsx";
 import { selectedInstruction } from "../state/selection.ts";
@@ -15,7 +16,7 @@ export function InstructionPanel({ shader }: PanelProperties) {
   const index = selectedInstruction.value ?? -1;
   const instruction = shader.instructions[index];
   if (!instruction) return <p class="empty">Select an instruction.</p>;
-  const { text, opcode = "", unit, cycles, latency = 0, stall = 0, reads, writes } = instruction;
+  const { text, opcode, unit, cycles, latency, stall, reads, writes } = instruction;
   const chains = locationsOf(shader, index).map((own) => (
     <div class="links">
       {[own, ...callersOf(shader, own)].map((place, depth) => (
@@ -51,8 +52,8 @@ export function InstructionPanel({ shader }: PanelProperties) {
         facts={[
           ["Reads", reads.length > 0 && <code>{reads.join(" ")}</code>],
           ["Writes", writes.length > 0 && <code>{writes.join(" ")}</code>],
-          ["Needs", links(instruction.depends_on)],
-          ["Feeds", links(instruction.dependents)],
+          ["Needs", links(allDependsOn(shader, index))],
+          ["Feeds", links(allDependents(shader, index))],
         ]}
       />
     </div>

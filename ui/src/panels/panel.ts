@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
-import type { Result, Shader, TargetResult } from "../model/result.ts";
+import type { Result } from "../model/result.ts";
+import type { Shader, TargetResult } from "../model/types.ts";
 
 /** The executable in view, and what it belongs to. */
 export interface PanelProperties {

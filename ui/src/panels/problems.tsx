@@ -1,5 +1,5 @@
 import { entryOf } from "../model/lookup.ts";
-import type { Diagnostic } from "../model/result.ts";
+import type { Diagnostic } from "../model/types.ts";
 import { placeName } from "../model/wording.ts";
 import { revision } from "../state/project.ts";
 import { jumpToSource } from "../state/selection.ts";

@@ -1,9 +1,11 @@
-import type { Statistics } from "../model/result.ts";
+import type { Shader } from "../model/types.ts";
 import { figure } from "../model/wording.ts";
 import { session } from "../state/project.ts";
 import { explanationOf } from "../state/view.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
 import type { PanelProperties } from "./panel.ts";
+
+type Statistics = Shader["driver_statistics"];
 
 function StatisticsTable({ title, statistics }: { title: string; statistics?: Statistics }) {
   if (!statistics) return null;

@@ -1,7 +1,7 @@
 // The stage in view on every target.
 import type { ComponentChildren } from "preact";
-import { primaryShader, sourceLine } from "../model/lookup.ts";
-import type { Shader } from "../model/result.ts";
+import { lanesInFlight, primaryShader, sourceLine } from "../model/lookup.ts";
+import type { Shader } from "../model/types.ts";
 import { figure, percent, spaced } from "../model/wording.ts";
 import { PlaceLink } from "../source/place-link.tsx";
 import { chosenTarget, stage } from "../state/view.ts";
@@ -20,13 +20,14 @@ const figures: Record<string, (shader: Shader) => ComponentChildren> = {
   "Registers live at the peak": ({ register_files: [file] }) =>
     file && `${file.peak_live} of ${file.allocated} ${file.name}`,
   Occupancy: ({ occupancy }) => `${occupancy.waves} of ${occupancy.max_waves}`,
+  "Lanes in flight": (shader) => figure(lanesInFlight(shader)),
   Limiter: ({ occupancy }) => spaced(occupancy.limiter),
 };
 
 export function TargetsPanel({ result, shader }: PanelProperties) {
   const name = stage.value?.stage ?? shader.stages[0] ?? "";
   const sides = result.results.map((each) => ({ ...each, shader: primaryShader(each, name) }));
-  const shares = (result.mean_shares ?? [])
+  const shares = result.mean_shares
     .filter((each) => each.stage === name && each.self > 0)
     .sort((left, right) => right.self - left.self)
     .slice(0, mostLines);
@@ -63,12 +64,14 @@ export function TargetsPanel({ result, shader }: PanelProperties) {
               <th scope="row" class="shortened">
                 <PlaceLink places={[line]} /> <code>{sourceLine(result, line).trim()}</code>
               </th>
-              {sides.map(({ target }) => (
-                <td class="number share">
-                  {percent(line.by_target[target] ?? 0)}{" "}
-                  <Meter share={line.by_target[target] ?? 0} />
-                </td>
-              ))}
+              {sides.map(({ target }) => {
+                const share = line.by_target[target];
+                return (
+                  <td class="number share">
+                    {share === undefined ? "–" : [percent(share), " ", <Meter share={share} />]}
+                  </td>
+                );
+              })}
             </tr>
           ))}
         </tbody>

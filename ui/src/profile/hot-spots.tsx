@@ -1,11 +1,11 @@
 // The lines by their cost with measured counts, and the loops with their trips.
 import { entryOf } from "../model/lookup.ts";
-import type { Place, Shader } from "../model/result.ts";
+import type { Place } from "../model/result.ts";
+import type { Counts, Shader } from "../model/types.ts";
 import { figure, percent, shareOf } from "../model/wording.ts";
 import type { PanelProperties } from "../panels/panel.ts";
 import { PlaceLink } from "../source/place-link.tsx";
 import { Meter } from "../widgets/meter.tsx";
-import type { Counts } from "./model.ts";
 import { measurement } from "./state.ts";
 
 const divergentShare = 0.75;

@@ -1,6 +1,6 @@
 // What a profile holds, and how its figures are written; docs/json.md explains the fields.
 import type { Revision } from "../model/project.ts";
-import type { Diagnostic, Place } from "../model/result.ts";
+import type { Diagnostic, Profile } from "../model/types.ts";
 
 export interface Workload {
   dispatch?: string;
@@ -10,82 +10,6 @@ export interface Workload {
   seed?: number;
   values?: Record<string, string>;
   files?: Record<string, string>;
-}
-
-export interface LineCounts extends Place {
-  invocations: number;
-  waves: number | null;
-  active_share: number | null;
-}
-
-export interface LoopCounts extends Place {
-  entries: number;
-  trips: number;
-  wave_entries: number | null;
-  wave_trips: number | null;
-  active_share: number | null;
-}
-
-export interface Counts {
-  wave_size: number | null;
-  invocations: number;
-  waves: number | null;
-  lines: LineCounts[];
-  loops: LoopCounts[];
-  unmatched_cost?: number;
-}
-
-export interface Timing {
-  median: number;
-  lower_quartile: number;
-  upper_quartile: number;
-  samples: number[];
-}
-
-export interface Lane {
-  stage: string;
-  waves: number;
-  peak: number;
-  cores: number | null;
-  peak_per_core: number | null;
-  in_flight: number[];
-}
-
-export interface Counter {
-  name: string;
-  description: string;
-  unit: string;
-  value: number | null;
-}
-
-export interface Device {
-  name: string;
-  driver: string;
-  is_cpu: boolean;
-  cores: number | null;
-  waves_per_core: number | null;
-}
-
-export interface Comparison {
-  verdict: "within_noise" | "faster" | "slower";
-  ratio: number;
-  lowest: number;
-  highest: number;
-  baseline: Timing;
-}
-
-export interface Profile {
-  device: Device;
-  workload: string;
-  inputs: { name: string; value: string; is_synthetic: boolean }[];
-  timing: Timing | null;
-  comparison: Comparison | null;
-  counting_time: number | null;
-  output: "same" | "unsteady" | "changed";
-  statistics: Counter[];
-  counters: Counter[];
-  unavailable: string[];
-  timeline: { ticks: number; time: number | null; lanes: Lane[] } | null;
 }
 
 /** What is saved with a revision. */

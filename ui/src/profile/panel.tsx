@@ -2,8 +2,8 @@
 import { counted, placeName } from "../model/wording.ts";
 import { readOnly } from "../state/project.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
-import { duration, type Comparison, type Counter, type Measurement } from "./model.ts";
-import type { Profile, Timing } from "./model.ts";
+import { duration, type Measurement } from "./model.ts";
+import type { Counter, Profile, TimeComparison, Timing } from "../model/types.ts";
 import { countsApply, discardMeasurement, measurement, profiling } from "./state.ts";
 import { runDiagnostics, runProfile } from "./state.ts";
 import { Timeline } from "./timeline.tsx";
@@ -33,7 +33,7 @@ function timeOf({ median, samples, lower_quartile: low, upper_quartile: high }: 
   return [<b>{duration(median)}</b>, `; ${spread}`];
 }
 
-function differenceOf({ verdict, ratio, lowest, highest }: Comparison) {
+function differenceOf({ verdict, ratio, lowest, highest }: TimeComparison) {
   const [words, style] = verdicts[verdict];
   const [middle, low, high] = [ratio, lowest, highest].map((each) => change.format(each - 1));
   return [<b class={style}>{words}</b>, `: ${middle} (99% sure of ${low} to ${high})`];

@@ -1,9 +1,10 @@
 // Runs the current revision on the server's device, and keeps the measurement with it.
 import { batch, computed, signal } from "@preact/signals";
-import type { Diagnostic } from "../model/result.ts";
+import type { Diagnostic } from "../model/types.ts";
 import { compile } from "../state/compile.ts";
+import { diagnosticsOf } from "../state/failure.ts";
 import { changeDraft, draft, drafts, readOnly, revision } from "../state/project.ts";
-import { messageOf, Refusal, server } from "../state/server.ts";
+import { server } from "../state/server.ts";
 import { result, showPanel } from "../state/view.ts";
 import type { Measurement, Run } from "./model.ts";
 
@@ -39,12 +40,6 @@ function setMeasurement(id: number, value: Measurement | undefined): void {
   if (changed) void compile(changed);
 }
 
-function failure(error: unknown): Run {
-  const given = error instanceof Refusal ? error.diagnostics : [];
-  const own: Diagnostic = { severity: "error", message: messageOf(error), file: "", line: 0 };
-  return { diagnostics: given.length > 0 ? given : [own] };
-}
-
 export async function runProfile(): Promise<void> {
   if (profiling.value) return;
   const { id, revision: inputs } = draft.value;
@@ -55,7 +50,7 @@ export async function runProfile(): Promise<void> {
   });
   const answer = await server
     .profile(inputs, baseline.value?.revision, counterNames.value)
-    .catch(failure);
+    .catch((error: unknown): Run => ({ diagnostics: diagnosticsOf(error) }));
   batch(() => {
     profiling.value = false;
     lastRun.value = { draftId: id, diagnostics: answer.diagnostics };

@@ -2,14 +2,14 @@
 import { primaryShader } from "../model/lookup.ts";
 import { capitalised, counted, figure, percent, shareOf } from "../model/wording.ts";
 import { target } from "../state/view.ts";
-import type { Device, Lane, Profile } from "./model.ts";
+import type { LiveDevice, Profile, TimelineLane } from "../model/types.ts";
 
-function outline({ in_flight: slices }: Lane, full: number): string {
+function outline({ in_flight: slices }: TimelineLane, full: number): string {
   const steps = slices.map((waves, at) => `V${(1 - shareOf(waves, full)).toFixed(3)}H${at + 1}`);
   return `M0 1${steps.join("")}V1Z`;
 }
 
-function LaneChart({ lane, device }: { lane: Lane; device: Device }) {
+function LaneChart({ lane, device }: { lane: TimelineLane; device: LiveDevice }) {
   const capacity = (device.cores ?? 0) * (device.waves_per_core ?? 0);
   const slices = lane.in_flight.length;
   const mean = shareOf(

@@ -1,5 +1,6 @@
 // The gutters beside the source. To add one, add it to the list at the end.
-import type { LineCost, Place, Shader } from "../model/result.ts";
+import type { Place } from "../model/result.ts";
+import type { LineCost, Shader } from "../model/types.ts";
 import { figure, percent, shareOf } from "../model/wording.ts";
 import { countsGutter } from "../profile/gutter.ts";
 

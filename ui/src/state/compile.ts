@@ -1,11 +1,12 @@
 // Decides when to compile, and keeps answers in the order of their questions.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Revision, Target } from "../model/project.ts";
-import type { Diagnostic, Result } from "../model/result.ts";
+import type { Result } from "../model/result.ts";
 import { preference } from "./preferences.ts";
+import { diagnosticsOf } from "./failure.ts";
 import { changeDraft, draft, drafts, inputKey, isCompiled, session } from "./project.ts";
 import { outcomeOf, withOutcome, type Draft } from "./project.ts";
-import { connected, messageOf, Refusal, server } from "./server.ts";
+import { connected, server } from "./server.ts";
 
 /** Milliseconds without a key that count as a pause. Keys during a compile are gathered too. */
 const typingPause = 10;
@@ -42,9 +43,8 @@ export const driversBeingBuilt = computed(() => {
 });
 
 function failure(error: unknown): Result {
-  const own: Diagnostic = { severity: "error", message: messageOf(error), file: "", line: 0 };
-  const given = error instanceof Refusal ? error.diagnostics : [];
-  return { diagnostics: given.length > 0 ? given : [own], assumptions: [], results: [] };
+  const nothing = { assumptions: [], results: [], mean_shares: [], state: {}, inferred: [] };
+  return { schema: 1, diagnostics: diagnosticsOf(error), ...nothing };
 }
 
 let lastSerial = 0;

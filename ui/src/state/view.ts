@@ -2,7 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { linesOf, mapLines } from "../model/line-map.ts";
 import { entryOf, executableKey, primaryShader } from "../model/lookup.ts";
-import type { Shader } from "../model/result.ts";
+import type { Shader } from "../model/types.ts";
 import { draft, inputKey, revision } from "./project.ts";
 
 const chosenStage = signal("fragment");

@@ -1,7 +1,7 @@
 // The text of the listing: block headings, quoted source, instructions and successors.
 import { computed } from "@preact/signals";
 import { callersOf, locationsOf, sourceLine } from "../../model/lookup.ts";
-import type { Instruction, Location, Shader } from "../../model/result.ts";
+import type { Instruction, Location, Shader } from "../../model/types.ts";
 import { baseName, blockTraits } from "../../model/wording.ts";
 import { PlaceLink } from "../../source/place-link.tsx";
 import { explanationOf, result, shader as shownShader } from "../../state/view.ts";

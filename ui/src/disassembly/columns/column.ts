@@ -1,5 +1,5 @@
 import type { ComponentChildren, ComponentType } from "preact";
-import type { Shader } from "../../model/result.ts";
+import type { Shader } from "../../model/types.ts";
 import type { Layout, Row } from "../rows.ts";
 
 /** The rows that are being drawn, from `first` up to `end`. */

@@ -1,5 +1,6 @@
 // Arcs from what the selected instruction needs, and to what needs it. Arrows follow the data.
-import type { Dependency } from "../../model/result.ts";
+import { allDependents, allDependsOn } from "../../model/dependencies.ts";
+import type { Dependency } from "../../model/types.ts";
 import { selectedInstruction, selectInstruction } from "../../state/selection.ts";
 import { tip } from "../../widgets/tooltip.tsx";
 import { rowHeight } from "../rows.ts";
@@ -12,8 +13,7 @@ const mostOutOfView = 8;
 
 function Arcs({ shader, layout, first, end }: Stretch) {
   const index = selectedInstruction.value ?? -1;
-  const selected = shader.instructions[index];
-  if (!selected) return null;
+  if (!shader.instructions[index]) return null;
   const rowOf = (instruction: number) => layout.rowOf[instruction] ?? 0;
   const heightOf = (instruction: number) =>
     (Math.min(Math.max(rowOf(instruction), first - 2), end + 1) - first + 0.5) * rowHeight;
@@ -42,7 +42,8 @@ function Arcs({ shader, layout, first, end }: Stretch) {
         );
       });
   };
-  return <>{[...arcs(selected.depends_on, "needs"), ...arcs(selected.dependents, "feeds")]}</>;
+  const needs = arcs(allDependsOn(shader, index), "needs");
+  return <>{[...needs, ...arcs(allDependents(shader, index), "feeds")]}</>;
 }
 
 export const dependenciesColumn: Column = {

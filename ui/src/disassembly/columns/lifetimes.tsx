@@ -2,7 +2,7 @@
 // read and a square where it is written. Pinned registers come first, in wider tracks.
 import { computed } from "@preact/signals";
 import { lastWhere } from "../../model/lookup.ts";
-import type { Lifetime } from "../../model/result.ts";
+import type { Lifetime } from "../../model/types.ts";
 import { selectInstruction } from "../../state/selection.ts";
 import { shader } from "../../state/view.ts";
 import { hideTooltip, showTooltip } from "../../widgets/tooltip.tsx";

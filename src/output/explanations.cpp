@@ -1,0 +1,55 @@
+#include "output/explanations.hpp"
+
+#include <mutex>
+
+#include "shaderlens/glossary.hpp"
+
+namespace shaderlens {
+namespace {
+
+/// Empty if there is none. Searching the glossary at each edit would take as long as the driver.
+std::string explanation_of(const std::string& term) {
+  static std::mutex mutex;
+  static std::map<std::string, std::string> known;
+  const std::scoped_lock lock(mutex);
+  if (!known.contains(term)) {
+    const std::vector<Explanation> found = explain(term);
+    known[term] = found.empty() ? "" : found.front().text;
+  }
+  return known[term];
+}
+
+}  // namespace
+
+std::map<std::string, std::string> explain_terms(const Report& report) {
+  // Each term, with what to look it up as.
+  std::map<std::string, std::string> terms;
+  for (const TargetResult& result : report.results) {
+    for (const Shader& shader : result.shaders) {
+      for (const Instruction& instruction : shader.listing.instructions) {
+        terms.try_emplace(instruction.opcode, instruction.opcode);
+      }
+      for (const Statistic& statistic : shader.driver_statistics) {
+        terms[statistic.name] = statistic.name;
+      }
+      for (const Count& count : shader.counts) {
+        terms[count.name] = count.name;
+      }
+      for (const Allowance& allowance : shader.occupancy.allowances) {
+        terms[allowance.limiter] = allowance.limiter;
+      }
+      for (const auto& [unit, cycles] : shader.cost.by_unit) {
+        terms[unit] = unit + " unit";
+      }
+    }
+  }
+  std::map<std::string, std::string> texts;
+  for (const auto& [term, spelling] : terms) {
+    if (const std::string text = explanation_of(spelling); !text.empty()) {
+      texts[term] = text;
+    }
+  }
+  return texts;
+}
+
+}  // namespace shaderlens

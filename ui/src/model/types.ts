@@ -1,0 +1,582 @@
+// The JSON that the pages get; docs/json.md explains the fields.
+// Generated from the C++ descriptions by the build target `schema`. Do not edit.
+
+export interface Report {
+  schema: 1;
+  diagnostics: Diagnostic[];
+  assumptions: Assumption[];
+  results: (TargetResult | DeviceResult)[];
+  profile?: Profile;
+  mean_shares: MeanShare[];
+  state: PipelineState;
+  inferred: string[];
+  picture?: string;
+  sources?: Record<string, string[]>;
+  explanations?: Record<string, string>;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "note";
+  message: string;
+  file: string;
+  line: number;
+  column: number;
+  cause?: "other" | "unsupported" | "no_entry_point" | "changed_on_disk";
+}
+
+export interface Assumption {
+  topic: string;
+  value: string;
+}
+
+export interface TargetResult {
+  target: string;
+  compilers: Compilers;
+  route: string;
+  tracing: "off" | "full" | "partial";
+  shaders: Shader[];
+}
+
+export interface Compilers {
+  frontend: string;
+  backend: string;
+}
+
+export interface Shader {
+  name: string;
+  stages: string[];
+  file: string;
+  entry: string;
+  primary: boolean;
+  wave_size: number;
+  hardware_stage: string;
+  code_hash: string;
+  driver_statistics: Record<string, boolean | number>;
+  inputs: string[];
+  occupancy: Occupancy;
+  adreno_statistics?: Record<string, number>;
+  adreno_preamble_statistics?: Record<string, number>;
+  adreno_statistic_locations?: Record<string, CountLocations>;
+  cost: Cost;
+  advice: Advice[];
+  register_files: RegisterFile[];
+  locations: Location[];
+  lines: SourceLine[];
+  loops: Loop[];
+  blocks: Block[];
+  instructions: Instruction[];
+  dependency_sets?: DependencySet[];
+  intermediates?: Intermediate[];
+  live?: Counts;
+}
+
+export interface Occupancy {
+  waves: number;
+  max_waves: number;
+  limiter: string;
+  unit: string;
+  driver_waves: number | null;
+  resources: Allowance[];
+  next_step: OccupancyStep | null;
+}
+
+export interface Allowance {
+  limiter: string;
+  name: string;
+  used: number;
+  waves: number;
+}
+
+export interface OccupancyStep {
+  waves: number;
+  savings: Saving[];
+  message: string;
+}
+
+export interface Saving {
+  name: string;
+  amount: number;
+}
+
+export interface CountLocations {
+  main: number[];
+  preamble: number[];
+}
+
+export interface Cost {
+  unit: string;
+  total: number;
+  total_per_64_invocations: number;
+  unattributed: number;
+  shortest_path: number;
+  longest_path: number;
+  stall: number;
+  preamble: number;
+  compiler_estimate: number | null;
+  bound: string;
+  by_unit: Record<string, number>;
+  share_of_bound: Record<string, number>;
+  unattributed_by_role: Record<string, number>;
+  share_16_bit: number | null;
+  unpinned: Unpinned | null;
+  lines: LineCost[];
+  functions: FunctionCost[];
+  calls: CallCost[];
+}
+
+export interface Unpinned {
+  total: number;
+  instructions: number;
+  peak_live: number;
+  waves: number;
+}
+
+export interface LineCost {
+  file: string;
+  line: number;
+  self: number;
+  inclusive: number;
+  stall: number;
+  by_unit: Record<string, number>;
+  status: "runs" | "hoisted" | "removed";
+  text: string;
+}
+
+export interface FunctionCost {
+  name: string;
+  self: number;
+  inclusive: number;
+}
+
+export interface CallCost {
+  name: string;
+  self: number;
+  inclusive: number;
+  depth: number;
+  site: number | null;
+}
+
+export interface Advice {
+  id: string;
+  message: string;
+  location: number | null;
+  evidence: string;
+  remedy: string;
+  gain: number;
+  instructions: number[];
+}
+
+export interface RegisterFile {
+  name: string;
+  scope: "lane" | "wave" | "both";
+  special: boolean;
+  allocated: number;
+  peak_live: number;
+  peak_at: number;
+  demand_before_scheduling: number | null;
+  peak_values: PeakValue[];
+  lifetimes?: Lifetime[];
+}
+
+export interface PeakValue {
+  register: string;
+  made_by: number[];
+  made_at: number[];
+  last_used_by: number[];
+  last_used_at: number[];
+}
+
+export interface Lifetime {
+  register: string;
+  ranges: [number, number][];
+}
+
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+  function: string;
+  caller: number | null;
+}
+
+export interface SourceLine {
+  file: string;
+  line: number;
+  instructions: number[];
+  inlined: number[];
+}
+
+export interface Loop {
+  header: number;
+  blocks: number[];
+  depth: number;
+  parent: number | null;
+  trips: number;
+  trips_basis: "exact" | "upper_bound" | "assumed" | "user" | "measured";
+  exits: number[];
+}
+
+export interface Block {
+  name: string;
+  first: number;
+  count: number;
+  loop_depth: number;
+  loop: number | null;
+  successors: Successor[];
+  predecessors: number[];
+  divergent: boolean;
+  preamble: boolean;
+  runs: number;
+  runs_basis: "static" | "counted" | "averaged" | "derived" | "unmatched";
+  peak_live: Record<string, number>;
+  live_in: string[];
+  live_out: string[];
+  used: string[];
+  unused: string[];
+  reused: string[];
+  killed: string[];
+  local: string[];
+}
+
+export interface Successor {
+  block: number;
+  kind: "fallthrough" | "branch" | "jump" | "masked";
+  scope: "lane" | "wave" | "both";
+  back: boolean;
+}
+
+export interface Instruction {
+  offset: number;
+  size: number;
+  text: string;
+  opcode: string;
+  unit: string;
+  cycles: number;
+  by_unit: Record<string, number>;
+  latency: number;
+  stall: number;
+  repeat: number;
+  locations: number[];
+  role: "source" | "wait" | "copy" | "spill" | "input" | "output" | "setup" | "control" | "unknown";
+  reads: string[];
+  writes: string[];
+  born: string[];
+  freed: string[];
+  live: Record<string, number>;
+  depends_on: Dependency[];
+  dependents: Dependency[];
+  depends_on_sets?: number[];
+}
+
+export interface Dependency {
+  instruction: number;
+  kind: "data" | "order" | "wait";
+}
+
+export interface DependencySet {
+  kind: "data" | "order" | "wait";
+  instructions: number[];
+  sets: number[];
+}
+
+export interface Intermediate {
+  name: string;
+  text: string;
+}
+
+export interface Counts {
+  wave_size: number | null;
+  invocations: number;
+  waves: number | null;
+  lines: LineCounts[];
+  loops: LoopCounts[];
+  blocks: LineCounts[];
+  unmatched_cost?: number;
+}
+
+export interface LineCounts {
+  file: string;
+  line: number;
+  function: string;
+  invocations: number;
+  waves: number | null;
+  active_share: number | null;
+}
+
+export interface LoopCounts {
+  file: string;
+  line: number;
+  entries: number;
+  trips: number;
+  wave_entries: number | null;
+  wave_trips: number | null;
+  active_share: number | null;
+}
+
+export interface DeviceResult {
+  target: "device";
+  device: LiveDevice;
+  compilers: Compilers;
+  route: string;
+  shaders: DeviceShader[];
+}
+
+export interface LiveDevice {
+  name: string;
+  driver: string;
+  is_cpu: boolean;
+  cores: number | null;
+  waves_per_core: number | null;
+}
+
+export interface DeviceShader {
+  name: string;
+  stages: string[];
+  file: string;
+  entry: string;
+  wave_size: number;
+  driver_statistics: Record<string, boolean | number>;
+  intermediates: Intermediate[];
+  live?: Counts;
+}
+
+export interface Profile {
+  device: LiveDevice;
+  workload: string;
+  inputs: InputValue[];
+  timing: Timing | null;
+  comparison: TimeComparison | null;
+  counting_time: number | null;
+  output: "same" | "unsteady" | "changed";
+  statistics: Counter[];
+  counters: Counter[];
+  counter_passes: number;
+  unavailable: string[];
+  timeline: Timeline | null;
+  stages: StageCounts[];
+}
+
+export interface InputValue {
+  name: string;
+  value: string;
+  is_synthetic: boolean;
+}
+
+export interface Timing {
+  median: number;
+  lower_quartile: number;
+  upper_quartile: number;
+  samples: number[];
+}
+
+export interface TimeComparison {
+  verdict: "within_noise" | "faster" | "slower";
+  ratio: number;
+  lowest: number;
+  highest: number;
+  baseline: Timing;
+}
+
+export interface Counter {
+  name: string;
+  category: string;
+  description: string;
+  unit: string;
+  value: number | null;
+}
+
+export interface Timeline {
+  ticks: number;
+  time: number | null;
+  lanes: TimelineLane[];
+}
+
+export interface TimelineLane {
+  stage: string;
+  waves: number;
+  peak: number;
+  mean_life: number;
+  cores: number | null;
+  peak_per_core: number | null;
+  in_flight: number[];
+}
+
+export interface StageCounts {
+  stage: string;
+  spirv_hash: string;
+  wave_size: number | null;
+  invocations: number;
+  waves: number | null;
+  lines: LineCounts[];
+  loops: LoopCounts[];
+  blocks: LineCounts[];
+  counters: number[];
+}
+
+export interface MeanShare {
+  stage: string;
+  file: string;
+  line: number;
+  self: number;
+  inclusive: number;
+  by_target: Record<string, number>;
+}
+
+export interface PipelineState {
+  root_signature?: string;
+  descriptors?: DescriptorSlot[];
+  push_constant_bytes?: number;
+  attributes?: Attribute[];
+  vertex_buffers?: VertexBuffer[];
+  render_targets?: RenderTarget[];
+  depth_format?: string;
+  samples?: number;
+  alpha_to_coverage?: boolean;
+  topology?: string;
+  patch_points?: number;
+  views?: number;
+  foveation?: boolean;
+  subpass_inputs?: "tile" | "memory";
+  robust_access?: boolean;
+}
+
+export interface DescriptorSlot {
+  set: number;
+  binding: number;
+  type: string;
+  count: number;
+  name?: string;
+}
+
+export interface Attribute {
+  location: number;
+  format: string;
+  buffer: number;
+  offset?: number;
+  name?: string;
+}
+
+export interface VertexBuffer {
+  stride: number;
+  per_instance?: boolean;
+}
+
+export interface RenderTarget {
+  format: string;
+  blend: string;
+  write_mask: string;
+}
+
+export interface Diff {
+  schema: 1;
+  diagnostics: Diagnostic[];
+  shaders: ShaderDiff[];
+}
+
+export interface ShaderDiff {
+  name: string;
+  target: TextChange;
+  same_code: boolean;
+  cost_unit: string;
+  occupancy_unit?: string;
+  figures: Record<string, FigureChange>;
+  verdicts: Record<string, TextChange>;
+  statistics: Record<string, FigureChange>;
+  lines: LineChange[];
+  instructions: InstructionChange[];
+}
+
+export interface TextChange {
+  old: string;
+  new: string;
+}
+
+export interface FigureChange {
+  old: number;
+  new: number;
+}
+
+export interface LineChange {
+  file: string;
+  old_line: number | null;
+  new_line: number | null;
+  old: number;
+  new: number;
+  text: string;
+}
+
+export interface InstructionChange {
+  edit: "same" | "removed" | "added" | "moved";
+  index: number;
+  text: string;
+  old_text: string;
+  place: string;
+}
+
+export interface Capture {
+  schema: 1;
+  file: string;
+  kind: "recording" | "fossilize" | "renderdoc";
+  application: string;
+  device: string;
+  is_cpu: boolean;
+  warnings: string[];
+  counters: CaptureCounter[];
+  occupancy: FrameOccupancy | null;
+  pipelines: CapturedPipeline[];
+  events: CapturedEvent[];
+}
+
+export interface CaptureCounter {
+  name: string;
+  category: string;
+  description: string;
+  unit: string;
+  is_hardware: boolean;
+}
+
+export interface FrameOccupancy {
+  start: number;
+  time: number;
+  is_stretched: boolean;
+  lanes: OccupancyLane[];
+}
+
+export interface OccupancyLane {
+  stage: string;
+  waves: number;
+  peak: number;
+  in_flight: number[];
+}
+
+export interface CapturedPipeline {
+  index: number;
+  id: string;
+  name: string;
+  stages: CapturedStage[];
+  uses: number;
+  time: number | null;
+  has_counts: boolean;
+}
+
+export interface CapturedStage {
+  stage: string;
+  entry: string;
+  module: string;
+}
+
+export interface CapturedEvent {
+  index: number;
+  kind: "frame" | "queue" | "marker" | "pass" | "draw" | "dispatch" | "rays" | "transfer";
+  name: string;
+  parent: number | null;
+  depth: number;
+  queue: number;
+  arguments: Record<string, number>;
+  pipeline: number | null;
+  actions: number;
+  start: number | null;
+  time: number | null;
+  values: Record<string, number>;
+  units: number[];
+}
