@@ -15,13 +15,14 @@ enum class Cause : uint8_t {
   Other,
   /// The target lacks a feature, or has too little of something.
   Unsupported,
-  /// The file has none, like a header.
+  /// The file is a header, or its compiler accepts it and it has none.
   NoEntryPoint,
   /// Saving would overwrite what someone else wrote.
   ChangedOnDisk,
 };
 
-/// Lines and columns start at 1. Both are 0 in a message about a whole file, or about none.
+/// Lines and columns start at 1, and columns count characters. Both are 0 in a message about a
+/// whole file, or about none.
 struct Diagnostic {
   Severity severity = Severity::Error;
   std::string message;
@@ -31,6 +32,10 @@ struct Diagnostic {
   Cause cause = Cause::Other;
   /// Set if it is about one target alone.
   std::string target;
+  /// For a compile error: its line, or the part around the column if the line is long.
+  std::string excerpt;
+  /// The byte of the excerpt that the column is at, which may be its end.
+  unsigned excerpt_offset = 0;
 
   bool operator==(const Diagnostic&) const = default;
 };

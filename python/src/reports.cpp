@@ -16,7 +16,8 @@ void bind_results(nb::module_& module) {
   bind_result<Diagnostic>(module, "Diagnostic", FIELD(Diagnostic, severity),
                           FIELD(Diagnostic, message), FIELD(Diagnostic, file),
                           FIELD(Diagnostic, line), FIELD(Diagnostic, column),
-                          FIELD(Diagnostic, cause), FIELD(Diagnostic, target));
+                          FIELD(Diagnostic, cause), FIELD(Diagnostic, target),
+                          FIELD(Diagnostic, excerpt), FIELD(Diagnostic, excerpt_offset));
   bind_result<Target>(module, "Target", FIELD(Target, name), FIELD(Target, vendor),
                       FIELD(Target, architecture), FIELD(Target, example), FIELD(Target, aliases),
                       FIELD(Target, wave_sizes));

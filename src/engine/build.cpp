@@ -9,7 +9,6 @@
 
 #include "base/files.hpp"
 #include "compile/languages/language.hpp"
-#include "compile/languages/shadertoy.hpp"
 #include "compile/languages/tracing.hpp"
 #include "compile/spirv/specialise.hpp"
 #include "engine/source_facts.hpp"
@@ -90,12 +89,12 @@ void describe(const std::vector<Source>& sources, const std::vector<Traced>& tra
   std::set<std::string_view> languages;
   for (size_t index = 0; index < sources.size(); ++index) {
     compilers.insert(traced[index].compiler);
-    languages.insert(title_of(sources[index].language));
+    languages.insert(description_of(sources[index].language).title);
     if (traced[index].tracing != traced.front().tracing) {
       build.tracing = Tracing::Partial;
     }
   }
-  languages.erase(title_of(Language::Spirv));
+  languages.erase(spirv_language.title);
   build.compilers = fmt::to_string(fmt::join(compilers, ", "));
   build.route = fmt::format("{}{}SPIR-V > Vulkan driver", fmt::join(languages, ", "),
                             languages.empty() ? "" : " > ");

@@ -6,8 +6,9 @@
 #include <functional>
 
 #include "base/tools.hpp"
+#include "compile/compilers/invocation.hpp"
 #include "compile/drivers/driver.hpp"
-#include "compile/languages/compilers.hpp"
+#include "compile/languages/language.hpp"
 #include "shaderlens/names.hpp"
 #include "shaderlens/tools.hpp"
 
@@ -25,13 +26,13 @@ ToolCheck attempt(const std::string& name, const std::function<ToolCheck()>& che
 }
 
 ToolCheck check_dxc() {
-  const std::optional<std::filesystem::path> program = find_dxc();
+  const std::optional<std::filesystem::path> program = dxc_compiler.find();
   if (!program) {
     return {.health = Health::Absent,
             .detail = "not installed, so Slang compiles HLSL; `shaderlens install dxc` gets it"};
   }
   return {.health = Health::Working,
-          .detail = fmt::format("{}, at {}", compiler_version(Compiler::Dxc), program->string())};
+          .detail = fmt::format("{}, at {}", dxc_compiler.version(), program->string())};
 }
 
 ToolCheck check_driver(const Device& device) {
@@ -53,9 +54,7 @@ bool is_ready(const Target& target) {
 }
 
 std::vector<Compiler> hlsl_compilers() {
-  std::vector compilers = {Compiler::Dxc, Compiler::Slang, Compiler::Glslang};
-  compilers.erase(compilers.begin(), compilers.begin() + (find_dxc() ? 0 : 1));
-  return compilers;
+  return installed_compilers(hlsl_language);
 }
 
 std::vector<ToolCheck> check_tools() {
@@ -66,7 +65,7 @@ std::vector<ToolCheck> check_tools() {
         // Its version comes without running it.
         version_line(tool_path("slang/slangc"), "-v");
       }
-      return ToolCheck{.health = Health::Working, .detail = compiler_version(compiler)};
+      return ToolCheck{.health = Health::Working, .detail = description_of(compiler).version()};
     }));
   }
   checks.push_back(attempt("dxc", check_dxc));

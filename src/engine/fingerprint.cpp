@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "base/tools.hpp"
-#include "compile/languages/compilers.hpp"
+#include "compile/compilers/compiler.hpp"
+#include "compile/languages/source.hpp"
 #include "model/settings.hpp"
 #include "model/targets.hpp"
 #include "shaderlens/names.hpp"
@@ -31,9 +34,35 @@ bool are_all_known(std::span<const std::string> flags) {
   return flags.empty();
 }
 
+/// A compiler does not say by which name it found a file, so this takes every name that leads to it
+/// from one of the folders, and looks for that in all the others.
+std::set<fs::path> find_rivals(const fs::path& file, const std::set<fs::path>& folders,
+                               const FileAccess& access) {
+  std::set<std::string> names;
+  for (const fs::path& folder : folders) {
+    std::string name = file.lexically_relative(folder);
+    names.insert({name, name + "-module"});
+    // `import a_b` finds a_b.slang or a-b.slang.
+    for (const auto& [from, to] : {std::pair('-', '_'), std::pair('_', '-')}) {
+      std::ranges::replace(name, from, to);
+      names.insert({name, name + "-module"});
+    }
+  }
+  std::set<fs::path> rivals;
+  for (const fs::path& folder : folders) {
+    for (const std::string& name : names) {
+      if (access.is_file(folder / name)) {
+        rivals.insert((folder / name).lexically_normal());
+      }
+    }
+  }
+  return rivals;
+}
+
 }  // namespace
 
-std::optional<std::string> fingerprint_inputs(const Request& request) {
+std::optional<InputScan> scan_inputs(const Request& request) {
+  InputScan scan;
   const FileAccess access(request);
   // The folders matter only by the files that are found in them.
   Settings settings = settings_of(request);
@@ -46,7 +75,7 @@ std::optional<std::string> fingerprint_inputs(const Request& request) {
     }
     for (const Input& input : request.inputs) {
       const ReadInput read = read_input(input, request, access);
-      if (!read.tree.is_complete || !are_all_known(request.options.flags) ||
+      if (read.tree.has_unlisted_inputs || !are_all_known(request.options.flags) ||
           !are_all_known(input.flags)) {
         return std::nullopt;
       }
@@ -54,11 +83,49 @@ std::optional<std::string> fingerprint_inputs(const Request& request) {
                          input.language ? name_of(*input.language) : "",
                          input.stage ? name_of(*input.stage) : "", input.entry, input.profile,
                          input.defines, input.flags, hash_of(read.bytes));
+      scan.is_complete &= read.tree.is_complete;
       for (const TreeFile& file : read.tree.files) {
+        scan.files.insert(file.path);
         all += fmt::format("{:?} {}", access.relative(file.path), hash_of(file.text));
         for (const Reference& reference : file.references) {
           all += fmt::format(" {} {:?}", reference.file.value_or(SIZE_MAX), reference.problem);
         }
+      }
+    }
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  scan.hash = hash_of(all);
+  return scan;
+}
+
+std::optional<std::string> fingerprint_inputs(const Request& request) {
+  const std::optional<InputScan> scan = scan_inputs(request);
+  return scan && scan->is_complete ? std::optional(scan->hash) : std::nullopt;
+}
+
+std::optional<std::string> fingerprint_files(const std::vector<std::string>& files,
+                                             const InputScan& scan, const Request& request) {
+  const FileAccess access(request);
+  std::set<fs::path> folders;
+  for (const fs::path& file : scan.files) {
+    folders.insert(file.parent_path());
+  }
+  for (const std::string& file : files) {
+    folders.insert(access.locate(file).parent_path());
+  }
+  std::string all;
+  for (const std::string& folder : request.options.include_folders) {
+    folders.insert((access.locate(folder) / "").parent_path());
+    // Their order decides between rivals.
+    all += files.empty() ? "" : fmt::format("{:?}", folder);
+  }
+  try {
+    for (const std::string& file : files) {
+      all += fmt::format("{:?} {}", file, hash_of(access.read(access.locate(file), file)));
+      for (const fs::path& rival : find_rivals(access.locate(file), folders, access)) {
+        all += fmt::format(" {:?} {}", access.relative(rival),
+                           rival.extension() == ".slang-module" ? hash_of(read_file(rival)) : "");
       }
     }
   } catch (const Error&) {
@@ -71,12 +138,11 @@ std::string fingerprint_tools(const std::vector<std::string>& targets) {
   // These two are small, and a CI job may build the same ones anew for each run.
   std::string all = hash_of(read_file(own_binary(), limits::result_bytes)) +
                     hash_of(read_file(tool_path("shaderlens-worker"), limits::result_bytes));
-  for (const char* tool : {"glslang", "slang/libslang-compiler.so"}) {
-    all += identity_of(tool_path(tool));
-  }
-  if (const std::optional<fs::path> dxc = find_dxc()) {
-    // Most of it is in a library beside it.
-    all += identity_of(*dxc) + compiler_version(Compiler::Dxc);
+  for (const CompilerDescription* compiler : all_compilers()) {
+    if (const std::optional<fs::path> program = compiler->find()) {
+      // The version stands for the libraries beside it.
+      all += identity_of(*program) + compiler->version();
+    }
   }
   for (const Device& device : find_devices(targets)) {
     all += identity_of(tool_path("drivers") / device.driver / "driver.so");

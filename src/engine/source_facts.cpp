@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compile/languages/flags.hpp"
-#include "compile/languages/tokens.hpp"
+#include "compile/compilers/flags.hpp"
+#include "compile/sources/tokens.hpp"
 
 namespace shaderlens {
 namespace {

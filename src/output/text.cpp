@@ -1,6 +1,7 @@
 // The text report: each chosen view of each shader, then the summaries, which so stay on screen.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "output/views.hpp"
@@ -89,6 +90,31 @@ void print_live_views(const Report& report, const std::set<View>& views, Page& p
   }
 }
 
+/// How many cells of a terminal it takes.
+size_t display_width(std::string_view text) {
+  // fmt pads by display width, in which East Asian letters count twice.
+  const size_t padded = 2 * text.size();
+  const size_t padding = fmt::formatted_size("{:{}}", text, padded) - text.size();
+  // It gives a cell to combining accents too: U+0300 to U+036F.
+  size_t accents = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const std::string_view pair = text.substr(at, 2);
+    accents += pair >= "\u0300" && pair <= "\u036f" ? 1 : 0;
+  }
+  return padded - padding - accents;
+}
+
+///     9 |     result = colr;
+///       |              ^
+void print_source_line(const Diagnostic& diagnostic, Page& page) {
+  const std::string number = fmt::format("{:5}", diagnostic.line);
+  const std::string_view before =
+      std::string_view(diagnostic.excerpt).substr(0, diagnostic.excerpt_offset);
+  page.add(number + " | ", Style::Faint).add(diagnostic.excerpt).end_line();
+  page.add(std::string(number.size(), ' ') + " | ", Style::Faint);
+  page.add(std::string(display_width(before), ' ')).add("^", Style::Bad).end_line();
+}
+
 }  // namespace
 
 std::string to_text(const Report& report, const TextOptions& options) {
@@ -131,6 +157,9 @@ std::string to_text(const Diagnostic& diagnostic, bool colour) {
   std::istringstream lines(diagnostic.message.empty() ? " " : diagnostic.message);
   for (std::string line; std::getline(lines, line);) {
     page.add(line).end_line();
+  }
+  if (!diagnostic.excerpt.empty()) {
+    print_source_line(diagnostic, page);
   }
   return page.text();
 }

@@ -7,9 +7,12 @@
 #include "base/files.hpp"
 #include "compile/languages/entry_points.hpp"
 #include "compile/languages/glsl_dialect.hpp"
-#include "compile/languages/macro_size.hpp"
+#include "compile/languages/hlsl_attributes.hpp"
+#include "compile/languages/language.hpp"
+#include "compile/languages/source.hpp"
 #include "compile/languages/statements.hpp"
 #include "compile/pipeline/root_signature.hpp"
+#include "compile/sources/macro_size.hpp"
 #include "compile/spirv/debug_info.hpp"
 #include "compile/spirv/reflection.hpp"
 #include "features/batch/items.hpp"
@@ -53,20 +56,27 @@ void feed_source(const std::string& bytes) {
   const Request request{.folder = "/project",
                         .texts = {{"main.hlsl", bytes}, {"self.h", bytes}},
                         .readable_folders = std::vector<std::string>()};
-  const ReadInput read = read_input({"main.hlsl"}, request, FileAccess(request));
-  const TreeFile& file = read.tree.files.front();
+  const auto access = std::make_shared<const FileAccess>(request);
+  const auto files =
+      std::make_shared<const StagedFiles>(read_input({"main.hlsl"}, request, *access).tree, access);
+  const TreeFile& file = files->tree().files.front();
   for (const Reference& reference : file.references) {
     require(reference.directive.begin <= reference.directive.end &&
                 reference.directive.end <= file.text.size(),
             "a directive is outside its file");
   }
   find_directives(file.text, file.tokens, true);
-  find_glsl_stage(file.tokens);
-  adapt_opengl_dialect({.language = Language::Glsl, .text = file.text});
+  detect_language({}, file.text);
+  find_unclosed_comment(file.text);
+  adapt_opengl_dialect({.language = Language::Glsl, .text = file.text, .files = files});
+  Diagnostic error{.line = 1, .column = static_cast<unsigned>(bytes.size() / 2) + 1};
+  place_in_lines(split_lines(file.text), ColumnUnit::Bytes, error);
+  require(error.excerpt_offset <= error.excerpt.size(), "a caret is outside its line");
   find_idle_statements(split_lines(file.text), {1, 2, 3, 4, 5, 6}, {3});
-  refuse_runaway_macros(read.tree, "main.hlsl");
+  refuse_runaway_macros(files->tree(), "main.hlsl");
   for (const Candidate& candidate : find_hlsl_candidates(file.tokens, "main")) {
     read_hlsl_attributes(file.tokens, candidate.name, "main.hlsl");
+    mixes_locations(file.tokens, candidate.name);
   }
 }
 

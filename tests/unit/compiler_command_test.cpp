@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "compile/languages/flags.hpp"
+#include "compile/compilers/flags.hpp"
 #include "shaderlens/shaderlens.hpp"
 
 namespace shaderlens {

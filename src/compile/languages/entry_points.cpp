@@ -13,8 +13,23 @@
 namespace shaderlens {
 namespace {
 
-/// In capitals, without their indices.
-using Semantics = std::set<std::string>;
+struct Semantics {
+  /// In capitals, without their indices.
+  std::set<std::string> names;
+  /// Whether any has a `vk::location`, and whether any that is no system value lacks one.
+  bool has_placed = false;
+  bool has_unplaced = false;
+
+  void add(const Semantics& other) {
+    names.insert(other.names.begin(), other.names.end());
+    has_placed |= other.has_placed;
+    has_unplaced |= other.has_unplaced;
+  }
+
+  [[nodiscard]] bool has(std::string_view prefix) const {
+    return std::ranges::any_of(names, [&](const auto& name) { return name.starts_with(prefix); });
+  }
+};
 
 struct Function {
   std::string name;
@@ -60,13 +75,18 @@ class Outline {
   /// Those written in `tokens`, and those of the structures that it names.
   [[nodiscard]] Semantics semantics_of(Tokens tokens) const {
     Semantics found;
+    bool is_placed = false;
     for (size_t at = 0; at < tokens.size(); ++at) {
+      const bool places = at > 0 && tokens[at - 1].text == ":" && tokens[at].text == "location";
+      is_placed = places || (is_placed && tokens[at].text != ";");
+      found.has_placed |= places;
       if (const auto known = structures_.find(tokens[at].text); known != structures_.end()) {
-        found.insert(known->second.begin(), known->second.end());
+        found.add(known->second);
       } else if (is_semantic(tokens, at)) {
         const std::string name = upper_case(
             tokens[at].text.substr(0, tokens[at].text.find_last_not_of("0123456789") + 1));
-        found.insert(name);
+        found.names.insert(name);
+        found.has_unplaced |= !is_placed && (name == "SV_TARGET" || !name.starts_with("SV_"));
       }
     }
     return found;
@@ -135,7 +155,7 @@ struct Signature {
 
 Signature signature_of(const Function& function, const Outline& outline) {
   Signature signature{.outputs = outline.semantics_of(function.head)};
-  signature.outputs.merge(outline.semantics_of(function.tail));
+  signature.outputs.add(outline.semantics_of(function.tail));
   for (Tokens rest = function.parameters; !rest.empty();) {
     size_t end = 0;
     while (end < rest.size() && rest[end].text != ",") {
@@ -143,26 +163,71 @@ Signature signature_of(const Function& function, const Outline& outline) {
     }
     const Tokens parameter = rest.first(end);
     (mentions(parameter, {"out", "inout"}) ? signature.outputs : signature.inputs)
-        .merge(outline.semantics_of(parameter));
+        .add(outline.semantics_of(parameter));
     rest = rest.subspan(std::min(end + 1, rest.size()));
   }
   return signature;
 }
 
 std::optional<Stage> stage_by_signature(const Signature& signature) {
-  const auto has = [](const Semantics& semantics, std::string_view prefix) {
-    return std::ranges::any_of(semantics,
-                               [&](const auto& name) { return name.starts_with(prefix); });
-  };
-  if (has(signature.outputs, "SV_TARGET") || has(signature.outputs, "SV_DEPTH")) {
+  if (signature.outputs.has("SV_TARGET") || signature.outputs.has("SV_DEPTH")) {
     return Stage::Fragment;
   }
-  if (has(signature.outputs, "SV_POSITION") || has(signature.inputs, "SV_VERTEXID") ||
-      has(signature.outputs, "POSITION")) {
+  if (signature.outputs.has("SV_POSITION") || signature.inputs.has("SV_VERTEXID") ||
+      signature.outputs.has("POSITION")) {
     return Stage::Vertex;
   }
-  if (signature.outputs.empty() && has(signature.inputs, "SV_POSITION")) {
+  if (signature.outputs.names.empty() && signature.inputs.has("SV_POSITION")) {
     return Stage::Fragment;
+  }
+  return std::nullopt;
+}
+
+bool is_unknown_system_value(const std::string& name) {
+  static const std::set<std::string_view> outputs = {"SV_CLIPDISTANCE",
+                                                     "SV_COVERAGE",
+                                                     "SV_CULLDISTANCE",
+                                                     "SV_CULLPRIMITIVE",
+                                                     "SV_DEPTH",
+                                                     "SV_DEPTHGREATEREQUAL",
+                                                     "SV_DEPTHLESSEQUAL",
+                                                     "SV_INSIDETESSFACTOR",
+                                                     "SV_INSTANCEID",
+                                                     "SV_ISFRONTFACE",
+                                                     "SV_POINTSIZE",
+                                                     "SV_POSITION",
+                                                     "SV_PRIMITIVEID",
+                                                     "SV_RENDERTARGETARRAYINDEX",
+                                                     "SV_SHADINGRATE",
+                                                     "SV_STENCILREF",
+                                                     "SV_TARGET",
+                                                     "SV_TESSFACTOR",
+                                                     "SV_VERTEXID",
+                                                     "SV_VIEWID",
+                                                     "SV_VIEWPORTARRAYINDEX",
+                                                     "SV_SAMPLEINDEX"};
+  return name.starts_with("SV_") && !outputs.contains(name);
+}
+
+/// A function that nothing calls and that fits no stage may be an entry point with a typo, which
+/// must not make it vanish.
+std::optional<Candidate> as_misspelt(const Function& function, const Signature& signature) {
+  // The stage only has to get the compiler to name the mistake.
+  if (!mentions(function.head, {"void"}) && !signature.outputs.has("SV_DISPATCH") &&
+      !signature.outputs.has("SV_GROUP") &&
+      std::ranges::any_of(signature.outputs.names, is_unknown_system_value)) {
+    return Candidate{function.name,
+                     signature.outputs.names.size() == 1 ? Stage::Fragment : Stage::Vertex};
+  }
+  const bool has_attribute = !function.head.empty() && function.head.front().text == "[";
+  const bool takes_thread = std::ranges::any_of(function.parameters, [](const Token& token) {
+    const std::string word = upper_case(token.text);
+    return word.starts_with("SV_DISPATCH") || word.starts_with("SV_GROUP");
+  });
+  const std::string result = function.tail.empty() ? "" : upper_case(function.tail.back().text);
+  if ((has_attribute && takes_thread && mentions(function.head, {"void"})) ||
+      result.ends_with("TARGET") || result == "SVPOSITION") {
+    return Candidate{function.name};
   }
   return std::nullopt;
 }
@@ -201,12 +266,15 @@ std::vector<Candidate> find_hlsl_candidates(Tokens tokens, const std::string& na
             ? std::nullopt
             : stage_by_signature(signature);
     // A helper that takes the stage's input structure returns something without semantics.
-    const bool is_whole = !signature.outputs.empty() || mentions(function.head, {"void"});
+    const bool is_whole = !signature.outputs.names.empty() || mentions(function.head, {"void"});
     // Compilers ignore a stage's attributes on a helper.
     const bool is_helper = !is_whole && called.contains(function.name);
     if ((declared && !is_helper) || function.name == named ||
         (implied && is_whole && !called.contains(function.name))) {
       candidates.push_back({function.name, declared ? declared : implied});
+    } else if (const std::optional<Candidate> misspelt = as_misspelt(function, signature);
+               misspelt && !implied && !called.contains(function.name)) {
+      candidates.push_back(*misspelt);
     }
   }
   return candidates;
@@ -218,44 +286,14 @@ Tokens head_of_function(Tokens code, const std::string& name) {
   return found == outline.functions.end() ? Tokens() : found->head;
 }
 
-std::optional<Stage> find_glsl_stage(Tokens tokens) {
-  if (const Tokens name = after(tokens, {"#", "pragma", "shader_stage", "("}); !name.empty()) {
-    return stage_named(name.front().text);
+bool mixes_locations(Tokens code, const std::string& name) {
+  const Outline outline(code);
+  const auto found = std::ranges::find(outline.functions, name, &Function::name);
+  if (found == outline.functions.end()) {
+    return false;
   }
-  if (mentions(tokens, {"EmitVertex"})) {
-    return Stage::Geometry;
-  }
-  if (mentions(tokens, {"gl_TessCoord", "gl_InvocationID"})) {
-    return mentions(tokens, {"gl_TessCoord"}) ? Stage::Domain : Stage::Hull;
-  }
-  if (mentions(tokens, {"SetMeshOutputsEXT", "EmitMeshTasksEXT"})) {
-    return mentions(tokens, {"EmitMeshTasksEXT"}) ? Stage::Task : Stage::Mesh;
-  }
-  if (mentions(tokens, {"reportIntersectionEXT", "callableDataInEXT"})) {
-    return mentions(tokens, {"callableDataInEXT"}) ? Stage::Callable : Stage::Intersection;
-  }
-  if (mentions(tokens, {"rayPayloadInEXT"})) {
-    // Without such a word, the three stages that get a payload look alike.
-    return mentions(tokens, {"ignoreIntersectionEXT", "terminateRayEXT"})
-               ? std::optional(Stage::AnyHit)
-               : std::nullopt;
-  }
-  if (mentions(tokens, {"gl_LaunchIDEXT"})) {
-    return Stage::RayGeneration;
-  }
-  std::vector<Stage> stages;
-  if (mentions(tokens, {"local_size_x", "local_size_x_id", "gl_GlobalInvocationID"})) {
-    stages.push_back(Stage::Compute);
-  }
-  if (mentions(tokens, {"gl_Position"})) {
-    stages.push_back(Stage::Vertex);
-  }
-  if (mentions(tokens,
-               {"gl_FragCoord", "gl_FragColor", "gl_FragData", "gl_FragDepth", "discard"}) ||
-      (stages.empty() && mentions(tokens, {"out"}))) {
-    stages.push_back(Stage::Fragment);
-  }
-  return stages.size() == 1 ? std::optional(stages.front()) : std::nullopt;
+  const auto [inputs, outputs] = signature_of(*found, outline);
+  return (inputs.has_placed && inputs.has_unplaced) || (outputs.has_placed && outputs.has_unplaced);
 }
 
 Candidate choose_candidate(const std::vector<Candidate>& candidates, const Input& input) {

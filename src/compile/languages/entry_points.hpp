@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/languages/tokens.hpp"
+#include "compile/sources/tokens.hpp"
 #include "shaderlens/request.hpp"
 
 namespace shaderlens {
@@ -17,15 +17,17 @@ struct Candidate {
 };
 
 /// The functions of an HLSL or Slang file that have a stage's attribute, or semantics in their
-/// signature and no caller. `named` is one too if it is defined at all.
+/// signature and no caller. `named` is one too if it is defined at all, and so is one that would be
+/// but for a misspelt attribute or system value.
 std::vector<Candidate> find_hlsl_candidates(Tokens tokens, const std::string& named);
 
 /// The attributes and return type of the function `name`; empty if there is none. `code` has no
 /// directives.
 Tokens head_of_function(Tokens code, const std::string& name);
 
-/// The stage that a GLSL file's pragma or built-in variables point to, if they point to one.
-std::optional<Stage> find_glsl_stage(Tokens tokens);
+/// Whether some of the function's inputs, or of its outputs, have a `vk::location`, and others that
+/// need a location have none. `code` has no directives.
+bool mixes_locations(Tokens code, const std::string& name);
 
 /// The candidate that fits what `input` says, with its stage. Among several, `main` wins.
 /// Throws Error, listing the candidates, unless that leaves exactly one.

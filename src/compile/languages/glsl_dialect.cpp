@@ -5,12 +5,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <map>
 #include <set>
 
-#include "compile/languages/flags.hpp"
-#include "compile/languages/tokens.hpp"
+#include "compile/compilers/flags.hpp"
+#include "compile/sources/tokens.hpp"
 
 namespace shaderlens {
 namespace {
@@ -71,8 +72,51 @@ std::string old_declaration(std::string_view name, Stage stage) {
   return found == declarations.end() ? "" : found->second;
 }
 
+/// Whether `sampler` is Vulkan's type here, as in `sampler s` or `sampler[2] s`, and not a name.
+bool has_sampler_type(Tokens tokens) {
+  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+    if (tokens[at].text != "sampler" || tokens[at - 1].text == "define") {
+      continue;
+    }
+    const Tokens rest = tokens.subspan(at + 1);
+    const Tokens next = rest.front().text == "[" ? after(rest, {"]"}) : rest;
+    const bool ends_directive =
+        tokens[at].in_directive && (!rest.front().in_directive || rest.front().starts_directive);
+    if (!ends_directive && !next.empty() && is_word(next.front())) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// The words that the source uses as names of its own, though later versions or Vulkan took them.
+std::set<std::string_view> find_taken_names(const Source& source, Tokens tokens, unsigned version) {
+  static const std::map<std::string_view, unsigned> free_until = {
+      {"sample", 300}, {"buffer", 300}, {"shared", 120}, {"patch", 300}, {"smooth", 120},
+      {"flat", 120},   {"filter", 120}, {"layout", 120}, {"uint", 120}};
+  std::set<std::string_view> names;
+  for (const auto& [name, last_version] : free_until) {
+    if (version <= last_version) {
+      names.insert(name);
+    }
+  }
+  const auto has_type = [](const TreeFile& file) { return has_sampler_type(file.tokens); };
+  if (!has_sampler_type(tokens) && std::ranges::none_of(source.files->tree().files, has_type)) {
+    names.insert("sampler");
+  }
+  // In a macro's body it may as well be the function.
+  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+    if (tokens[at].text == "texture" && tokens[at + 1].text != "(" &&
+        (!tokens[at].in_directive || tokens[at - 1].text == "define")) {
+      names.insert("texture");
+    }
+  }
+  return names;
+}
+
 /// What to write for the token at `at`; empty to keep it.
-std::string modern_word(Tokens tokens, size_t at, Stage stage, unsigned version) {
+std::string modern_word(Tokens tokens, size_t at, Stage stage,
+                        const std::set<std::string_view>& taken_names) {
   const std::string_view word = tokens[at].text;
   const bool is_called = at + 1 < tokens.size() && tokens[at + 1].text == "(";
   if (word == "attribute" || word == "varying") {
@@ -84,13 +128,7 @@ std::string modern_word(Tokens tokens, size_t at, Stage stage, unsigned version)
   if (!old_declaration(word, stage).empty()) {
     return "GL" + std::string(word.substr(2));
   }
-  // Names that were free then, and that later versions or Vulkan have taken.
-  static const std::map<std::string_view, unsigned> free_until = {
-      {"sample", 300}, {"buffer", 300}, {"shared", 120}, {"patch", 300}, {"smooth", 120},
-      {"flat", 120},   {"filter", 120}, {"layout", 120}, {"uint", 120}};
-  const auto taken = free_until.find(word);
-  if (word == "sampler" || (word == "texture" && !is_called) ||
-      (taken != free_until.end() && version <= taken->second)) {
+  if (taken_names.contains(word) && (word != "texture" || !is_called)) {
     return std::string(word.substr(0, word.size() - 1)) + "_";
   }
   return is_called ? modern_sampling_name(word) : "";
@@ -126,16 +164,20 @@ OpenGlDialect adapt_opengl_dialect(const Source& source) {
   std::vector<std::string>& flags = dialect.source.options.flags;
   flags.insert(flags.end(), {"-R", "--auto-map-bindings", "--auto-map-locations"});
 
+  const std::set<std::string_view> taken_names =
+      find_taken_names(source, tokens, version.number == 0 ? guessed : stated);
   std::set<std::string> preamble;
   for (size_t at = 0; at < tokens.size(); ++at) {
     const std::string_view word = tokens[at].text;
-    std::string replacement =
-        modern_word(tokens, at, source.stage, version.number == 0 ? guessed : stated);
+    std::string replacement = modern_word(tokens, at, source.stage, taken_names);
     if (replacement.empty()) {
       continue;
     }
     if (const std::string declaration = old_declaration(word, source.stage); !declaration.empty()) {
       preamble.insert("-P" + fmt::format(fmt::runtime(declaration), replacement));
+    }
+    if (replacement.ends_with('_') || replacement.starts_with("GL_")) {
+      dialect.original_words.emplace(replacement, word);
     }
     replacement.resize(word.size(), ' ');
     dialect.source.text.replace(word.data() - source.text.data(), word.size(), replacement);
@@ -155,6 +197,21 @@ OpenGlDialect adapt_opengl_dialect(const Source& source) {
     }
   }
   return dialect;
+}
+
+Error in_original_words(const Error& error, const OpenGlDialect& dialect) {
+  std::vector<Diagnostic> diagnostics = error.diagnostics();
+  for (Diagnostic& diagnostic : diagnostics) {
+    std::string& message = diagnostic.message;
+    // Each is as long as the word that it stands for.
+    for (const Token& token : tokenize(message)) {
+      if (const auto found = dialect.original_words.find(std::string(token.text));
+          found != dialect.original_words.end()) {
+        std::ranges::copy(found->second, message.begin() + (token.text.data() - message.data()));
+      }
+    }
+  }
+  return {error.status(), std::move(diagnostics)};
 }
 
 }  // namespace shaderlens

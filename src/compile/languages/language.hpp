@@ -1,24 +1,89 @@
-// Tells what a file is from its name and its contents.
+// The languages. Each is one description, of how it is recognised and how it becomes SPIR-V.
 #pragma once
 
+#include <compare>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "shaderlens/request.hpp"
+#include "compile/compilers/compiler.hpp"
+#include "compile/languages/entry_points.hpp"
+#include "compile/sources/decode.hpp"
 
 namespace shaderlens {
 
-/// The file as UTF-8. Throws Error, naming the format where it is known, unless it is text.
-std::string decode_source(const std::string& bytes, const std::string& path);
+/// How surely a file is in a language. The earlier members count for more.
+struct Evidence {
+  /// It is in a dialect of the language that its name suggests.
+  bool is_dialect = false;
+  bool has_extension = false;
+  /// It has something that no other language has, such as `#version`.
+  bool has_marker = false;
+  /// How many of its words are typical of the language.
+  size_t words = 0;
+  /// The request, or a stage in the file's name, leans this way.
+  bool has_hint = false;
 
-/// Nothing if neither the name nor the text settles it.
+  auto operator<=>(const Evidence&) const = default;
+};
+
+/// A source goes through the functions in this order. Each may throw Error.
+struct LanguageDescription {
+  Language language;
+  /// Its name in running text.
+  std::string_view title;
+  /// Those that settle the language, in lower case.
+  std::vector<std::string_view> extensions;
+  IncludeSyntax syntax;
+  /// The first that is installed is the default. There are none if it is SPIR-V already.
+  std::vector<Compiler> compilers;
+  /// The name of the entry point, if the language leaves no choice.
+  std::string_view fixed_entry;
+
+  /// All but `has_extension`. Null if only the extension tells.
+  Evidence (*recognise)(const Input& input, std::string_view text, Tokens tokens) = nullptr;
+  /// Makes one source, with its entry point, of all the request's files. It takes the place of the
+  /// next three. Null if each file is a stage.
+  Source (*combine)(std::vector<Source> files, const Request& request, Report& report) = nullptr;
+  /// Settles what does not depend on the entry point. May be null.
+  void (*prepare)(Source& source, Report& report) = nullptr;
+  /// What may be entry points. It need not leave out those that do not fit `input`.
+  std::vector<Candidate> (*find_candidates)(Source& source, const Input& input) = nullptr;
+  /// Settles what depends on the entry point. May be null.
+  void (*finish)(Source& source, const Request& request, Report& report) = nullptr;
+  /// As check_as_written(), in whichever dialect the source is.
+  std::vector<Diagnostic> (*check)(const Source& source) = check_as_written;
+  /// As compile_as_written(), in whichever dialect the source is.
+  Compiled (*compile)(const Source& source, DebugLevel level) = compile_as_written;
+  /// The compiler to try when the default has failed, if one should be. May be null.
+  std::optional<Compiler> (*substitute)(const Source& source, bool is_compiler_fault) = nullptr;
+};
+
+extern const LanguageDescription hlsl_language;
+extern const LanguageDescription glsl_language;
+extern const LanguageDescription slang_language;
+extern const LanguageDescription spirv_language;
+extern const LanguageDescription shadertoy_language;
+
+std::span<const LanguageDescription* const> all_languages();
+
+const LanguageDescription& description_of(Language language);
+
+const LanguageDescription& language_of(const Source& source);
+
+/// The default comes first.
+std::vector<Compiler> installed_compilers(const LanguageDescription& language);
+
+/// The one with the best evidence; nothing if two are level.
 std::optional<Language> detect_language(const Input& input, const std::string& text);
 
 /// The stage in a name such as `blur.frag`, `blur.vert.glsl` or `blur.ps.hlsl`.
 std::optional<Stage> stage_by_file_name(const std::string& path);
 
-/// The language's name in running text.
-std::string_view title_of(Language language);
+/// Adds an assumption about the source's file.
+void assume(Report& report, const Source& source, const std::string& value);
+
+void note(Report& report, const std::string& message);
 
 }  // namespace shaderlens

@@ -1,51 +1,13 @@
-// One input, read, with all that its compiler must be told.
+// From a request's inputs to sources that are ready for their compilers.
 #pragma once
 
-#include <array>
-#include <future>
 #include <string>
 #include <vector>
 
-#include "compile/languages/hlsl_attributes.hpp"
-#include "compile/languages/staging.hpp"
-#include "compile/spirv/module.hpp"
+#include "compile/sources/shader_source.hpp"
 #include "shaderlens/result.hpp"
 
 namespace shaderlens {
-
-struct Shadertoy {
-  /// Empty if there is no Common file.
-  std::string common_path;
-  std::string common_text;
-  /// What follows `sampler` in each channel's type.
-  std::array<std::string, 4> channels;
-};
-
-struct Source {
-  /// As the user spelled it.
-  std::string path;
-  Language language = Language::Hlsl;
-  /// As its compiler is to get it. Empty for a SPIR-V binary.
-  std::string text;
-  std::shared_ptr<const StagedFiles> files;
-  /// The staged file does not hold `text` as it is here.
-  bool is_recoded = false;
-  /// Set for Shadertoy code, whose language is GLSL.
-  std::optional<Shadertoy> shadertoy;
-  /// Only for SPIR-V, which needs no compiler.
-  spirv::Module module;
-  Compiler compiler = Compiler::Glslang;
-  Stage stage = Stage::Fragment;
-  std::string entry;
-  std::string profile;
-  CompileOptions options;
-  std::chrono::seconds time_limit{};
-  /// How its compiles start: beside others, or when their result is needed.
-  std::launch launch = std::launch::async;
-  HlslAttributes attributes;
-  /// What the preprocessor made of it, if it had to be asked.
-  std::string expanded;
-};
 
 /// An input's file with all that it may include; nothing is run.
 struct ReadInput {
@@ -58,13 +20,8 @@ struct ReadInput {
 /// Throws Error if it cannot be read, or is neither text nor SPIR-V.
 ReadInput read_input(const Input& input, const Request& request, const FileAccess& access);
 
-/// Adds an assumption about the source's file.
-void assume(Report& report, const Source& source, const std::string& value);
-
-void note(Report& report, const std::string& message);
-
-/// Every entry point that the input could mean, each with its stage where that can be told.
-/// Throws Error if it cannot be read or preprocessed.
+/// Every entry point that the input could mean, each with its stage where that can be told. There
+/// are none only if it is no shader, or if its compiler accepts it. Otherwise this throws Error.
 std::vector<Input> find_entry_points(const Input& input, const Request& request);
 
 /// Reads the files and infers what the request leaves open, adding to the report's assumptions and

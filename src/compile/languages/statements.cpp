@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "compile/languages/tokens.hpp"
+#include "compile/sources/tokens.hpp"
 
 namespace shaderlens {
 namespace {

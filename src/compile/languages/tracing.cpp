@@ -2,14 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <future>
 
+#include "compile/languages/language.hpp"
 #include "compile/spirv/transfer.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
 namespace {
+
+Compiled compile(const Source& source, DebugLevel level) {
+  return language_of(source).compile(source, level);
+}
 
 /// SPIR-V that names no source is its own source.
 void place_in_own_text(const Source& source, Traced& traced) {
@@ -28,9 +32,10 @@ void place_in_own_text(const Source& source, Traced& traced) {
 
 /// If the expanded text does not compile, the text as written gives most lines still.
 Compiled compile_debug_twin(const Source& source) {
+  const auto for_debugging = description_of(source.compiler).for_debugging;
   try {
     if (const std::optional<Source> expanded =
-            source.compiler == Compiler::Slang ? with_macros_expanded(source) : std::nullopt) {
+            for_debugging == nullptr ? std::nullopt : for_debugging(source)) {
       return compile(*expanded, DebugLevel::Full);
     }
   } catch (const Error& error) {
@@ -76,15 +81,17 @@ void trace_through_debug_builds(const Source& source, std::future<Compiled> full
 }
 
 Traced trace_with_its_compiler(const Source& source, bool trace) {
-  const bool is_spirv = source.language == Language::Spirv;
-  const bool needs_twin = trace && !is_indifferent_to_debug_level(source);
+  const bool is_spirv = language_of(source).compilers.empty();
+  const CompilerDescription& compiler = description_of(source.compiler);
+  const bool is_literal = compiler.is_literal != nullptr && compiler.is_literal(source);
+  const bool needs_twin = trace && !is_spirv && !is_literal;
   std::future<Compiled> full_build;
   if (needs_twin) {
     full_build = std::async(source.launch, compile_debug_twin, std::cref(source));
   }
   Traced traced{
       .compiled = compile(source, trace && !needs_twin ? DebugLevel::Full : DebugLevel::None),
-      .compiler = is_spirv ? "none (SPIR-V input)" : compiler_version(source.compiler)};
+      .compiler = is_spirv ? "none (SPIR-V input)" : compiler.version()};
   if (!trace) {
     return traced;
   }
@@ -98,13 +105,32 @@ Traced trace_with_its_compiler(const Source& source, bool trace) {
   return traced;
 }
 
-/// Whether Slang failed on HLSL for a reason of its own, not for a mistake in the shader.
-bool is_slang_at_fault(const Error& error) {
-  return std::ranges::any_of(error.diagnostics(), [](const Diagnostic& diagnostic) {
-    return diagnostic.message.starts_with("slang crashed") ||
-           diagnostic.message.starts_with("slang made invalid SPIR-V") ||
-           diagnostic.message.starts_with("mixing implicit and explicit varying");
-  });
+/// Nothing if the language has no other compiler for such a failure, or that one fails too.
+std::optional<Traced> trace_with_substitute(const Source& source, bool trace, const Error& error) {
+  const auto substitute = language_of(source).substitute;
+  if (substitute == nullptr || source.options.compiler) {
+    return std::nullopt;
+  }
+  const bool is_fault = dynamic_cast<const CompilerFault*>(&error) != nullptr;
+  try {
+    const std::optional<Compiler> compiler = is_fault || error.status() == Status::InputFailed
+                                                 ? substitute(source, is_fault)
+                                                 : std::nullopt;
+    if (!compiler) {
+      return std::nullopt;
+    }
+    Source retry = source;
+    retry.compiler = *compiler;
+    Traced traced = trace_with_its_compiler(retry, trace);
+    traced.compiled.diagnostics.push_back(
+        {Severity::Note,
+         fmt::format("{} compiled this, since {} could not: {}", description_of(*compiler).title,
+                     description_of(source.compiler).title, error.what()),
+         source.path});
+    return traced;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -113,22 +139,11 @@ Traced compile_and_trace(const Source& source, bool trace) {
   try {
     return trace_with_its_compiler(source, trace);
   } catch (const Error& error) {
-    if (source.language != Language::Hlsl || source.options.compiler || !is_slang_at_fault(error)) {
+    std::optional<Traced> traced = trace_with_substitute(source, trace, error);
+    if (!traced) {
       throw;
     }
-    Source retry = source;
-    retry.compiler = Compiler::Glslang;
-    const std::exception_ptr first = std::current_exception();
-    try {
-      Traced traced = trace_with_its_compiler(retry, trace);
-      traced.compiled.diagnostics.push_back(
-          {Severity::Note,
-           fmt::format("glslang compiled this, since Slang could not: {}", error.what()),
-           source.path});
-      return traced;
-    } catch (const Error&) {
-      std::rethrow_exception(first);
-    }
+    return *std::move(traced);
   }
 }
 

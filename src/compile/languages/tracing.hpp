@@ -1,7 +1,7 @@
 // A source's SPIR-V as it would ship, with the place of each instruction.
 #pragma once
 
-#include "compile/languages/compilers.hpp"
+#include "compile/compilers/compiler.hpp"
 #include "compile/spirv/debug_info.hpp"
 
 namespace shaderlens {

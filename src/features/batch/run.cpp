@@ -8,6 +8,7 @@
 #include "compile/drivers/driver.hpp"
 #include "engine/fingerprint.hpp"
 #include "features/batch/cache.hpp"
+#include "features/batch/headers.hpp"
 #include "features/batch/items.hpp"
 
 namespace shaderlens {
@@ -26,7 +27,8 @@ bool will_recur(const BatchItem& item) {
 
 class Producer {
  public:
-  Producer(const BatchOptions& options, const Plan& plan) : options_(options), plan_(plan) {
+  Producer(const BatchOptions& options, const Plan& plan)
+      : options_(options), plan_(plan), headers_(plan) {
     if (options.uses_cache) {
       cache_.emplace(options);
     }
@@ -38,7 +40,7 @@ class Producer {
     Items items;
     try {
       open_work(work, options_.with_lines);
-      items = cache_ ? through(*cache_, work) : analyze_work(work, options_.with_lines);
+      items = analyze_or_skip(work);
     } catch (const Error& error) {
       items = failed_work(work, error);
     } catch (const std::exception& error) {
@@ -63,6 +65,19 @@ class Producer {
   }
 
  private:
+  /// Only a file in which no entry point was found throws; other failures are items.
+  Items analyze_or_skip(const Work& work) {
+    try {
+      return cache_ ? through(*cache_, work) : analyze_work(work, options_.with_lines);
+    } catch (const Error& error) {
+      if (error.status() != Status::InputFailed || !work.finds_entry_points ||
+          !headers_.contains(work)) {
+        throw;
+      }
+      throw Error(Cause::NoEntryPoint, "it is a header", work.request.inputs.front().path);
+    }
+  }
+
   /// Builds their drivers first, if need be.
   std::string tools_for(const std::vector<std::string>& targets) {
     const std::scoped_lock lock(mutex_);
@@ -96,6 +111,7 @@ class Producer {
 
   const BatchOptions& options_;
   const Plan& plan_;
+  Headers headers_;
   std::optional<Cache> cache_;
   std::mutex mutex_;
   std::map<std::vector<std::string>, std::string> tools_;

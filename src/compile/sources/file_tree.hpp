@@ -4,7 +4,7 @@
 #include <deque>
 #include <filesystem>
 
-#include "compile/languages/directives.hpp"
+#include "compile/sources/directives.hpp"
 #include "compile/sources/file_access.hpp"
 #include "shaderlens/diagnostic.hpp"
 
@@ -35,6 +35,9 @@ struct FileTree {
   bool is_plain = true;
   /// No file is named through a macro, so the compiler can read no others.
   bool is_complete = true;
+  /// It depends on files that no compiler lists: a precompiled module, or one that it only tests
+  /// for.
+  bool has_unlisted_inputs = false;
   /// A file includes one that led to it.
   bool has_cycle = false;
 
@@ -50,14 +53,24 @@ struct FileTree {
   [[nodiscard]] bool mentions(std::initializer_list<std::string_view> words) const;
 };
 
+/// How a language's files bring in others, besides `#include`.
+struct IncludeSyntax {
+  bool has_pragma_once = false;
+  bool has_imports = false;
+};
+
 struct TreeRoot {
   std::filesystem::path path;
   /// The file as it is, and as decoded.
   std::string_view bytes;
   std::string text;
-  Language language = Language::Hlsl;
+  IncludeSyntax syntax;
   std::vector<std::string> include_folders;
+  std::vector<std::string> defines;
 };
+
+/// X if the file starts with `#ifndef X` and `#define X`; else empty.
+std::string guard_of(Tokens tokens);
 
 /// An include is looked for beside its file, then beside those that led to it, then in the include
 /// folders; failing that, in the same places in any letter case. Throws Error past a limit on size.

@@ -1,4 +1,4 @@
-#include "compile/languages/semantics.hpp"
+#include "compile/compilers/semantics.hpp"
 
 #include <algorithm>
 #include <cstring>

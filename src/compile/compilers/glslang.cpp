@@ -1,12 +1,13 @@
 // glslang, for GLSL, and for HLSL on request. It reads the text from standard input, so that it
 // gets it decoded and adapted while includes are still found beside the file.
+#include <algorithm>
 #include <array>
 
 #include "base/files.hpp"
 #include "base/tools.hpp"
-#include "compile/languages/compilers.hpp"
-#include "compile/languages/flags.hpp"
-#include "compile/languages/tokens.hpp"
+#include "compile/compilers/compiler.hpp"
+#include "compile/compilers/flags.hpp"
+#include "compile/compilers/invocation.hpp"
 
 namespace shaderlens {
 namespace {
@@ -24,7 +25,7 @@ Command glslang_base_command(const Source& source) {
                   .arguments = {"--stdin", "-S", stage_name(source.stage), "--error-column"},
                   .input = source.text + "\n"};
   std::vector<std::string>& arguments = command.arguments;
-  const std::vector<std::string> own = preprocessor_arguments(source);
+  const std::vector<std::string> own = preprocessor_arguments(source, source.options.defines);
   arguments.insert(arguments.end(), own.begin(), own.end());
   if (source.language == Language::Hlsl) {
     arguments.insert(arguments.end(), {"-D", "-fhlsl_functionality1"});
@@ -35,10 +36,17 @@ Command glslang_base_command(const Source& source) {
   return command;
 }
 
+bool is_unoptimised(const Source& source) {
+  const auto optimises = [](const std::string& flag) { return flag == "-O" || flag == "-Os"; };
+  return source.language == Language::Glsl &&
+         std::ranges::none_of(flags_for(Compiler::Glslang, source.options.flags).words, optimises);
+}
+
 Command glslang_compile(const Source& source, DebugLevel level, const fs::path& output) {
   Command command = glslang_base_command(source);
   std::vector<std::string>& arguments = command.arguments;
-  arguments.insert(arguments.end(), {"-V", "--quiet", "-o", output});
+  arguments.insert(arguments.end(),
+                   {"-V", "--quiet", "-o", output, "--depfile", dependency_path(output)});
   if (source.language == Language::Hlsl) {
     arguments.insert(arguments.end(), {"-e", source.entry, "--auto-map-bindings"});
   }
@@ -49,9 +57,15 @@ Command glslang_compile(const Source& source, DebugLevel level, const fs::path& 
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   // Unless the optimiser inlines, the calls stay in the module and plain lines tell all.
   if (level != DebugLevel::None) {
-    const bool needs_scopes = level == DebugLevel::Full && !is_indifferent_to_debug_level(source);
+    const bool needs_scopes = level == DebugLevel::Full && !is_unoptimised(source);
     arguments.emplace_back(needs_scopes ? "-gV" : "-g");
   }
+  return command;
+}
+
+Command glslang_check(const Source& source, const fs::path& output) {
+  Command command = glslang_compile(source, DebugLevel::None, output);
+  command.arguments.emplace_back("--no-link");
   return command;
 }
 
@@ -67,8 +81,8 @@ bool is_echo(const std::string& message) {
 }
 
 /// They look like `ERROR: file:3:10: 'token' : message`, or lack the place.
-std::vector<Diagnostic> glslang_messages(const std::string& text) {
-  std::vector<Diagnostic> diagnostics;
+std::vector<CompilerMessage> glslang_messages(const std::string& text) {
+  std::vector<CompilerMessage> messages;
   for (std::string line : split_lines(text)) {
     const bool is_warning = line.starts_with("WARNING: ");
     if (!is_warning && !line.starts_with("ERROR: ") &&
@@ -90,12 +104,23 @@ std::vector<Diagnostic> glslang_messages(const std::string& text) {
       diagnostic.message.erase(0, diagnostic.message.find_first_not_of("' :"));
     }
     const bool follows_error =
-        !diagnostics.empty() && diagnostics.back().severity == Severity::Error;
+        !messages.empty() && messages.back().diagnostic.severity == Severity::Error;
     if (!follows_error || !(is_echo(line) || line.starts_with("Linking "))) {
-      diagnostics.push_back(std::move(diagnostic));
+      const bool is_missing_file = diagnostic.message.starts_with("'#include' : Could not process");
+      messages.push_back({std::move(diagnostic), is_missing_file});
     }
   }
-  return diagnostics;
+  return messages;
+}
+
+std::vector<std::string> glslang_files_read(const std::string& /*text*/, const fs::path& output) {
+  std::vector<std::string> files = read_dependencies(output);
+  std::erase(files, "stdin");
+  return files;
+}
+
+std::optional<fs::path> find_glslang() {
+  return tool_path("glslang");
 }
 
 std::string glslang_version() {
@@ -106,7 +131,16 @@ std::string glslang_version() {
 
 }  // namespace
 
-const Frontend glslang_frontend = {glslang_compile, glslang_preprocess, glslang_messages,
-                                   glslang_version};
+const CompilerDescription glslang_compiler = {.compiler = Compiler::Glslang,
+                                              .title = "glslang",
+                                              .find = find_glslang,
+                                              .version = glslang_version,
+                                              .compile = glslang_compile,
+                                              .check = glslang_check,
+                                              .preprocess = glslang_preprocess,
+                                              .read_messages = glslang_messages,
+                                              .input_name = "stdin",
+                                              .files_read = glslang_files_read,
+                                              .is_literal = is_unoptimised};
 
 }  // namespace shaderlens

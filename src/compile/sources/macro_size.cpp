@@ -1,6 +1,6 @@
 // Nothing is expanded. The size of a macro's expansion is a constant plus a multiple of the size of
 // each argument, and those numbers follow from the ones of the macros in its body.
-#include "compile/languages/macro_size.hpp"
+#include "compile/sources/macro_size.hpp"
 
 #include <fmt/format.h>
 

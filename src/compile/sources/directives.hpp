@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/languages/tokens.hpp"
+#include "compile/sources/tokens.hpp"
 
 namespace shaderlens {
 
@@ -14,7 +14,7 @@ struct Directive {
     /// Slang's `import` and `__include`.
     Import,
     Line,
-    /// An include through a macro, or a directive that we do not know.
+    /// An include or import through a macro, or a directive that we do not know.
     Opaque,
   };
 
@@ -33,7 +33,10 @@ struct Directive {
 };
 
 /// `tokens` are those of `text`.
-std::vector<Directive> find_directives(std::string_view text, Tokens tokens, bool is_slang);
+std::vector<Directive> find_directives(std::string_view text, Tokens tokens, bool has_imports);
+
+/// Whether it has a keyword that brings in a module, or part of one.
+bool mentions_import(Tokens tokens);
 
 /// The tokens of the directive that `tokens` start with.
 Tokens first_directive(Tokens tokens);

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "compile/languages/flags.hpp"
+#include "compile/compilers/flags.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {

@@ -2,7 +2,7 @@
 // find out.
 #pragma once
 
-#include "compile/languages/file_tree.hpp"
+#include "compile/sources/file_tree.hpp"
 
 namespace shaderlens {
 

@@ -1,4 +1,4 @@
-#include "compile/languages/flags.hpp"
+#include "compile/compilers/flags.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

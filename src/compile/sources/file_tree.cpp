@@ -1,4 +1,4 @@
-#include "compile/languages/file_tree.hpp"
+#include "compile/sources/file_tree.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,7 +8,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "compile/languages/language.hpp"
+#include "compile/sources/decode.hpp"
 
 namespace shaderlens {
 namespace {
@@ -22,20 +22,15 @@ bool is_plain_path(const fs::path& path) {
   });
 }
 
-/// X if the file starts with `#ifndef X` and `#define X`; else empty.
-std::string guard_of(Tokens tokens) {
-  const bool is_guarded = tokens.size() > 5 && tokens[0].starts_directive &&
-                          tokens[1].text == "ifndef" && tokens[4].text == "define" &&
-                          tokens[5].text == tokens[2].text;
-  return is_guarded ? std::string(tokens[2].text) : "";
-}
-
 class TreeReader {
  public:
   TreeReader(const TreeRoot& root, const FileAccess& access)
-      : access_(access), language_(root.language) {
+      : access_(access), syntax_(root.syntax) {
     for (const std::string& folder : root.include_folders) {
       include_folders_.push_back(access.locate(folder));
+    }
+    for (const std::string& define : root.defines) {
+      tree_.is_complete &= !syntax_.has_imports || !mentions_import(tokenize(define));
     }
     // Then nothing but our copies can be read.
     tree_.is_plain = !access.is_confined();
@@ -67,12 +62,12 @@ class TreeReader {
     TreeFile& file = tree_.files.emplace_back(path, std::move(text));
     file.tokens = tokenize(file.text);
     const bool is_read_once =
-        language_ != Language::Glsl && !after(file.tokens, {"#", "pragma", "once"}).empty();
+        syntax_.has_pragma_once && !after(file.tokens, {"#", "pragma", "once"}).empty();
+    tree_.has_unlisted_inputs |= mentions(file.tokens, {"__has_include"});
     open_.push_back({index});
     repeated_tokens_.push_back(0);
     auto tokens = static_cast<double>(file.tokens.size());
-    for (Directive& directive :
-         find_directives(file.text, file.tokens, language_ == Language::Slang)) {
+    for (Directive& directive : find_directives(file.text, file.tokens, syntax_.has_imports)) {
       Reference reference{std::move(directive)};
       open_.back().is_unguarded = !is_read_once && !reference.directive.is_conditional &&
                                   reference.directive.kind == Directive::Kind::Include;
@@ -122,7 +117,7 @@ class TreeReader {
       const bool closes_cycle = directive.kind == Directive::Kind::Include &&
                                 std::ranges::count(open_, known->second, &Open::file) != 0;
       tree_.has_cycle |= closes_cycle;
-      if (closes_cycle && language_ != Language::Glsl) {
+      if (closes_cycle && syntax_.has_pragma_once) {
         reference.guard = guard_of(tree_.files[known->second].tokens);
       }
     } else if (open_.size() >= limits::include_depth) {
@@ -166,6 +161,10 @@ class TreeReader {
     std::string dashed = name;
     if (reference.directive.kind == Directive::Kind::Import) {
       std::ranges::replace(dashed, '_', '-');
+      tree_.has_unlisted_inputs |= std::ranges::any_of(folders, [&](const fs::path& folder) {
+        return access_.is_file(folder / (name + "-module")) ||
+               access_.is_file(folder / (dashed + "-module"));
+      });
     }
     for (size_t index = 0; index < folders.size(); ++index) {
       for (const std::string& spelling : {name, dashed}) {
@@ -200,14 +199,16 @@ class TreeReader {
     if (reference.directive.kind == Directive::Kind::Import) {
       tree_.is_complete &= name == "glsl.slang";
     } else if (access_.is_confined()) {
-      reference.problem =
-          fmt::format("cannot find `{}` in the project or its include folders", name);
+      reference.problem = fmt::format(
+          "cannot find `{}` in the project or its include folders; start the explorer with -I and "
+          "its folder",
+          name);
     }
     return std::nullopt;
   }
 
   const FileAccess& access_;
-  Language language_;
+  IncludeSyntax syntax_;
   std::vector<fs::path> include_folders_;
   FileTree tree_;
   std::map<fs::path, size_t> indices_;
@@ -218,6 +219,13 @@ class TreeReader {
 };
 
 }  // namespace
+
+std::string guard_of(Tokens tokens) {
+  const bool is_guarded = tokens.size() > 5 && tokens[0].starts_directive &&
+                          tokens[1].text == "ifndef" && tokens[4].text == "define" &&
+                          tokens[5].text == tokens[2].text;
+  return is_guarded ? std::string(tokens[2].text) : "";
+}
 
 bool FileTree::mentions(std::initializer_list<std::string_view> words) const {
   return std::ranges::any_of(

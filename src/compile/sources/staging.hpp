@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "base/files.hpp"
-#include "compile/languages/file_tree.hpp"
+#include "compile/sources/file_tree.hpp"
 #include "shaderlens/diagnostic.hpp"
 
 namespace shaderlens {
@@ -28,6 +28,14 @@ class StagedFiles {
   /// The lines of the user's file, or those that `#line` gave to a name that is no file. Empty if
   /// there are neither.
   [[nodiscard]] std::vector<std::string> lines_of(const std::string& reported) const;
+
+  /// The same, but what the compiler saw comes first: the lines that follow a `#line`.
+  [[nodiscard]] std::vector<std::string> compiled_lines_of(const std::string& reported) const;
+
+  /// Whether it is in the folder of the copies.
+  [[nodiscard]] bool is_staged(const std::filesystem::path& path) const {
+    return folder_ && is_within(path, folder_->path());
+  }
 
   /// Rewords a compiler's message that stands for one of the tree's problems.
   void explain(Diagnostic& diagnostic) const;

@@ -1,4 +1,4 @@
-#include "compile/languages/directives.hpp"
+#include "compile/sources/directives.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -73,13 +73,17 @@ std::optional<Directive> read_import(std::string_view text, Tokens after_keyword
 
 }  // namespace
 
+bool mentions_import(Tokens tokens) {
+  return mentions(tokens, {"import", "__import", "__include"});
+}
+
 Tokens first_directive(Tokens tokens) {
   return {tokens.begin(), std::ranges::find_if(tokens.subspan(1), [](const Token& token) {
             return !token.in_directive || token.starts_directive;
           })};
 }
 
-std::vector<Directive> find_directives(std::string_view text, Tokens tokens, bool is_slang) {
+std::vector<Directive> find_directives(std::string_view text, Tokens tokens, bool has_imports) {
   std::vector<Directive> found;
   int depth = 0;
   for (size_t at = 0; at < tokens.size(); ++at) {
@@ -89,9 +93,10 @@ std::vector<Directive> find_directives(std::string_view text, Tokens tokens, boo
       const Tokens line = first_directive(tokens.subspan(at));
       const std::string_view word = line.size() > 1 ? line[1].text : "";
       depth += static_cast<int>(word.starts_with("if")) - static_cast<int>(word == "endif");
-      directive = read_directive(text, line);
-    } else if (is_slang && !token.in_directive &&
-               (token.text == "import" || token.text == "__import" || token.text == "__include")) {
+      directive = has_imports && word == "define" && mentions_import(line)
+                      ? spanning(Directive::Kind::Opaque, text, line)
+                      : read_directive(text, line);
+    } else if (has_imports && !token.in_directive && mentions_import({&token, 1})) {
       directive = read_import(text, tokens.subspan(at + 1));
     }
     if (directive) {

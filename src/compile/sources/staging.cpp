@@ -1,4 +1,4 @@
-#include "compile/languages/staging.hpp"
+#include "compile/sources/staging.hpp"
 
 #include <fmt/format.h>
 
@@ -150,9 +150,8 @@ std::optional<fs::path> StagedFiles::original_of(const std::string& reported) co
     return tree_.files[copy - copies_.begin()].path;
   }
   // A name from `#line`, which DXC takes to be beside the copy.
-  const fs::path name = folder_ && is_within(path, folder_->path())
-                            ? path.lexically_relative(main_path().parent_path())
-                            : fs::path(reported);
+  const fs::path name =
+      is_staged(path) ? path.lexically_relative(main_path().parent_path()) : fs::path(reported);
   fs::path beside = access_->locate(name, tree_.files.front().path.parent_path());
   return access_->is_file(beside) && access_->allows(beside) ? std::optional(beside) : std::nullopt;
 }
@@ -173,6 +172,15 @@ std::vector<std::string> StagedFiles::lines_of(const std::string& reported) cons
     // The lines are still right without their text.
     return {};
   }
+}
+
+std::vector<std::string> StagedFiles::compiled_lines_of(const std::string& reported) const {
+  const fs::path folder = main_path().parent_path();
+  const fs::path path = access_->locate(reported, folder);
+  const auto lent = std::ranges::find(
+      lent_lines_, path, [&](const auto& entry) { return access_->locate(entry.first, folder); });
+  const bool is_own = std::ranges::count(copies_, path) != 0;
+  return is_own || lent == lent_lines_.end() ? lines_of(reported) : lent->second;
 }
 
 void StagedFiles::explain(Diagnostic& diagnostic) const {

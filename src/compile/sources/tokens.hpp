@@ -1,6 +1,7 @@
 // Just enough of a lexer for HLSL, GLSL and Slang to tell what a file is. It expands no macros.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,9 @@ using Tokens = std::span<const Token>;
 
 /// Comments are left out.
 std::vector<Token> tokenize(std::string_view source);
+
+/// Where a `/*` starts that nothing closes, if one does.
+std::optional<size_t> find_unclosed_comment(std::string_view source);
 
 bool is_word(const Token& token);
 

@@ -1,4 +1,4 @@
-#include "compile/languages/tokens.hpp"
+#include "compile/sources/tokens.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -54,6 +54,18 @@ std::vector<Token> tokenize(std::string_view source) {
     source.remove_prefix(length);
   }
   return tokens;
+}
+
+std::optional<size_t> find_unclosed_comment(std::string_view source) {
+  for (size_t at = 0; at < source.size();) {
+    const std::string_view rest = source.substr(at);
+    if (rest.starts_with("/*") && rest.find("*/", 2) == std::string_view::npos) {
+      return at;
+    }
+    const size_t gap = gap_length(rest);
+    at += gap == 0 ? token_length(rest) : gap;
+  }
+  return std::nullopt;
 }
 
 bool is_word(const Token& token) {

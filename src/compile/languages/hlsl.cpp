@@ -1,15 +1,28 @@
-#include "compile/languages/hlsl_options.hpp"
-
+// HLSL as it is written for Direct3D, and Slang, whose entry points look the same.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
-#include "compile/languages/compilers.hpp"
-#include "compile/languages/flags.hpp"
+#include "compile/compilers/flags.hpp"
+#include "compile/languages/hlsl_attributes.hpp"
+#include "compile/languages/language.hpp"
 
 namespace shaderlens {
 namespace {
+
+Evidence recognise_hlsl(const Input& input, std::string_view /*text*/, Tokens tokens) {
+  static const std::set<std::string_view> typical = {
+      "float2",   "float3",    "float4",       "float4x4",          "half3",
+      "half4",    "uint2",     "uint3",        "cbuffer",           "numthreads",
+      "register", "Texture2D", "SamplerState", "RWStructuredBuffer"};
+  const auto is_typical = [](const Token& token) {
+    return typical.contains(token.text) || token.text.starts_with("SV_");
+  };
+  return {.words = static_cast<size_t>(std::ranges::count_if(tokens, is_typical)),
+          .has_hint = !input.profile.empty()};
+}
 
 /// Shader Model 5 and earlier were FXC's, whose language is closest to HLSL 2018.
 void retarget_old_profile(Source& source, Report& report) {
@@ -68,8 +81,6 @@ bool may_have_attributes(const FileTree& tree) {
   });
 }
 
-}  // namespace
-
 void settle_hlsl_options(Source& source, Report& report) {
   retarget_old_profile(source, report);
   const std::vector<Token> tokens = tokenize(source.text);
@@ -103,6 +114,30 @@ void settle_hlsl_options(Source& source, Report& report) {
   }
 }
 
+std::vector<Candidate> hlsl_candidates(Source& source, const Input& input) {
+  if (!input.entry.empty() && input.stage) {
+    return {{input.entry, input.stage}};
+  }
+  const std::string named = input.entry.empty() ? "main" : input.entry;
+  const std::vector<Token> tokens = tokenize(source.text);
+  std::vector<Candidate> candidates = find_hlsl_candidates(tokens, named);
+  const bool is_plain = candidates.size() == 1 && (candidates.front().stage || input.stage) &&
+                        (input.entry.empty() || candidates.front().name == input.entry);
+  const auto is_condition = [](const Token& token) {
+    return token.in_directive && token.text.starts_with("if");
+  };
+  // One body may have two signatures, between which an `#if` chooses.
+  const bool is_named_once = is_plain && candidates.front().name == named &&
+                             after(after(tokens, {named, "("}), {named, "("}).empty();
+  if (is_named_once || (is_plain && std::ranges::none_of(tokens, is_condition)) ||
+      !mentions(tokens, {"#"})) {
+    return candidates;
+  }
+  source.expanded = preprocess(source);
+  return find_hlsl_candidates(tokenize(source.expanded), named);
+}
+
+/// It runs the preprocessor only if there may be something to find.
 void settle_hlsl_attributes(Source& source, const Request& request, Report& report) {
   const std::optional<std::string>& given = request.pipeline.root_signature;
   const bool is_overridden = given || request.pipeline.descriptors;
@@ -127,5 +162,101 @@ void settle_hlsl_attributes(Source& source, const Request& request, Report& repo
     attributes.root_signature = expand_root_signature(source, macro);
   }
 }
+
+size_t count_errors(const Error& error) {
+  return std::ranges::count(error.diagnostics(), Severity::Error, &Diagnostic::severity);
+}
+
+/// HLSL 2021 took away `?:`, `&&` and `||` on vectors, which much older code has. A mistake is an
+/// error in both versions, and the wrong version adds its own, so the shorter list is the true one.
+template <typename Attempt>
+Compiled in_either_version(const Source& source, Attempt attempt) {
+  try {
+    return attempt(source);
+  } catch (const CompilerFault&) {
+    throw;
+  } catch (const Error& modern) {
+    if (source.compiler != Compiler::Dxc || has_flag(source.options, "-HV") ||
+        modern.status() != Status::InputFailed) {
+      throw;
+    }
+    Source older = source;
+    older.options.flags.insert(older.options.flags.end(), {"-HV", "2018"});
+    try {
+      Compiled compiled = attempt(older);
+      compiled.diagnostics.push_back(
+          {Severity::Note, "this is not HLSL 2021, so it was compiled with -HV 2018", source.path});
+      return compiled;
+    } catch (const Error& error) {
+      if (error.status() == Status::InputFailed && count_errors(error) < count_errors(modern)) {
+        throw;
+      }
+    }
+    throw;
+  }
+}
+
+std::vector<Diagnostic> check_hlsl(const Source& source) {
+  const auto attempt = [](const Source& own) {
+    return Compiled{.diagnostics = check_as_written(own)};
+  };
+  return in_either_version(source, attempt).diagnostics;
+}
+
+Compiled compile_hlsl(const Source& source, DebugLevel level) {
+  Compiled compiled =
+      in_either_version(source, [&](const Source& own) { return compile_as_written(own, level); });
+  if (after(tokenize(source.text), {"vk", ":", ":", "location"}).empty()) {
+    compiled.matching = Matching::Semantic;
+  }
+  return compiled;
+}
+
+/// Slang wants a location for all of a stage's inputs or outputs, or for none. It does not know
+/// `vk::builtin`, so that a point's size counts as one without.
+bool is_beyond_slang(const Source& source) {
+  if (!source.files->tree().mentions({"location"})) {
+    return false;
+  }
+  const std::string expanded = preprocess(source);
+  if (!mixes_locations(tokenize(expanded), source.entry)) {
+    return false;
+  }
+  check_as_written(source);
+  return true;
+}
+
+std::optional<Compiler> substitute_for_slang(const Source& source, bool is_compiler_fault) {
+  if (source.compiler == Compiler::Slang && (is_compiler_fault || is_beyond_slang(source))) {
+    return Compiler::Glslang;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+const LanguageDescription hlsl_language = {
+    .language = Language::Hlsl,
+    .title = "HLSL",
+    .extensions = {"hlsl", "hlsli", "fx", "usf"},
+    // Slang follows an `import` in HLSL too.
+    .syntax = {.has_pragma_once = true, .has_imports = true},
+    .compilers = {Compiler::Dxc, Compiler::Slang, Compiler::Glslang},
+    .recognise = recognise_hlsl,
+    .prepare = settle_hlsl_options,
+    .find_candidates = hlsl_candidates,
+    .finish = settle_hlsl_attributes,
+    .check = check_hlsl,
+    .compile = compile_hlsl,
+    .substitute = substitute_for_slang};
+
+const LanguageDescription slang_language = {
+    .language = Language::Slang,
+    .title = "Slang",
+    .extensions = {"slang"},
+    .syntax = {.has_pragma_once = true, .has_imports = true},
+    .compilers = {Compiler::Slang},
+    .find_candidates = hlsl_candidates,
+    .compile = compile_hlsl};
 
 }  // namespace shaderlens

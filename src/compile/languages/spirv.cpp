@@ -1,0 +1,57 @@
+// SPIR-V, binary or text, which needs no compiler.
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "compile/languages/language.hpp"
+
+namespace shaderlens {
+namespace {
+
+Evidence recognise_spirv(const Input& /*input*/, std::string_view /*text*/, Tokens tokens) {
+  if (after(tokens, {"OpCapability", "Shader"}).empty()) {
+    return {};
+  }
+  // The text may quote the whole source that it was made of.
+  return {.is_dialect = true, .has_marker = true};
+}
+
+spirv::Module assemble_source(const Source& source) {
+  try {
+    return spirv::assemble(source.text, source.path);
+  } catch (const Error& error) {
+    std::vector<Diagnostic> diagnostics = error.diagnostics();
+    place_in_lines(split_lines(source.text), ColumnUnit::Bytes, diagnostics.front());
+    throw Error(error.status(), std::move(diagnostics));
+  }
+}
+
+void prepare_spirv(Source& source, Report& /*report*/) {
+  if (!source.text.empty()) {
+    source.module = assemble_source(source);
+  }
+  if (const std::optional<std::string> violation = spirv::find_violation(source.module)) {
+    throw Error(Status::InputFailed, "invalid SPIR-V: " + *violation, source.path);
+  }
+}
+
+std::vector<Candidate> spirv_candidates(Source& source, const Input& /*input*/) {
+  std::vector<Candidate> candidates;
+  for (const spirv::EntryPoint& entry : spirv::entry_points(source.module)) {
+    candidates.push_back({entry.name, entry.stage});
+  }
+  return candidates;
+}
+
+}  // namespace
+
+const LanguageDescription spirv_language = {
+    .language = Language::Spirv,
+    .title = "SPIR-V",
+    .extensions = {"spv", "spvasm"},
+    .recognise = recognise_spirv,
+    .prepare = prepare_spirv,
+    .find_candidates = spirv_candidates,
+    .check = [](const Source&) { return std::vector<Diagnostic>(); },
+    .compile = [](const Source& source, DebugLevel) { return Compiled{source.module}; }};
+
+}  // namespace shaderlens

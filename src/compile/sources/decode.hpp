@@ -1,0 +1,15 @@
+// From the bytes of a source file to its text.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace shaderlens {
+
+/// In lower case, without its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// The file as UTF-8. Throws Error, naming the format where it is known, unless it is text.
+std::string decode_source(const std::string& bytes, const std::string& path);
+
+}  // namespace shaderlens

@@ -1,0 +1,65 @@
+// One input, read, with all that its compiler must be told.
+#pragma once
+
+#include <array>
+#include <future>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compile/pipeline/root_signature.hpp"
+#include "compile/sources/staging.hpp"
+#include "compile/spirv/module.hpp"
+
+namespace shaderlens {
+
+/// What HLSL says for Direct3D, and its compilers leave out of SPIR-V.
+struct HlslAttributes {
+  /// By the name of the resource.
+  std::map<std::string, HlslRegister> registers;
+  std::string root_signature;
+  /// The numbers in `[WaveSize]`: one; or the least, the most, and perhaps the preferred.
+  std::vector<unsigned> wave_size;
+  /// It places resources with `vk::` attributes, so its registers are not what Vulkan sees.
+  bool has_vulkan_bindings = false;
+};
+
+/// What the compiler calls Shadertoy's Common file, and the code that we put around the user's.
+constexpr const char* common_file_name = "<common>";
+constexpr const char* wrapper_file_name = "<shadertoy>";
+
+struct Shadertoy {
+  /// Empty if there is no Common file.
+  std::string common_path;
+  std::string common_text;
+  /// What follows `sampler` in each channel's type.
+  std::array<std::string, 4> channels;
+};
+
+struct Source {
+  /// As the user spelled it.
+  std::string path;
+  Language language = Language::Hlsl;
+  /// As its compiler is to get it. Empty for a SPIR-V binary.
+  std::string text;
+  std::shared_ptr<const StagedFiles> files;
+  /// The staged file does not hold `text` as it is here.
+  bool is_recoded = false;
+  /// Set for Shadertoy code, whose language is GLSL.
+  std::optional<Shadertoy> shadertoy;
+  /// Only for SPIR-V, which needs no compiler.
+  spirv::Module module;
+  Compiler compiler = Compiler::Glslang;
+  Stage stage = Stage::Fragment;
+  std::string entry;
+  std::string profile;
+  CompileOptions options;
+  std::chrono::seconds time_limit{};
+  /// How its compiles start: beside others, or when their result is needed.
+  std::launch launch = std::launch::async;
+  HlslAttributes attributes;
+  /// What the preprocessor made of it, if it had to be asked.
+  std::string expanded;
+};
+
+}  // namespace shaderlens

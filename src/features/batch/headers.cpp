@@ -1,0 +1,108 @@
+#include "features/batch/headers.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "compile/languages/source.hpp"
+#include "compile/sources/decode.hpp"
+#include "features/batch/items.hpp"
+
+namespace shaderlens::batch {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path identity_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path canonical = fs::canonical(path, error);
+  return error ? path : canonical;
+}
+
+bool is_named_as_header(const fs::path& path) {
+  static const std::set<std::string> extensions = {"h",   "hpp", "hlsli", "glsli", "slangh",
+                                                   "inc", "inl", "fxh",   "ush",   "cginc"};
+  return extensions.contains(extension_of(path));
+}
+
+bool is_guarded_library(const Request& request) {
+  const auto belongs_to_entry_point = [](const Token& token) {
+    const std::string word = lower_case(token.text);
+    return word.starts_with("main") || word == "numthreads" || word == "shader" ||
+           word.starts_with("sv_target") || word == "sv_position";
+  };
+  try {
+    const ReadInput read = read_input(request.inputs.front(), request, FileAccess(request));
+    const Tokens tokens = read.tree.files.front().tokens;
+    const bool is_guarded = (!guard_of(tokens).empty() && tokens.back().text == "endif") ||
+                            !after(tokens, {"#", "pragma", "once"}).empty();
+    return is_guarded && std::ranges::none_of(tokens, belongs_to_entry_point);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// The work's own file comes first. Empty if it cannot be read, which its item will say.
+std::vector<fs::path> files_of(Work work) {
+  std::vector<fs::path> files;
+  try {
+    open_work(work, false);
+    const FileAccess access(work.request);
+    for (const Input& input : work.request.inputs) {
+      const ReadInput read = read_input(input, work.request, access);
+      for (const TreeFile& file : read.tree.files) {
+        files.push_back(identity_of(file.path));
+      }
+    }
+  } catch (const Error&) {
+    files.clear();
+  }
+  return files;
+}
+
+/// Files that only include each other do not count, or two broken shaders could excuse each other.
+std::set<fs::path> find_included(const Plan& plan) {
+  std::set<std::pair<std::string, std::vector<std::string>>> seen;
+  std::map<fs::path, std::set<fs::path>> reads;
+  std::set<fs::path> read_by_any;
+  for (size_t order = 0; order < plan.size(); ++order) {
+    Work work = plan.work(order);
+    std::string paths;
+    for (const Input& input : work.request.inputs) {
+      paths += input.path + '\0';
+    }
+    if (work.capture || !seen.emplace(paths, work.request.options.include_folders).second) {
+      continue;
+    }
+    const std::vector<fs::path> files = files_of(std::move(work));
+    for (const fs::path& file : files) {
+      if (file != files.front()) {
+        reads[files.front()].insert(file);
+        read_by_any.insert(file);
+      }
+    }
+  }
+  std::set<fs::path> included;
+  for (auto& [root, files] : reads) {
+    if (!read_by_any.contains(root)) {
+      included.merge(files);
+    }
+  }
+  return included;
+}
+
+}  // namespace
+
+bool Headers::contains(const Work& work) {
+  const std::string& path = work.request.inputs.front().path;
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+    return false;
+  }
+  if (is_named_as_header(path) || is_guarded_library(work.request)) {
+    return true;
+  }
+  std::call_once(scanned_, [&] { included_ = find_included(plan_); });
+  return included_.contains(identity_of(path));
+}
+
+}  // namespace shaderlens::batch

@@ -1,0 +1,28 @@
+// Which files of a batch are headers, and so need not compile alone.
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "features/batch/plan.hpp"
+
+namespace shaderlens::batch {
+
+/// For any number of threads.
+class Headers {
+ public:
+  /// `plan` must outlive it.
+  explicit Headers(const Plan& plan) : plan_(plan) {}
+
+  /// Whether the work's file is named as a header, has an include guard and nothing of an entry
+  /// point, or is read by a shader of the whole batch, in any shard.
+  bool contains(const Work& work);
+
+ private:
+  const Plan& plan_;
+  std::once_flag scanned_;
+  /// Canonical paths.
+  std::set<std::filesystem::path> included_;
+};
+
+}  // namespace shaderlens::batch
