@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "base/tools.hpp"
-#include "compile/compilers/invocation.hpp"
 #include "compile/drivers/driver.hpp"
 #include "compile/languages/language.hpp"
 #include "shaderlens/names.hpp"
@@ -25,14 +24,17 @@ ToolCheck attempt(const std::string& name, const std::function<ToolCheck()>& che
   }
 }
 
-ToolCheck check_dxc() {
-  const std::optional<std::filesystem::path> program = dxc_compiler.find();
+ToolCheck check_compiler(const CompilerDescription& compiler) {
+  const std::optional<std::filesystem::path> program = compiler.find();
   if (!program) {
-    return {.health = Health::Absent,
-            .detail = "not installed, so Slang compiles HLSL; `shaderlens install dxc` gets it"};
+    return {.health = Health::Absent, .detail = std::string(compiler.if_absent)};
   }
+  if (compiler.try_running != nullptr) {
+    compiler.try_running();
+  }
+  const bool is_bundled = compiler.if_absent.empty();
   return {.health = Health::Working,
-          .detail = fmt::format("{}, at {}", dxc_compiler.version(), program->string())};
+          .detail = compiler.version() + (is_bundled ? "" : ", at " + program->string())};
 }
 
 ToolCheck check_driver(const Device& device) {
@@ -59,16 +61,10 @@ std::vector<Compiler> hlsl_compilers() {
 
 std::vector<ToolCheck> check_tools() {
   std::vector<ToolCheck> checks;
-  for (const Compiler compiler : {Compiler::Glslang, Compiler::Slang}) {
-    checks.push_back(attempt(std::string(name_of(compiler)), [&] {
-      if (compiler == Compiler::Slang) {
-        // Its version comes without running it.
-        version_line(tool_path("slang/slangc"), "-v");
-      }
-      return ToolCheck{.health = Health::Working, .detail = description_of(compiler).version()};
-    }));
+  for (const CompilerDescription* compiler : all_compilers()) {
+    checks.push_back(attempt(std::string(name_of(compiler->compiler)),
+                             [&] { return check_compiler(*compiler); }));
   }
-  checks.push_back(attempt("dxc", check_dxc));
   for (const Device& device : find_devices({"all"})) {
     checks.push_back(attempt(device.driver, [&] { return check_driver(device); }));
   }

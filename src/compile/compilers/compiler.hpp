@@ -52,6 +52,8 @@ struct CompilerDescription {
 
   /// The program or library that is the compiler. Nothing if it is optional and not installed.
   std::optional<std::filesystem::path> (*find)();
+  /// What to tell a user who lacks it; empty if it is bundled.
+  std::string_view if_absent;
   /// Such as `glslang 16.6.0`. Throws Error if the compiler does not run.
   std::string (*version)();
 
@@ -72,6 +74,8 @@ struct CompilerDescription {
 
   // Each of the rest may be null.
 
+  /// Throws Error unless it runs, for a compiler whose version comes without running it.
+  void (*try_running)() = nullptr;
   /// Lists the files, for a compiler that does not when it fails.
   Command (*list_files)(const Source& source, const std::filesystem::path& output) = nullptr;
   /// Adds to the module what the compiler wrote elsewhere.

@@ -182,15 +182,17 @@ std::string dxc_version() {
 
 }  // namespace
 
-const CompilerDescription dxc_compiler = {.compiler = Compiler::Dxc,
-                                          .title = "DXC",
-                                          .find = find_dxc,
-                                          .version = dxc_version,
-                                          .compile = dxc_compile,
-                                          .check = dxc_check,
-                                          .preprocess = dxc_preprocess,
-                                          .read_messages = dxc_messages,
-                                          .files_read = dxc_files_read,
-                                          .list_files = dxc_list_files};
+const CompilerDescription dxc_compiler = {
+    .compiler = Compiler::Dxc,
+    .title = "DXC",
+    .find = find_dxc,
+    .if_absent = "not installed, so Slang compiles HLSL; `shaderlens install dxc` gets it",
+    .version = dxc_version,
+    .compile = dxc_compile,
+    .check = dxc_check,
+    .preprocess = dxc_preprocess,
+    .read_messages = dxc_messages,
+    .files_read = dxc_files_read,
+    .list_files = dxc_list_files};
 
 }  // namespace shaderlens

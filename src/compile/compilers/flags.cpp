@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "compile/compilers/compiler.hpp"
 #include "data/compiler_flags.hpp"
 #include "shaderlens/names.hpp"
 
@@ -25,7 +26,8 @@ std::vector<Row> read_table() {
       Row row{.value_count = group.value("values", 0U), .is_prefix = name.ends_with('*')};
       row.flag.name = name.substr(0, name.find('*'));
       row.flag.sets = group.value("sets", "");
-      for (const Compiler compiler : {Compiler::Dxc, Compiler::Slang, Compiler::Glslang}) {
+      for (const CompilerDescription* description : all_compilers()) {
+        const Compiler compiler = description->compiler;
         if (const auto spelling = group.find(name_of(compiler)); spelling != group.end()) {
           row.flag.spellings[compiler] =
               *spelling == "same" ? row.flag.name : std::string(*spelling);

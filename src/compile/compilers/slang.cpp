@@ -269,18 +269,20 @@ std::optional<Source> with_macros_expanded(const Source& source) {
 
 }  // namespace
 
-const CompilerDescription slang_compiler = {.compiler = Compiler::Slang,
-                                            .title = "Slang",
-                                            .find = find_slang,
-                                            .version = slang_version,
-                                            .compile = slang_compile,
-                                            .check = slang_check,
-                                            .preprocess = slang_preprocess,
-                                            .run = slang_run,
-                                            .read_messages = slang_messages,
-                                            .column_unit = ColumnUnit::Characters,
-                                            .files_read = slang_files_read,
-                                            .complete = add_reflected_semantics,
-                                            .for_debugging = with_macros_expanded};
+const CompilerDescription slang_compiler = {
+    .compiler = Compiler::Slang,
+    .title = "Slang",
+    .find = find_slang,
+    .version = slang_version,
+    .compile = slang_compile,
+    .check = slang_check,
+    .preprocess = slang_preprocess,
+    .run = slang_run,
+    .read_messages = slang_messages,
+    .column_unit = ColumnUnit::Characters,
+    .files_read = slang_files_read,
+    .try_running = [] { version_line(tool_path("slang/slangc"), "-v"); },
+    .complete = add_reflected_semantics,
+    .for_debugging = with_macros_expanded};
 
 }  // namespace shaderlens

@@ -1,4 +1,4 @@
-// HLSL as it is written for Direct3D, and Slang, whose entry points look the same.
+// HLSL as it is written for Direct3D.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -249,14 +249,5 @@ const LanguageDescription hlsl_language = {
     .check = check_hlsl,
     .compile = compile_hlsl,
     .substitute = substitute_for_slang};
-
-const LanguageDescription slang_language = {
-    .language = Language::Slang,
-    .title = "Slang",
-    .extensions = {"slang"},
-    .syntax = {.has_pragma_once = true, .has_imports = true},
-    .compilers = {Compiler::Slang},
-    .find_candidates = hlsl_candidates,
-    .compile = compile_hlsl};
 
 }  // namespace shaderlens

@@ -152,17 +152,15 @@ void prepare_source(Loaded& loaded, Report& report) {
   }
   const LanguageDescription& language = *loaded.language;
   source.language = language.language;
-  std::vector<std::string> dropped;
-  if (!language.compilers.empty()) {
+  const bool has_compiler = !language.compilers.empty();
+  if (has_compiler) {
     source.compiler = choose_compiler(language, source);
   }
   if (language.prepare != nullptr) {
     language.prepare(source, report);
   }
-  if (!language.compilers.empty()) {
-    dropped = flags_for(source.compiler, source.options.flags).dropped;
-  }
-  if (!dropped.empty()) {
+  const std::vector<std::string> dropped = flags_for(source.compiler, source.options.flags).dropped;
+  if (has_compiler && !dropped.empty()) {
     note(report, fmt::format("{} has nothing for these flags, so they had no effect: {}",
                              name_of(source.compiler), fmt::join(dropped, " ")));
   }
