@@ -107,6 +107,9 @@ struct Capture {
 /// By its first bytes. False if it cannot be read.
 bool is_capture(const std::string& path);
 
+/// Nothing if it is none.
+std::optional<CaptureKind> capture_kind_of(const std::string& path);
+
 /// A RenderDoc capture needs `renderdoccmd`, on PATH or in $SHADERLENS_RENDERDOCCMD.
 Capture open_capture(const std::string& path);
 
@@ -176,7 +179,8 @@ struct RecordOptions {
 };
 
 /// Runs the program to its end, with our streams. Gives how it failed, or nothing: `crashed
-/// (Aborted)`. The layer is built first if need be.
+/// (Aborted)`. The layer is built first if need be. Throws Error, and leaves the output as it was,
+/// if nothing was recorded.
 std::string record(const RecordOptions& options);
 
 }  // namespace shaderlens

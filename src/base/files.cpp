@@ -1,11 +1,9 @@
 #include "base/files.hpp"
 
 #include <iconv.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <fstream>
 #include <optional>
 #include <sstream>
@@ -69,30 +67,6 @@ std::string as_utf8(const std::string& bytes) {
                                                : recode(bytes, encoding, "UTF-8").value_or(bytes);
 }
 
-void write_stream(const std::filesystem::path& path, const std::string& shown,
-                  const std::function<void(std::ostream&)>& write) {
-  std::ofstream stream(path, std::ios::binary);
-  if (stream) {
-    write(stream);
-  }
-  if (!stream.flush()) {
-    throw Error(Status::ToolFailed, "cannot write the file: " + last_error(), shown);
-  }
-}
-
-void write_through_draft(const std::filesystem::path& target,
-                         const std::function<void(std::ostream&)>& write) {
-  const std::string draft = target.string() + "." + std::to_string(gettid()) + ".part";
-  try {
-    write_stream(draft, target, write);
-  } catch (...) {
-    std::error_code ignored;
-    std::filesystem::remove(draft, ignored);
-    throw;
-  }
-  std::filesystem::rename(draft, target);
-}
-
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, size_t limit) {
@@ -100,6 +74,7 @@ std::string read_file(const std::filesystem::path& path, size_t limit) {
   if (std::filesystem::is_directory(path, ignored)) {
     throw Error(Status::InputFailed, "this is a folder, not a file", path);
   }
+  note_read(path);
   std::ifstream file(path, std::ios::binary);
   if (!file) {
     throw Error(Status::InputFailed, "cannot read the file: " + last_error(), path);
@@ -115,25 +90,6 @@ std::string read_file(const std::filesystem::path& path, size_t limit) {
     }
   }
   return bytes;
-}
-
-void write_file(const std::filesystem::path& path, const std::string& bytes) {
-  write_stream(path, path, [&](std::ostream& stream) { stream << bytes; });
-}
-
-void replace_file(const std::filesystem::path& path, const std::string& bytes) {
-  write_through_draft(path, [&](std::ostream& stream) { stream << bytes; });
-}
-
-void write_whole(const std::filesystem::path& path,
-                 const std::function<void(std::ostream&)>& write) {
-  std::error_code ignored;
-  const std::filesystem::file_status status = std::filesystem::symlink_status(path, ignored);
-  if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
-    write_stream(path, path, write);
-  } else {
-    write_through_draft(path, write);
-  }
 }
 
 std::string read_text(const std::filesystem::path& path) {
@@ -181,21 +137,6 @@ std::vector<std::string> split_lines(const std::string& text) {
     lines.push_back(std::move(line));
   }
   return lines;
-}
-
-TemporaryFolder::TemporaryFolder() {
-  std::error_code error;
-  std::string name = std::filesystem::temp_directory_path(error) / "shaderlens-XXXXXX";
-  if (error || mkdtemp(name.data()) == nullptr) {
-    throw Error(Status::ToolFailed, "cannot make a temporary folder (see TMPDIR): " +
-                                        (error ? error.message() : last_error()));
-  }
-  path_ = std::filesystem::absolute(name);
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
 }
 
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
+#include "base/temporary_folder.hpp"
 #include "shaderlens/files.hpp"
 
 namespace shaderlens {
@@ -13,10 +14,10 @@ namespace shaderlens {
 /// The bytes of a file. Throws Error, naming the cause, if it cannot be read or is over `limit`.
 std::string read_file(const std::filesystem::path& path, size_t limit = limits::file_bytes);
 
-/// Throws Error, naming the cause, if it cannot write all of `bytes`.
+/// For a temporary file. Throws Error, naming the cause, if it cannot write all of `bytes`.
 void write_file(const std::filesystem::path& path, const std::string& bytes);
 
-/// The same, but whole or not at all: it goes to another file first, which then takes the name.
+/// As write_whole(), but without waiting for the disk: for a file that can be made again.
 void replace_file(const std::filesystem::path& path, const std::string& bytes);
 
 /// `bytes` as UTF-8 without a byte order mark. Takes UTF-8, UTF-16 and Windows-1252.
@@ -31,19 +32,5 @@ std::string with_plain_line_ends(std::string text);
 
 /// Without their ends, which may be LF or CRLF.
 std::vector<std::string> split_lines(const std::string& text);
-
-/// A new private folder, removed with its contents when this goes.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 }  // namespace shaderlens

@@ -37,4 +37,7 @@ struct Completion {
 /// Throws Error if it cannot be started.
 Completion run(const Command& command);
 
+/// Throws Error if the command names a temporary folder, and that disk is full.
+void require_room_for(const Command& command);
+
 }  // namespace shaderlens

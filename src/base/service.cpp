@@ -77,6 +77,7 @@ Completion run_warm(const Command& command) {
   }
   Completion completion = child.completion(status, command.time_limit);
   idle.put(std::move(service));
+  require_room_for(command);
   return completion;
 }
 

@@ -1,6 +1,8 @@
 #include <unistd.h>
 
+#include <csignal>
 #include <iostream>
+#include <tuple>
 
 #include "programs/cli/definition.hpp"
 #include "programs/manual/commands.hpp"
@@ -117,7 +119,11 @@ int main(int argc, char** argv) {
     }
     return static_cast<int>(error.status());
   };
+  // With a handler, a write beyond the limit on file sizes fails as on a full disk.
+  std::ignore = std::signal(SIGXFSZ, [](int) {});
   try {
+    clean_up_on_signals();
+    track_reads();
     return static_cast<int>(cli::run({argv + 1, argv + argc}));
   } catch (const Error& error) {
     return fail(error);

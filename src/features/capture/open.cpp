@@ -30,6 +30,7 @@ constexpr std::chrono::seconds converting_limit{600};
 class MappedFile {
  public:
   explicit MappedFile(const fs::path& path) {
+    note_read(path);
     // Opening a pipe would wait for its writer.
     const int number = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (number < 0) {
@@ -138,13 +139,17 @@ std::string_view name_of(EventKind kind) {
   return names.at(static_cast<size_t>(kind));
 }
 
-bool is_capture(const std::string& path) {
+std::optional<CaptureKind> capture_kind_of(const std::string& path) {
   std::error_code ignored;
   std::string start(recording::header_bytes, ' ');
   if (std::filesystem::is_regular_file(path, ignored)) {
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   }
-  return capture::kind_starting_with(start).has_value();
+  return capture::kind_starting_with(start);
+}
+
+bool is_capture(const std::string& path) {
+  return capture_kind_of(path).has_value();
 }
 
 Capture open_capture(const std::string& path) {

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "base/file_descriptor.hpp"
+#include "base/file_draft.hpp"
 #include "base/files.hpp"
 #include "base/tools.hpp"
 #include "features/capture/counting.hpp"
@@ -137,9 +138,40 @@ bool may_replace(const std::string& path) {
   if (!std::filesystem::is_regular_file(path, ignored)) {
     return !std::filesystem::exists(path, ignored);
   }
-  std::string start(recording::magic.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == recording::magic || std::filesystem::is_empty(path, ignored);
+  return capture_kind_of(path) == CaptureKind::Recording ||
+         std::filesystem::is_empty(path, ignored);
+}
+
+/// Throws Error, which also tells how the program ended, unless the recording is worth keeping.
+void require_recorded(const std::string& path, const RecordOptions& options,
+                      const std::string& termination) {
+  try {
+    require_temporary_room(path);
+    if (open_capture(path).events.empty()) {
+      throw Error(Status::InputFailed, "nothing was recorded: the program submitted no work");
+    }
+  } catch (const Error& error) {
+    std::vector<Diagnostic> diagnostics;
+    if (!termination.empty()) {
+      diagnostics.push_back(
+          {Severity::Error, "the program " + termination, options.command.front()});
+    }
+    diagnostics.push_back({Severity::Error, error.what(), options.output});
+    throw Error(error.status(), diagnostics);
+  }
+}
+
+void copy_recording(const std::string& path, const FileDraft& draft) {
+  std::ifstream recorded(path, std::ios::binary);
+  std::string buffer(size_t{1} << 20, '\0');
+  draft.write([&](std::ostream& stream) {
+    while (recorded.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
+      stream.write(buffer.data(), recorded.gcount());
+    }
+  });
+  if (!recorded.eof()) {
+    fail_to("read the new recording");
+  }
 }
 
 void check_record_options(const RecordOptions& options) {
@@ -190,7 +222,10 @@ std::vector<NumberRange> read_ranges(const std::string& text) {
 
 std::string record(const RecordOptions& options) {
   capture::check_record_options(options);
+  const FileDraft draft(options.output);
   const TemporaryFolder folder;
+  // The layer needs a file with a name, and the old recording must stay until there is a new one.
+  const std::string recorded = folder.path() / "capture.slcap";
   capture::write_manifest(folder.path());
   const std::string socket_path = options.instruments ? folder.path() / "socket" : "";
   std::optional<capture::Instrumenter> instrumenter;
@@ -198,7 +233,7 @@ std::string record(const RecordOptions& options) {
     instrumenter.emplace(socket_path);
   }
   const capture::Tree layer_settings = {
-      {"file", std::filesystem::absolute(options.output)},
+      {"file", recorded},
       {"frames", options.frames.empty() ? std::vector{capture::default_frame} : options.frames},
       {"submissions", options.submissions.value_or(capture::default_submissions)},
       {"counts_submissions", options.submissions.has_value()},
@@ -206,12 +241,16 @@ std::string record(const RecordOptions& options) {
       {"statistics", options.statistics},
       {"counters", options.counters},
       {"instrumenter", socket_path}};
-  // An explorer may have the old file mapped, so that must not shrink.
-  replace_file(options.output, std::string(recording::magic)
-                                   .append(reinterpret_cast<const char*>(&recording::version),
-                                           sizeof(recording::version)));
-  return capture::run_to_end(options.command,
-                             capture::layer_environment(folder.path(), layer_settings.dump()));
+  write_file(recorded, std::string(recording::magic)
+                           .append(reinterpret_cast<const char*>(&recording::version),
+                                   sizeof(recording::version)));
+  std::string termination = capture::run_to_end(
+      options.command, capture::layer_environment(folder.path(), layer_settings.dump()));
+  capture::require_recorded(recorded, options, termination);
+  capture::copy_recording(recorded, draft);
+  draft.sync();
+  draft.commit();
+  return termination;
 }
 
 }  // namespace shaderlens

@@ -132,6 +132,7 @@ void Journal::commit(const std::map<std::string, std::optional<std::string>>& ch
   for (const auto& [name, bytes] : changes) {
     require_writable(folder_ / name, folder_);
   }
+  const auto uninterrupted = defer_signals();
   const fs::path drafts = folder_ / drafts_name;
   try {
     fs::remove_all(drafts);
