@@ -22,11 +22,15 @@ std::string Fields::path_of(const std::string& key) const {
   return path_.empty() || key.empty() ? path_ + key : path_ + "." + key;
 }
 
+unsigned Fields::line_of(const std::string& key) const {
+  auto place = document_->lines.find(path_of(key));
+  place = place == document_->lines.end() ? document_->lines.find(path_) : place;
+  return place == document_->lines.end() ? 0 : place->second;
+}
+
 void Fields::refuse(const std::string& key, const std::string& problem) const {
   const std::string path = path_of(key);
-  auto place = document_->lines.find(path);
-  place = place == document_->lines.end() ? document_->lines.find(path_) : place;
-  const unsigned line = place == document_->lines.end() ? 0 : place->second;
+  const unsigned line = line_of(key);
   throw Error(
       Status::InputFailed,
       std::vector<Diagnostic>{{Severity::Error, path.empty() ? problem : path + ": " + problem,
@@ -84,12 +88,12 @@ std::optional<unsigned> Fields::whole(const std::string& key) {
   return value ? std::optional(static_cast<unsigned>(*value)) : std::nullopt;
 }
 
-bool Fields::flag(const std::string& key) {
+std::optional<bool> Fields::truth(const std::string& key) {
   const Json& value = raw(key);
   if (!value.is_null() && !value.is_boolean()) {
     refuse(key, "it must be true or false");
   }
-  return value == true;
+  return value.is_null() ? std::nullopt : std::optional(value.get<bool>());
 }
 
 std::vector<std::string> Fields::texts(const std::string& key) {

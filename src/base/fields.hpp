@@ -24,6 +24,16 @@ Document parse_document(const std::string& bytes, const std::string& file);
 /// The object, as TOML. Lists of objects that hold lists become tables; other things stay inline.
 std::string to_toml(const Json& root);
 
+/// A key, and a value that stays inline, as to_toml() writes them.
+std::string toml_key(const std::string& key);
+std::string toml_value(const Json& value);
+
+/// As to_toml(), for a table within another. `prefix` is its dotted name and a dot.
+std::string toml_table(const Json& table, const std::string& prefix);
+
+/// Whether to_toml() gives each of its items a `[[header]]`.
+bool is_list_of_tables(const Json& value);
+
 /// One object of a document, which must outlive it. A field that is absent or null gives nothing.
 class Fields {
  public:
@@ -31,11 +41,15 @@ class Fields {
 
   [[nodiscard]] bool has(const std::string& key) const;
   [[nodiscard]] std::vector<std::string> keys() const;
+  /// Of a field, or else of this object; 0 if neither is known.
+  [[nodiscard]] unsigned line_of(const std::string& key) const;
 
   std::optional<std::string> text(const std::string& key);
   std::optional<unsigned> whole(const std::string& key);
   std::optional<double> number(const std::string& key);
-  bool flag(const std::string& key);
+  std::optional<bool> truth(const std::string& key);
+  /// False if it is absent.
+  bool flag(const std::string& key) { return truth(key).value_or(false); }
   /// One text counts as a list of one.
   std::vector<std::string> texts(const std::string& key);
   std::optional<Fields> table(const std::string& key);

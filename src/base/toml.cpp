@@ -82,62 +82,6 @@ Json from_toml(const toml::node& node, const std::string& path, int depth, Docum
   return node.is_boolean() ? Json(node.value_or(false)) : Json(node.value_or(std::string()));
 }
 
-std::string toml_text(const Json& value);
-
-std::string toml_key(const std::string& key) {
-  const bool is_bare = !key.empty() && std::ranges::all_of(key, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
-  });
-  return is_bare ? key : toml_text(key);
-}
-
-std::string toml_text(const Json& value) {
-  std::vector<std::string> parts;
-  if (value.is_object()) {
-    for (const auto& member : value.items()) {
-      parts.push_back(toml_key(member.key()) + " = " + toml_text(member.value()));
-    }
-    return fmt::format("{{ {} }}", fmt::join(parts, ", "));
-  }
-  if (value.is_array()) {
-    std::ranges::transform(value, std::back_inserter(parts), toml_text);
-    return value.empty() || !value.front().is_object()
-               ? fmt::format("[{}]", fmt::join(parts, ", "))
-               : fmt::format("[\n  {},\n]", fmt::join(parts, ",\n  "));
-  }
-  // JSON's values are TOML's too, but for one control character.
-  std::string text;
-  for (const char letter : compact_json(value)) {
-    text += letter == '\x7f' ? "\\u007f" : std::string(1, letter);
-  }
-  return text;
-}
-
-bool is_list_of_tables(const Json& value) {
-  return value.is_array() && std::ranges::any_of(value, [](const Json& item) {
-           return item.is_object() && std::ranges::any_of(item, &Json::is_structured);
-         });
-}
-
-void write_table(const Json& table, const std::string& prefix, std::string& text) {
-  for (const auto& member : table.items()) {
-    if (!member.value().is_object() && !is_list_of_tables(member.value())) {
-      text += toml_key(member.key()) + " = " + toml_text(member.value()) + "\n";
-    }
-  }
-  for (const auto& member : table.items()) {
-    const std::string name = prefix + toml_key(member.key());
-    if (member.value().is_object()) {
-      text += "\n[" + name + "]\n";
-      write_table(member.value(), name + ".", text);
-    }
-    for (const Json& item : is_list_of_tables(member.value()) ? member.value() : Json()) {
-      text += "\n[[" + name + "]]\n";
-      write_table(item, name + ".", text);
-    }
-  }
-}
-
 /// The parser's own callback would take time that grows with the square of a list's length.
 void check_depth(const Json& value, int depth, const std::string& file) {
   if (depth > deepest_document) {
@@ -190,10 +134,64 @@ Document parse_document(const std::string& bytes, const std::string& file) {
   return document;
 }
 
-std::string to_toml(const Json& root) {
+std::string toml_key(const std::string& key) {
+  const bool is_bare = !key.empty() && std::ranges::all_of(key, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  });
+  return is_bare ? key : toml_value(key);
+}
+
+std::string toml_value(const Json& value) {
+  std::vector<std::string> parts;
+  if (value.is_object()) {
+    for (const auto& member : value.items()) {
+      parts.push_back(toml_key(member.key()) + " = " + toml_value(member.value()));
+    }
+    return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+  }
+  if (value.is_array()) {
+    std::ranges::transform(value, std::back_inserter(parts), toml_value);
+    return value.empty() || !value.front().is_object()
+               ? fmt::format("[{}]", fmt::join(parts, ", "))
+               : fmt::format("[\n  {},\n]", fmt::join(parts, ",\n  "));
+  }
+  // JSON's values are TOML's too, but for one control character.
   std::string text;
-  write_table(root, "", text);
+  for (const char letter : compact_json(value)) {
+    text += letter == '\x7f' ? "\\u007f" : std::string(1, letter);
+  }
   return text;
+}
+
+bool is_list_of_tables(const Json& value) {
+  return value.is_array() && std::ranges::any_of(value, [](const Json& item) {
+           return item.is_object() && std::ranges::any_of(item, &Json::is_structured);
+         });
+}
+
+std::string toml_table(const Json& table, const std::string& prefix) {
+  std::string text;
+  for (const auto& member : table.items()) {
+    if (!member.value().is_object() && !is_list_of_tables(member.value())) {
+      text += toml_key(member.key()) + " = " + toml_value(member.value()) + "\n";
+    }
+  }
+  for (const auto& member : table.items()) {
+    const std::string name = prefix + toml_key(member.key());
+    if (member.value().is_object()) {
+      text += "\n[" + name + "]\n";
+      text += toml_table(member.value(), name + ".");
+    }
+    for (const Json& item : is_list_of_tables(member.value()) ? member.value() : Json()) {
+      text += "\n[[" + name + "]]\n";
+      text += toml_table(item, name + ".");
+    }
+  }
+  return text;
+}
+
+std::string to_toml(const Json& root) {
+  return toml_table(root, "");
 }
 
 }  // namespace shaderlens
