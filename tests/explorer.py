@@ -47,7 +47,11 @@ class Explorer:
         return self.call("analyze", {"revision": revision})
 
     def save(self, project, status=200, **options):
-        return self.call("save", {"project": project, **options}, status)
+        """As the page does, it goes on from the version that the save made."""
+        answer = self.call("save", {"project": project, **options}, status)
+        if status == 200:
+            project["version"] = answer["version"]
+        return answer
 
 
 @contextmanager

@@ -1,16 +1,18 @@
 """Saving: what is kept, what is never overwritten, and what a kill or a full disk leaves."""
 
 import copy
+import functools
 import itertools
+import re
 import resource
 import shutil
 import signal
-import subprocess
 
 import pytest
 
 from explorer import explore, files_in, new
-from product import ROOT, TOOLS, run
+from faults import build_library, fault_environment
+from product import run
 
 FRAGMENT = "base/fragment.frag"
 
@@ -20,18 +22,9 @@ def folder(tmp_path):
     return new("graphics-glsl", tmp_path / "project")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def faults(tmp_path_factory):
-    library = tmp_path_factory.mktemp("faults") / "faults.so"
-    compiler = (TOOLS / "glslang").readlink().with_name("x86_64-conda-linux-gnu-g++")
-    source = ROOT / "tests" / "faults.cpp"
-    subprocess.run([compiler, "-std=c++20", "-shared", "-fPIC", source, "-o", library], check=True)
-
-    def environment(fault, step, folder):
-        names = {"LD_PRELOAD": library, "FAULT": fault, "FAULT_STEP": step, "FAULT_FOLDER": folder}
-        return {name: str(value) for name, value in names.items()}
-
-    return environment
+    return functools.partial(fault_environment, build_library(tmp_path_factory.getbasetemp()))
 
 
 def source_of(revision, name="fragment.frag"):
@@ -210,9 +203,12 @@ def test_a_file_changed_on_disk_is_not_replaced_or_removed_unasked(folder, write
         project = change_everything(explorer.project())
         write(f"project/{name}", "// theirs")
         before = files_in(folder)
-        assert [each["file"] for each in explorer.save(project, 409)["diagnostics"]] == [name]
+        refusal = explorer.save(project, 409)
+        assert [each["file"] for each in refusal["diagnostics"]] == [name]
         assert files_in(folder) == before
-        explorer.save(project, overwrite=True)
+        write(f"project/{name}", "// theirs, after the question")
+        refusal = explorer.save({**project, "version": refusal["version"]}, 409)
+        explorer.save({**project, "version": refusal["version"]})
         assert explorer.call("changes") == {"changed": []}
     assert files_in(folder) == wanted
 
@@ -234,3 +230,53 @@ def test_two_explorers_do_not_undo_each_other(folder):
             project["revisions"][0]["defines"] = [f"PORT={explorer.port}"]
             explorer.save(project, status)
     assert f"PORT={first.port}" in (folder / "shaderlens.toml").read_text()
+
+
+@pytest.mark.parametrize("path", [".", FRAGMENT])
+def test_two_tabs_do_not_undo_each_other(folder, path):
+    with explore(folder / path) as explorer:
+        first, second = explorer.project(), explorer.project()
+        source_of(first["revisions"][0])["text"] += "// first\n"
+        explorer.save(first)
+        explorer.call("reload", {})
+        explorer.save(second, 409)
+        explorer.save({key: second[key] for key in ("current", "revisions")}, 409)
+        assert (folder / FRAGMENT).read_text().endswith("// first\n")
+        assert explorer.call(f"changes?version={first['version']}")["changed"] == []
+        assert len(explorer.call(f"changes?version={second['version']}")["changed"]) == 1
+        explorer.save(explorer.call(f"reload?version={second['version']}", {}))
+
+
+COMMENTED = """\
+# Why this exists.
+[[revisions]]  # the first
+name = 'base'
+state.samples = 4  # as on the headset
+state.foveation = false
+
+# Only one stage.
+[[revisions.stages]]
+stage = "pixel"  # HLSL's word
+files = ["fragment.frag"]
+# The end.
+"""
+
+
+def test_a_save_keeps_the_comments_and_layout_of_the_manifest(folder):
+    manifest = folder / "shaderlens.toml"
+    manifest.write_text(COMMENTED)
+    with explore(folder) as explorer:
+        project = explorer.project()
+        (base,) = project["revisions"]
+        base["state"]["samples"] = 2
+        base["stages"][0]["defines"] = ["A"]
+        explorer.save(project)
+        assert manifest.read_text() == COMMENTED.replace("= 4", "= 2").replace(
+            "# The end", 'defines = ["A"]\n# The end'
+        )
+        project["revisions"].insert(0, {**copy.deepcopy(base), "name": "new", "wave_size": 32})
+        explorer.save(project)
+        project["current"] = base["name"] = "renamed"
+        explorer.save(project)
+        assert explorer.call("reload", {}) == project
+    assert re.findall("#.*", manifest.read_text()) == re.findall("#.*", COMMENTED)

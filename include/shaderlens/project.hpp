@@ -49,7 +49,7 @@ struct DiskState {
   std::map<std::string, std::string> folders;
   /// A hash of each file, by its path in the project.
   std::map<std::string, std::string> hashes;
-  /// The manifest as we would write it, to tell whether it needs writing.
+  /// The manifest as we would write it, to tell which of its fields need writing.
   std::string manifest;
 };
 
@@ -94,9 +94,10 @@ Project open_files(const Request& request);
 /// Takes what is on disk now. Settings are kept unless shaderlens.toml has changed.
 void reload_project(Project& project);
 
-/// Writes what has changed. If it is cut short at any moment, open_project() gives the old project
-/// or the new one, whole. A file that changed on disk since it was read is an error with the cause
-/// `ChangedOnDisk`, unless `overwrite` is set; nothing is written then.
+/// Writes what has changed, and keeps the comments in shaderlens.toml. If it is cut short at any
+/// moment, open_project() gives the old project or the new one, whole. A file that changed on disk
+/// since it was read is an error with the cause `ChangedOnDisk`, unless `overwrite` is set; nothing
+/// is written then.
 void save_project(Project& project, bool overwrite = false);
 
 /// Makes `folder`, which must be new or empty, the project's own.

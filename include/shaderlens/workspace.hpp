@@ -9,6 +9,21 @@
 
 namespace shaderlens {
 
+/// A save would replace files that have changed since the version that it started from.
+class SaveConflict : public Error {
+ public:
+  SaveConflict(const Error& error, std::string version)
+      : Error(error), version_(std::move(version)) {}
+
+  /// A save from this version replaces those files, unless they change again.
+  [[nodiscard]] const std::string& version() const { return version_; }
+
+ private:
+  std::string version_;
+};
+
+/// Several pages may be open, so each project that it gives has a `version`: the state of the disk
+/// that it was read from or saved as. A page names that when it saves, polls or reloads.
 class Workspace {
  public:
   /// The project's folder and its include folders, as they are now, are all that it will touch.
@@ -19,9 +34,11 @@ class Workspace {
   std::string fresh_project(const std::string& template_name);
   std::string analyze(const std::string& body);
   std::string profile(const std::string& body);
+  /// Throws SaveConflict. A project that names no version started from that of the launch.
   std::string save(const std::string& body);
-  std::string changes();
-  std::string reload();
+  /// These two start from the newest version if none is named.
+  std::string changes(const std::string& version = {});
+  std::string reload(const std::string& version = {});
   std::string capture();
   std::string captured_pipeline(const std::string& index);
 
@@ -29,6 +46,12 @@ class Workspace {
   /// Throws Error if it has an include folder that was not there at the start.
   [[nodiscard]] Request confined_request(const Project& project, const Revision& revision) const;
   Project snapshot();
+
+  // These need `mutex_` held.
+  /// Gives the name of its version.
+  std::string remember(const Project& project);
+  [[nodiscard]] const Project& project_at(const std::string& version) const;
+  [[nodiscard]] std::string versioned_project() const;
 
   Request launch_;
   std::optional<Capture> capture_;
@@ -38,6 +61,11 @@ class Workspace {
   std::mutex device_mutex_;
   std::mutex mutex_;
   Project project_;
+  /// By version, the project without its results.
+  std::map<std::string, Project> versions_;
+  std::string first_version_;
+  /// That of `project_`.
+  std::string newest_version_;
 };
 
 std::string stage_reply(const std::string& stage, const std::string& language);
@@ -45,5 +73,6 @@ std::string diff_reply(const std::string& body);
 
 /// What the page gets in place of a result when a call has thrown.
 std::string refusal_reply(const std::vector<Diagnostic>& diagnostics);
+std::string refusal_reply(const SaveConflict& conflict);
 
 }  // namespace shaderlens

@@ -1,4 +1,48 @@
+import type { Page } from "@playwright/test";
 import { expect, test } from "./explorer.ts";
+
+async function secondTab(first: Page): Promise<Page> {
+  const tab = await first.context().newPage();
+  await tab.goto(first.url());
+  await expect(tab.getByRole("status", { name: "Compilation" })).toHaveText("Up to date");
+  return tab;
+}
+
+for (const kind of ["a project", "loose files"]) {
+  test(`a second tab on ${kind} never undoes the first unasked`, async ({ explorer, page }) => {
+    await (kind === "a project"
+      ? explorer.openTemplate("compute-hlsl")
+      : explorer.open("sky.hlsl"));
+    const [path = "sky.hlsl"] = kind === "a project" ? explorer.find("project", ".hlsl") : [];
+    const second = await secondTab(page);
+    const overwrite = second.getByRole("button", { name: "Overwrite", exact: true });
+    const saveInFirst = async (text: string) => {
+      await explorer.insertLine(1, text);
+      await explorer.save();
+      await expect(explorer.saveState).toHaveText("Saved");
+    };
+
+    await saveInFirst("// loaded");
+    await expect(second.getByRole("textbox", { name: "Source" })).toContainText("// loaded");
+
+    // A tab in the background polls seldom.
+    await second.route("**/api/changes?*", (route) => route.fulfill({ json: { changed: [] } }));
+    await saveInFirst("// unseen");
+    await second.keyboard.press("Control+s");
+    await expect(overwrite).toBeVisible();
+    expect(explorer.read(path)).toContain("// unseen");
+
+    await saveInFirst("// after the question");
+    const [answer] = await Promise.all([second.waitForResponse("**/api/save"), overwrite.click()]);
+    expect(answer.status()).toBe(409);
+    expect(explorer.read(path)).toContain("// after the question");
+
+    await Promise.all([second.waitForResponse("**/api/save"), overwrite.click()]);
+    expect(explorer.read(path)).toMatch(/^\/\/ loaded/);
+    await expect(explorer.source).not.toContainText("// unseen");
+    await second.close();
+  });
+}
 
 test("loose files are saved in place, and their settings are not", async ({ explorer, page }) => {
   await explorer.open("sky.hlsl");
@@ -70,7 +114,7 @@ test("a project that is broken on disk is flagged, and taken once it is mended",
 
 test("an edit made while a reload is under way is kept", async ({ explorer, page }) => {
   await explorer.open("sky.hlsl");
-  await page.route("**/api/reload", async (route) => {
+  await page.route("**/api/reload?*", async (route) => {
     await explorer.insertLine(1, "// mine");
     await route.continue();
   });

@@ -5,6 +5,8 @@
 #include <filesystem>
 
 #include "base/fields.hpp"
+#include "base/hash.hpp"
+#include "features/project/layout.hpp"
 #include "model/result_json.hpp"
 #include "shaderlens/analyze.hpp"
 #include "shaderlens/capture.hpp"
@@ -57,11 +59,42 @@ Workspace::Workspace(Project project, Request launch, std::optional<Capture> cap
       capture_(std::move(capture)),
       home_(fs::absolute(project.folder)),
       project_(std::move(project)) {
+  first_version_ = newest_version_ = remember(project_);
   readable_.push_back(home_);
   for (const Revision& revision : project_.revisions) {
     std::ranges::copy(request_for(project_, revision).options.include_folders,
                       std::back_inserter(readable_));
   }
+}
+
+std::string Workspace::remember(const Project& project) {
+  Project kept = project;
+  for (Revision& revision : kept.revisions) {
+    revision.result = revision.measurement = std::string();
+    // A loose file that is deleted keeps its text through a reload.
+    revision.files.resize(project.kind == Project::Kind::Files ? revision.files.size() : 0);
+  }
+  std::string version = hash_of(
+      compact_json(Json::array({project.folder, static_cast<int>(project.kind), project.disk.hashes,
+                                project.disk.folders, project.disk.manifest})));
+  // The copy gives back the room of the results.
+  versions_.erase(version);
+  versions_.emplace(version, kept);
+  return version;
+}
+
+const Project& Workspace::project_at(const std::string& version) const {
+  const auto found = versions_.find(version.empty() ? newest_version_ : version);
+  if (found == versions_.end()) {
+    throw Error(Status::WrongUsage, "this explorer gave out no such version of the project");
+  }
+  return found->second;
+}
+
+std::string Workspace::versioned_project() const {
+  Json project = Json::parse(to_json(project_));
+  project["version"] = newest_version_;
+  return compact_json(project);
 }
 
 Project Workspace::snapshot() {
@@ -102,7 +135,7 @@ std::string Workspace::session() {
       {"choices", choices_json()},
       {"has_capture", capture_.has_value()}};
   const std::scoped_lock lock(mutex_);
-  object["project"] = Json::parse(to_json(project_));
+  object["project"] = Json::parse(versioned_project());
   return compact_json(object);
 }
 
@@ -147,7 +180,10 @@ std::string Workspace::save(const std::string& body) {
   const std::string folder = fields.text("folder").value_or("");
   const Json& sent = fields.raw("project");
   const std::scoped_lock lock(mutex_);
-  Project edited = with_revisions_of(compact_json(sent), outline_of(project_));
+  std::optional<Fields> sent_fields = fields.table("project");
+  const Project base = project_at(
+      (sent_fields ? sent_fields->text("version") : std::nullopt).value_or(first_version_));
+  Project edited = with_revisions_of(compact_json(sent), outline_of(base));
   // One that File > New made must never replace the one that is open.
   if (sent.value("kind", Json()) == "new") {
     edited = {home_, Project::Kind::New, edited.current, edited.revisions};
@@ -157,7 +193,18 @@ std::string Workspace::save(const std::string& body) {
     static_cast<void>(confined_request(edited, revision));
   }
   if (folder.empty()) {
-    save_project(edited, fields.flag("overwrite"));
+    try {
+      save_project(edited, fields.flag("overwrite"));
+    } catch (const Error& error) {
+      if (error.diagnostics().front().cause != Cause::ChangedOnDisk) {
+        throw;
+      }
+      std::vector<std::string> names;
+      std::ranges::transform(error.diagnostics(), std::back_inserter(names), &Diagnostic::file);
+      Project accepted = base;
+      accept_changes(accepted, names);
+      throw SaveConflict(error, remember(accepted));
+    }
   } else if (const fs::path path = fs::path(home_) / folder;
              folder.starts_with('.') || folder.find('/') != std::string::npos ||
              !is_within(path, home_)) {
@@ -166,19 +213,25 @@ std::string Workspace::save(const std::string& body) {
     save_project_as(edited, path.lexically_normal());
   }
   project_ = std::move(edited);
+  newest_version_ = remember(project_);
   return compact_json({{"folder", project_.folder},
-                       {"kind", project_.kind == Project::Kind::Saved ? "project" : "files"}});
+                       {"kind", project_.kind == Project::Kind::Saved ? "project" : "files"},
+                       {"version", newest_version_}});
 }
 
-std::string Workspace::changes() {
+std::string Workspace::changes(const std::string& version) {
   const std::scoped_lock lock(mutex_);
-  return compact_json({{"changed", changes_on_disk(project_)}});
+  return compact_json({{"changed", changes_on_disk(project_at(version))}});
 }
 
-std::string Workspace::reload() {
+std::string Workspace::reload(const std::string& version) {
   const std::scoped_lock lock(mutex_);
-  reload_project(project_);
-  return to_json(project_);
+  if (Project project = project_at(version); project.kind != Project::Kind::New) {
+    reload_project(project);
+    project_ = std::move(project);
+    newest_version_ = remember(project_);
+  }
+  return versioned_project();
 }
 
 std::string Workspace::capture() {
@@ -225,6 +278,11 @@ std::string diff_reply(const std::string& body) {
 
 std::string refusal_reply(const std::vector<Diagnostic>& diagnostics) {
   return compact_json({{"diagnostics", array_of(diagnostics, diagnostic_json)}});
+}
+
+std::string refusal_reply(const SaveConflict& conflict) {
+  return compact_json({{"diagnostics", array_of(conflict.diagnostics(), diagnostic_json)},
+                       {"version", conflict.version()}});
 }
 
 }  // namespace shaderlens

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/toml_edit.hpp"
 #include "model/settings.hpp"
 #include "model/workload.hpp"
 #include "shaderlens/names.hpp"
@@ -40,6 +41,14 @@ Json without_defaults(const Json& object) {
     }
   }
   return kept;
+}
+
+std::vector<Json> revision_names(const Json& manifest) {
+  std::vector<Json> names;
+  for (const Json& revision : manifest.at("revisions")) {
+    names.push_back(revision.at("name"));
+  }
+  return names;
 }
 
 }  // namespace
@@ -205,6 +214,37 @@ std::string manifest_of(const Project& project) {
   return to_toml({{"format", 1},
                   {"current", project.current},
                   {"revisions", array_of(project.revisions, entry_for)}});
+}
+
+std::string edited_manifest(const Project& project, const std::string& text,
+                            const std::string& seen) {
+  std::string fresh = manifest_of(project);
+  if (fresh == seen) {
+    return text;
+  }
+  Document document;
+  try {
+    document = parse_document(text, manifest_name);
+  } catch (const Error&) {
+    return fresh;
+  }
+  // Only TOML has lines, and JSON has no comments.
+  if (document.lines.empty()) {
+    return fresh;
+  }
+  const Json after = parse_document(fresh, manifest_name).root;
+  Json before = seen.empty() ? document.root : parse_document(seen, manifest_name).root;
+  // The defaults of these follow from the names and their order, so now they are spelled out.
+  if (!seen.empty() && revision_names(before) != revision_names(after)) {
+    before.erase("current");
+    for (Json& revision : before.at("revisions")) {
+      revision.erase("folder");
+    }
+  }
+  std::string edited = edit_toml(text, before, after);
+  // This throws rather than let a project be saved that would not open.
+  parse_document(edited, manifest_name);
+  return edited;
 }
 
 }  // namespace shaderlens

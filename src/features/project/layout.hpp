@@ -29,6 +29,15 @@ Json revision_json(const Revision& revision);
 
 std::string manifest_of(const Project& project);
 
+/// The same, as the least change to `text`, which is the manifest on disk. `seen` is what
+/// manifest_of() gave for that; empty if it has changed since.
+std::string edited_manifest(const Project& project, const std::string& text,
+                            const std::string& seen);
+
+/// Takes these files, as they are on disk now, for what the project last saw. A save will then
+/// replace them, unless they change again.
+void accept_changes(Project& project, const std::vector<std::string>& names);
+
 /// Adds the files that the revision's stages include from its own folder.
 void add_included_files(const Project& project, Revision& revision, DiskState& disk);
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
-#include "engine/fingerprint.hpp"
+#include "base/hash.hpp"
 #include "features/project/journal.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
@@ -69,12 +69,14 @@ struct SavePlan {
 
 SavePlan plan_save(const Project& project) {
   SavePlan plan;
-  for (const auto& [name, text] : contents_of(project)) {
+  for (auto& [name, text] : contents_of(project)) {
     const std::optional<std::string> old = bytes_on_disk(project, name);
-    // A manifest whose meaning has not changed keeps the user's comments and order.
-    const bool is_same = old && (with_plain_line_ends(decode_text(*old)) == text ||
-                                 (name == manifest_name && text == project.disk.manifest &&
-                                  !differs(project.disk, name, old)));
+    const std::string old_text = with_plain_line_ends(decode_text(old.value_or("")));
+    if (old && name == manifest_name && project.kind == Project::Kind::Saved) {
+      text = edited_manifest(project, old_text,
+                             differs(project.disk, name, old) ? "" : project.disk.manifest);
+    }
+    const bool is_same = old && old_text == text;
     const std::string bytes = is_same ? *old : encode_like(text, old.value_or(""));
     plan.after.hashes[name] = hash_of(bytes);
     if (!is_same) {
@@ -138,6 +140,15 @@ void save_project_as(Project& project, const std::string& folder) {
   }
   save_project(moved);
   project = std::move(moved);
+}
+
+void accept_changes(Project& project, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    project.disk.hashes[name] = hash_of(bytes_on_disk(project, name).value_or(""));
+    if (name == manifest_name) {
+      project.disk.manifest.clear();
+    }
+  }
 }
 
 std::vector<std::string> changes_on_disk(const Project& project) {

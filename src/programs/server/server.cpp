@@ -10,7 +10,6 @@
 #include <array>
 #include <csignal>
 #include <thread>
-#include <tuple>
 
 namespace shaderlens::server {
 namespace {
@@ -57,9 +56,6 @@ std::string objection_to(const httplib::Request& request, int port, const std::s
 }
 
 int http_status_of(const Error& error) {
-  if (error.diagnostics().front().cause == Cause::ChangedOnDisk) {
-    return httplib::StatusCode::Conflict_409;
-  }
   return error.status() == Status::ToolFailed ? httplib::StatusCode::InternalServerError_500
                                               : httplib::StatusCode::BadRequest_400;
 }
@@ -70,6 +66,9 @@ httplib::Server::Handler answering(
     try {
       // The library leaves a type with a parameter uncompressed, which on loopback is quicker.
       response.set_content(answer(request), "application/json; charset=utf-8");
+    } catch (const SaveConflict& conflict) {
+      response.status = httplib::StatusCode::Conflict_409;
+      response.set_content(refusal_reply(conflict), "application/json");
     } catch (const Error& error) {
       refuse(http_status_of(error), error.diagnostics(), response);
     } catch (const std::exception& error) {
@@ -95,14 +94,18 @@ void add_routes(httplib::Server& server, Workspace& workspace) {
   server.Get("/api/pipeline", answering([&](Asked asked) {
                return workspace.captured_pipeline(asked.get_param_value("index"));
              }));
-  server.Get("/api/changes", answering([&](Asked) { return workspace.changes(); }));
+  server.Get("/api/changes", answering([&](Asked asked) {
+               return workspace.changes(asked.get_param_value("version"));
+             }));
   server.Post("/api/analyze",
               answering([&](Asked asked) { return workspace.analyze(asked.body); }));
   server.Post("/api/profile",
               answering([&](Asked asked) { return workspace.profile(asked.body); }));
   server.Post("/api/diff", answering([](Asked asked) { return diff_reply(asked.body); }));
   server.Post("/api/save", answering([&](Asked asked) { return workspace.save(asked.body); }));
-  server.Post("/api/reload", answering([&](Asked) { return workspace.reload(); }));
+  server.Post("/api/reload", answering([&](Asked asked) {
+                return workspace.reload(asked.get_param_value("version"));
+              }));
 }
 
 }  // namespace
@@ -142,8 +145,6 @@ void serve(Workspace& workspace, unsigned port,
     return httplib::Server::HandlerResponse::Handled;
   });
 
-  // A save beyond the limit on file sizes fails as on a full disk.
-  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   sigset_t endings;
   sigemptyset(&endings);
   sigaddset(&endings, SIGINT);

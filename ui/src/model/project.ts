@@ -70,6 +70,8 @@ export interface StoredRevision extends Revision {
 export interface Home {
   folder: string;
   kind: "project" | "files" | "new";
+  /** The state of the disk that the page last loaded or saved. */
+  version?: string;
 }
 
 export interface Project extends Home {

@@ -10,7 +10,7 @@ import { messageOf, Refusal, server } from "./server.ts";
 
 const pollInterval = 1000;
 /** Milliseconds that a save waits for results that are still being made. */
-const resultPatience = 1500;
+const resultTimeout = 1500;
 
 const saved = signal<Revision[]>([]);
 const edited = computed(() => drafts.value.map((each) => each.revision));
@@ -45,12 +45,9 @@ export const saving = signal(false);
 
 /** Counts loads and saves, so that a poll from before one is not believed. */
 let generation = 0;
-/** Changes that the server counts as loaded, but that the page did not take. */
-let unheeded: string[] = [];
 
 function markSaved(revisions: Revision[]): void {
   generation++;
-  unheeded = [];
   saved.value = revisions;
   conflicts.value = [];
   reloadFailure.value = "";
@@ -73,6 +70,7 @@ function takeFromDisk(project: Project): void {
     ...stored.files.filter((file) => !files.some((each) => each.name === file.name)),
   ];
   batch(() => {
+    home.value = { ...home.value, version: project.version };
     drafts.value = [{ ...old, revision: { ...old.revision, files: merged(old.revision) } }];
     markSaved([{ ...baseline, files: merged(baseline) }]);
   });
@@ -82,18 +80,17 @@ async function poll(): Promise<void> {
   if (home.value.kind === "new" || saving.value) return;
   const asked = generation;
   const overtaken = () => asked !== generation || saving.value;
-  const { changed } = await server.changes();
+  const { changed } = await server.changes(home.value);
   if (overtaken()) return;
   if (changed.length === 0 || reloadLosesEdits.value) {
-    const all = [...new Set([...unheeded, ...changed])];
-    if (all.join() !== conflicts.value.join()) conflicts.value = all;
+    if (changed.join() !== conflicts.value.join()) conflicts.value = changed;
     reloadFailure.value = "";
     return;
   }
-  const project = await server.reload();
-  if (asked !== generation) return;
+  const project = await server.reload(home.value);
+  if (overtaken()) return;
   // The user may have begun to type while that was under way.
-  if (reloadLosesEdits.value) conflicts.value = unheeded = changed;
+  if (reloadLosesEdits.value) conflicts.value = changed;
   else takeFromDisk(project);
 }
 
@@ -111,12 +108,13 @@ export function mayDiscard(action: string): Promise<boolean> {
 }
 
 export function reloadDiscardingEdits(): void {
-  attempt("reload", async () => takeFromDisk(await server.reload()));
+  attempt("reload", async () => takeFromDisk(await server.reload(home.value)));
 }
 
 export function revert(): void {
   attempt("reload", async () => {
-    if (await mayDiscard("Discard and reload")) loadProject(await server.reload(), drafts.value);
+    if (await mayDiscard("Discard and reload"))
+      loadProject(await server.reload(home.value), drafts.value);
   });
 }
 
@@ -133,19 +131,20 @@ function mayOverwrite(files: string[]): Promise<boolean> {
   return confirm("Overwrite changed files?", message, "Overwrite");
 }
 
-async function write(options: { folder?: string; overwrite?: boolean }): Promise<void> {
+async function write(options: { folder?: string; version?: string }): Promise<void> {
   saving.value = true;
   try {
     if (compileAsYouType.value) {
-      const patience = new Promise((resolve) => setTimeout(resolve, resultPatience));
-      await Promise.race([compileAllStale(), patience]);
+      const timeout = new Promise((resolve) => setTimeout(resolve, resultTimeout));
+      await Promise.race([compileAllStale(), timeout]);
     }
     const sent = edited.value;
     const { files } = revision.value;
-    const { folder, kind } = await server.save(projectToSave(), options);
+    const version = options.version ?? home.value.version;
+    const stored = await server.save({ ...projectToSave(), version }, options.folder);
     batch(() => {
-      home.value = { ...home.value, folder, kind };
-      markSaved(kind === "files" ? saved.value.map((old) => ({ ...old, files })) : sent);
+      home.value = { ...home.value, ...stored };
+      markSaved(stored.kind === "files" ? saved.value.map((old) => ({ ...old, files })) : sent);
       notice.value = undefined;
     });
   } finally {
@@ -153,15 +152,20 @@ async function write(options: { folder?: string; overwrite?: boolean }): Promise
   }
 }
 
-async function saveInPlace(): Promise<void> {
-  if (unheeded.length > 0 && !(await mayOverwrite(unheeded))) return;
+/** An answer holds only for the changes that were shown, so later ones are asked about again. */
+async function writeOrAsk(version?: string): Promise<boolean> {
   try {
-    await write({});
+    await write({ version });
+    return true;
   } catch (error) {
     if (!(error instanceof Refusal) || error.status !== 409) throw error;
-    if (!(await mayOverwrite(error.diagnostics.map((each) => each.file || each.message)))) return;
-    await write({ overwrite: true });
+    const files = error.diagnostics.map((each) => each.file || each.message);
+    return (await mayOverwrite(files)) && writeOrAsk(error.version);
   }
+}
+
+async function saveInPlace(): Promise<void> {
+  if (!(await writeOrAsk())) return;
   if (home.value.kind === "files" && unsaved.value) {
     notice.value = {
       severity: "note",

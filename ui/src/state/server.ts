@@ -15,6 +15,8 @@ export class Refusal extends Error {
   constructor(
     readonly status: number,
     readonly diagnostics: Diagnostic[],
+    /** After a conflict, the version from which a save replaces the files that it names. */
+    readonly version?: string,
   ) {
     const lines = diagnostics.map((each) =>
       [placeName(each), each.message].filter(Boolean).join(": "),
@@ -40,8 +42,8 @@ async function call<Answer>(path: string, body?: unknown): Promise<Answer> {
   connected.value = response !== undefined;
   if (!response) throw new Error("the server does not answer");
   if (response.ok) return (await response.json()) as Answer;
-  const refusal = (await response.json().catch(() => ({}))) as { diagnostics?: Diagnostic[] };
-  throw new Refusal(response.status, refusal.diagnostics ?? []);
+  const refusal = (await response.json().catch(() => ({}))) as Partial<Refusal>;
+  throw new Refusal(response.status, refusal.diagnostics ?? [], refusal.version);
 }
 
 const query = (fields: Record<string, string>) => new URLSearchParams(fields).toString();
@@ -55,11 +57,10 @@ export const server = {
   profile: (revision: Revision, baseline: Revision | undefined, counters: string[]) =>
     call<Run>("profile", { revision, baseline, counters }),
   diff: (before: Result, after: Result) => call<Diff>("diff", { old: before, new: after }),
-  save: (project: Project, options: { overwrite?: boolean; folder?: string }) =>
-    call<Home>("save", { project, ...options }),
+  save: (project: Project, folder?: string) => call<Home>("save", { project, folder }),
   capture: () => call<Capture>("capture"),
   pipeline: (index: number) =>
     call<{ project: Project; notes: string[] }>(`pipeline?index=${index}`),
-  changes: () => call<{ changed: string[] }>("changes"),
-  reload: () => call<Project>("reload", {}),
+  changes: ({ version = "" }: Home) => call<{ changed: string[] }>(`changes?${query({ version })}`),
+  reload: ({ version = "" }: Home) => call<Project>(`reload?${query({ version })}`, {}),
 };
