@@ -126,7 +126,7 @@ def test_a_loop_that_changes_shape_is_not_called_helped(engine, write):
 
 def test_new_missing_and_failing_shaders(recorded, write):
     shutil.move(recorded / "post" / "fill.comp", recorded / "clear.comp")
-    report = check(recorded)
+    report = check(recorded, status=1)
     assert list(findings(report, "new")) == ["shaders/clear.comp"]
     assert list(findings(report, "missing")) == ["shaders/post/fill.comp"]
     edit(recorded / "taps.frag", "result = colour", "result = color")
@@ -242,7 +242,8 @@ cost = 1
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "latin-1"])
 def test_later_budgets_make_exceptions(engine, write, encoding):
     budgets = write("budgets.toml", BUDGETS.replace("\n", "\r\n").encode(encoding))
-    assert list(findings(check(engine, "--budgets", budgets), "idle_budget")) == ["water"]
+    (idle,) = check(engine, "--budgets", budgets, status=1)["findings"]
+    assert (idle["kind"], idle["shader"]) == ("idle_budget", "water")
     over = findings(check(engine, "--budgets", budgets, "-t", "gfx900", status=1), "over_budget")
     assert over["registers"]["file"] == "shaders/post/fill.comp"
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <iosfwd>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -53,6 +54,14 @@ enum class ItemStatus : uint8_t { Ok, Failed, Unsupported, Skipped };
 
 std::string_view name_of(ItemStatus status);
 
+/// How a shader came into a baseline, which tells whether a later run should have had it.
+struct ItemOrigin {
+  /// Empty if its file or folder was given.
+  std::string manifest;
+  /// Its target was one that `-t` named.
+  bool has_named_target = false;
+};
+
 /// One permutation of one pipeline, on one target.
 struct BatchItem {
   /// Its stages' files; at least one.
@@ -76,6 +85,8 @@ struct BatchItem {
   std::vector<ShaderSummary> shaders;
   /// For a pipeline of a recording: the time of all its events there, in nanoseconds.
   std::optional<double> time;
+  /// Only in a baseline, and not in those of version 0.1.
+  std::optional<ItemOrigin> origin;
 
   /// Its label or files, entry point and permutation.
   [[nodiscard]] std::string name() const;
@@ -107,6 +118,54 @@ struct BatchOptions {
   uint64_t cache_bytes = uint64_t{512} << 20;
 };
 
+/// Limits by metric: `registers`, `peak_live`, `occupancy`, `cost`, `spills` or `instructions`.
+/// That on occupancy is the fewest waves allowed, and that on cost is for one wave.
+struct Budget {
+  /// A pattern for an item's label, or for its file's path from the folder of `file`.
+  std::string match = "*";
+  /// Any, if empty.
+  std::string target;
+  std::string stage;
+  std::map<std::string, double> limits;
+  /// Where it is written, if anywhere.
+  std::string file;
+  unsigned line = 0;
+};
+
+/// The names of the metrics.
+std::vector<std::string> check_metrics();
+
+/// Those of a manifest, or of a file that has only budgets. Throws Error if it is bad.
+std::vector<Budget> read_budgets(const std::string& path);
+
+/// One of the paths of a batch.
+struct BatchSource {
+  enum class Kind : uint8_t { File, Folder, Manifest };
+
+  std::string path;
+  Kind kind = Kind::File;
+  /// A manifest's items have the orders from `begin` up to `end`.
+  size_t begin = 0;
+  size_t end = 0;
+  /// Those that a manifest names.
+  std::vector<std::string> targets;
+};
+
+/// What a batch was asked to cover. A check needs it to tell a shader that is gone from one that
+/// was not asked for.
+struct BatchScope {
+  std::vector<BatchSource> sources;
+  std::vector<std::string> excluded;
+  /// Those that the options name, if any; and likewise the entry point.
+  std::vector<std::string> targets;
+  std::string entry;
+  /// Those of its manifests.
+  std::vector<Budget> budgets;
+};
+
+/// Throws Error if a manifest is bad.
+BatchScope scope_of(const BatchOptions& options);
+
 /// Gives the items in order as they are done, and keeps none. `progress` gets how many files and
 /// permutations are done, and of how many. Both are called on the calling thread. Throws Error if a
 /// path or manifest is bad, or a driver cannot be built; a shader's failure is only its item's.
@@ -124,8 +183,9 @@ enum class BatchFormat : uint8_t { AsText, AsJson, AsCsv, AsHtml };
 /// Writes items as they come.
 class BatchWriter {
  public:
-  /// `stream` must outlive it.
-  static std::unique_ptr<BatchWriter> create(BatchFormat format, Shard shard, std::ostream& stream);
+  /// `stream` must outlive it. JSON keeps the scope, for a later check.
+  static std::unique_ptr<BatchWriter> create(BatchFormat format, Shard shard, std::ostream& stream,
+                                             const std::optional<BatchScope>& scope = {});
 
   BatchWriter() = default;
   BatchWriter(const BatchWriter&) = delete;
@@ -136,14 +196,44 @@ class BatchWriter {
   virtual void finish() = 0;
 };
 
-/// Whether its name is that of a manifest: TOML or JSON, but no project's.
+enum class DocumentKind : uint8_t {
+  /// Such as a shader, or a file that is not there.
+  Other,
+  /// A JSON object that is none of ours.
+  OtherJson,
+  Project,
+  Manifest,
+  Budgets,
+  BatchResults,
+  Baseline,
+  /// What `analyze --format json` saves.
+  Result,
+  Profile,
+  Capture,
+};
+
+/// By the fields at the top of its JSON or TOML, or by a capture's first bytes. JSON that is cut
+/// short goes by what it has. Throws Error if the file is there but cannot be read.
+DocumentKind kind_of_document(const std::string& path);
+DocumentKind kind_of_json(const std::string& text);
+
+/// Whether a batch reads it as a manifest: it is one, or has the name of one and is no project's.
 bool is_manifest(const std::string& path);
 
-/// Whether the file is the JSON of a batch, rather than a manifest.
+/// Whether the file is the JSON of a batch, or a baseline.
 bool is_batch_result(const std::string& path);
 
-/// The items of a batch, in order, from the JSON of all its shards. Throws Error if one is missing,
-/// is given twice, or was made by other compilers.
+struct BatchResults {
+  /// If the files do not have it, it is the folder that holds the items.
+  BatchScope scope;
+  std::vector<BatchItem> items;
+};
+
+/// A batch, with its items in order, from the JSON of all its shards. Throws Error if one is
+/// missing, is given twice, or was made by other compilers or with other budgets.
+BatchResults read_batch_results(const std::vector<std::string>& paths);
+
+/// Only the items of that.
 std::vector<BatchItem> merge_batches(const std::vector<std::string>& paths);
 
 }  // namespace shaderlens

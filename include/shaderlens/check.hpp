@@ -7,30 +7,16 @@
 
 namespace shaderlens {
 
-/// Limits by metric: `registers`, `peak_live`, `occupancy`, `cost`, `spills` or `instructions`.
-/// That on occupancy is the fewest waves allowed, and that on cost is for one wave.
-struct Budget {
-  /// A pattern for an item's label, or for the end of one of its files' paths.
-  std::string match = "*";
-  /// Any, if empty.
-  std::string target;
-  std::string stage;
-  std::map<std::string, double> limits;
-};
-
-/// Those of a manifest, or of a file that has only budgets. Throws Error if it is bad.
-std::vector<Budget> read_budgets(const std::string& path);
-
 struct CheckOptions {
   std::vector<Budget> budgets;
   std::optional<std::vector<BatchItem>> baseline;
   /// By metric, how many percent worse than the baseline it may be. Others are only reported.
   std::map<std::string, double> tolerances = {
       {"cost", 1}, {"occupancy", 0}, {"registers", 0}, {"spills", 0}};
+  /// What the items' batch covered; the rest of the baseline is left aside. If empty, all of the
+  /// baseline must be among the items.
+  std::optional<BatchScope> scope;
 };
-
-/// The names of the metrics.
-std::vector<std::string> check_metrics();
 
 struct LineBlame {
   std::string file;
@@ -60,7 +46,7 @@ struct Finding {
   std::string shader;
   std::string target;
   std::string file;
-  /// Of an error.
+  /// Of an error or a budget.
   unsigned line = 0;
   std::string metric;
   /// What the lines' figures count: `cycles` for 64 invocations, or `registers` at the peak.
@@ -88,9 +74,23 @@ struct CheckReport {
 /// Throws Error if the baseline is of other compilers or another cost table.
 CheckReport check(const std::vector<BatchItem>& items, const CheckOptions& options);
 
-/// Paths in a baseline start at its own folder, so it works from any other. Both throw Error.
+/// Paths in a baseline start at its own folder, so it works from any other. All three throw Error.
 std::vector<BatchItem> read_baseline(const std::string& path);
+
+/// Keeps the items that compiled or are unsupported. It replaces no file but a baseline.
 void write_baseline(const std::string& path, const std::vector<BatchItem>& items);
+
+/// Puts the items in place of the part of the baseline that `scope` covers, and keeps the rest.
+/// Gives the whole. The file need not exist.
+std::vector<BatchItem> update_baseline(const std::string& path, std::vector<BatchItem> items,
+                                       const BatchScope& scope);
+
+/// Throws Error unless the file is a baseline, is empty or is not there.
+void require_baseline_or_nothing(const std::string& path);
+
+/// Results have their paths from the folder that the batch ran in. If that is not the working
+/// folder, but that of the file `saved` or one above it, this makes them start at the working one.
+void find_sources_of(BatchResults& results, const std::string& saved);
 
 std::string to_text(const CheckReport& report);
 std::string to_markdown(const CheckReport& report);

@@ -63,7 +63,7 @@ struct CompileOptions {
   /// For the front-end compiler, one word each, spelled as for dxc, glslc or slangc.
   std::vector<std::string> flags;
   /// Do `min16float` and `mediump` arithmetic in 16 bits, whatever the driver would do.
-  bool relaxed_as_half = false;
+  Defaulted<bool> relaxed_as_half;
 };
 
 struct Setting {
@@ -111,6 +111,8 @@ struct Request {
   std::map<std::string, std::string> texts;
   /// If set, no file outside these folders is read, and compilers get only flags that we know.
   std::optional<std::vector<std::string>> readable_folders;
+  /// `trips.assumed` comes before a manifest's or a project's even if it is the default.
+  bool sets_assumed_trips = false;
 };
 
 /// Takes `FILE:LINE=N`, or `N` for unknown loops. Throws Error for any other text.

@@ -9,7 +9,8 @@
 
 namespace shaderlens {
 
-/// How a pipeline is compiled and costed, as projects and manifests store it.
+/// What a command line, an entry of a manifest, a manifest or a project says. Each field may be
+/// left unset.
 struct Settings {
   /// The default if empty.
   std::vector<std::string> targets;
@@ -25,9 +26,13 @@ struct Settings {
   std::vector<Setting> channels;
   /// As add_trips() takes them.
   std::vector<std::string> trips;
-  bool relaxed_as_half = false;
+  Defaulted<bool> relaxed_as_half;
   PipelineOptions state;
 };
+
+/// `first`, with whatever it leaves unset taken from `fallback`. Lists of defines, constants, pins,
+/// channels and trips are joined, and `first` counts where both have an entry for the same thing.
+Settings merge_settings(Settings first, const Settings& fallback);
 
 /// Adds the settings to `request`. What that has set already comes first, but for its targets.
 /// Relative include folders start at `folder`.

@@ -1,12 +1,34 @@
 // Pipeline state, which is compile input. docs/state.md lists the names that its fields take.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace shaderlens {
+
+/// An optional setting that reads as its value, or as `Default` while it is not set. One that is
+/// set comes before a manifest's or a project's, even if it is set to the default.
+template <typename Value, Value Default = Value{}>
+class Defaulted {
+ public:
+  constexpr Defaulted() = default;
+  constexpr Defaulted(Value value) : value_(value), is_set_(true) {}
+  template <std::same_as<Value> Given>
+  constexpr Defaulted(std::optional<Given> value)
+      : value_(value.value_or(Default)), is_set_(value.has_value()) {}
+
+  constexpr operator Value() const { return value_; }
+
+  [[nodiscard]] constexpr Value value() const { return value_; }
+  [[nodiscard]] constexpr bool is_set() const { return is_set_; }
+
+ private:
+  Value value_ = Default;
+  bool is_set_ = false;
+};
 
 enum class SubpassInputs : uint8_t {
   /// An earlier subpass wrote them, so a tiler still has them on chip.
@@ -52,8 +74,8 @@ struct PipelineOptions {
   /// Views that one draw renders; 0 for no multiview.
   std::optional<unsigned> views;
   /// The pass has a fragment density map, on the targets that have those.
-  bool foveation = false;
-  SubpassInputs subpass_inputs = SubpassInputs::Tile;
+  Defaulted<bool> foveation;
+  Defaulted<SubpassInputs, SubpassInputs::Tile> subpass_inputs;
   /// In HLSL's root signature language. `none` sets aside the shaders' own.
   std::optional<std::string> root_signature;
   std::optional<std::vector<DescriptorSlot>> descriptors;
@@ -64,12 +86,12 @@ struct PipelineOptions {
   /// `none` for no depth buffer.
   std::optional<std::string> depth_format;
   std::optional<unsigned> samples;
-  bool alpha_to_coverage = false;
+  Defaulted<bool> alpha_to_coverage;
   std::optional<std::string> topology;
   /// Control points in each patch that a hull shader reads.
   std::optional<unsigned> patch_points;
   /// Accesses outside a buffer or image are checked, as in Direct3D.
-  bool robust_access = false;
+  Defaulted<bool> robust_access;
 };
 
 /// The names that the fields take.

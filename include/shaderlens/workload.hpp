@@ -21,7 +21,7 @@ struct Workload {
   /// Of each array that has no size.
   std::optional<unsigned> elements;
   /// Another gives other made-up inputs.
-  unsigned seed = 1;
+  Defaulted<unsigned, 1> seed;
   /// Uniforms, members of buffers, vertex attributes and varyings, by name.
   std::vector<Setting> values;
   /// Paths by name: PNG or JPEG for a texture or image, raw bytes for a buffer or `vertices`.

@@ -26,12 +26,15 @@ void bind_batches(nb::module_& module) {
       FIELD(ShaderSummary, waves), FIELD(ShaderSummary, max_waves), FIELD(ShaderSummary, limiter),
       FIELD(ShaderSummary, cost), FIELD(ShaderSummary, cost_per_64_invocations),
       FIELD(ShaderSummary, bound), FIELD(ShaderSummary, loops), FIELD(ShaderSummary, lines));
+  bind_result<ItemOrigin>(module, "ItemOrigin", FIELD(ItemOrigin, manifest),
+                          FIELD(ItemOrigin, has_named_target));
   bind_result<BatchItem>(
       module, "BatchItem", FIELD(BatchItem, files), FIELD(BatchItem, label),
       FIELD(BatchItem, entry), FIELD(BatchItem, permutation), FIELD(BatchItem, target),
       FIELD(BatchItem, order), FIELD(BatchItem, status), FIELD(BatchItem, diagnostics),
       FIELD(BatchItem, frontend), FIELD(BatchItem, backend), FIELD(BatchItem, costs),
-      FIELD(BatchItem, is_cached), FIELD(BatchItem, shaders), FIELD(BatchItem, time))
+      FIELD(BatchItem, is_cached), FIELD(BatchItem, shaders), FIELD(BatchItem, time),
+      FIELD(BatchItem, origin))
       .def_prop_ro("name", &BatchItem::name)
       .def_prop_ro("message", &BatchItem::message);
   bind_value<Shard>(module, "Shard", FIELD(Shard, index), FIELD(Shard, count));
@@ -46,9 +49,18 @@ void bind_batches(nb::module_& module) {
                            {"FAILING", "OVER_BUDGET", "HURT", "LOOPS_CHANGED", "HELPED", "NEW",
                             "MISSING", "UNSUPPORTED", "IDLE_BUDGET"});
   bind_value<Budget>(module, "Budget", FIELD(Budget, match), FIELD(Budget, target),
-                     FIELD(Budget, stage), FIELD(Budget, limits));
+                     FIELD(Budget, stage), FIELD(Budget, limits), FIELD(Budget, file),
+                     FIELD(Budget, line));
+  bind_enum<BatchSource::Kind>(module, "BatchSourceKind", {"FILE", "FOLDER", "MANIFEST"});
+  bind_result<BatchSource>(module, "BatchSource", FIELD(BatchSource, path),
+                           FIELD(BatchSource, kind), FIELD(BatchSource, begin),
+                           FIELD(BatchSource, end), FIELD(BatchSource, targets));
+  bind_result<BatchScope>(module, "BatchScope", FIELD(BatchScope, sources),
+                          FIELD(BatchScope, excluded), FIELD(BatchScope, targets),
+                          FIELD(BatchScope, entry), FIELD(BatchScope, budgets));
+  module.def("scope_of", scope_of, nb::arg("options"), WithoutGil());
   bind_value<CheckOptions>(module, "CheckOptions", FIELD(CheckOptions, budgets),
-                           FIELD(CheckOptions, baseline));
+                           FIELD(CheckOptions, baseline), FIELD(CheckOptions, scope));
   bind_result<LineBlame>(module, "LineBlame", FIELD(LineBlame, file), FIELD(LineBlame, line),
                          FIELD(LineBlame, text), FIELD(LineBlame, before), FIELD(LineBlame, after));
   bind_result<Finding>(module, "Finding", FIELD(Finding, kind), FIELD(Finding, is_fatal),
@@ -70,6 +82,12 @@ void bind_batches(nb::module_& module) {
       "write_baseline",
       [](const Path& path, const std::vector<BatchItem>& items) { write_baseline(path, items); },
       nb::arg("path"), nb::arg("items"), WithoutGil());
+  module.def(
+      "update_baseline",
+      [](const Path& path, const std::vector<BatchItem>& items, const BatchScope& scope) {
+        return update_baseline(path, items, scope);
+      },
+      nb::arg("path"), nb::arg("items"), nb::arg("scope"), WithoutGil());
   module.def("to_text", nb::overload_cast<const CheckReport&>(to_text), nb::arg("report"),
              WithoutGil());
   module.def("to_json", nb::overload_cast<const CheckReport&>(to_json), nb::arg("report"),

@@ -52,6 +52,11 @@ inline std::vector<Index> show(const RegisterSet& registers, nb::handle /*owner*
   return members(registers);
 }
 
+template <typename Value, Value Default>
+Value show(const Defaulted<Value, Default>& setting, nb::handle /*owner*/) {
+  return setting;
+}
+
 template <typename Item>
 nb::typed<nb::sequence, Item> show(const std::vector<Item>& vector, nb::handle owner) {
   const auto at = [](const void* items, size_t index, nb::handle parent) {
@@ -61,7 +66,22 @@ nb::typed<nb::sequence, Item> show(const std::vector<Item>& vector, nb::handle o
   return nb::borrow<nb::sequence>(nb::cast(Items{nb::borrow(owner), &vector, vector.size(), at}));
 }
 
-template <typename Owner, typename Value, typename Given = Value>
+/// How the caller gives a field. None leaves a setting with a default unset.
+template <typename Value>
+struct Argument {
+  using Type = Value;
+  static Type from(const Value& value) { return value; }
+};
+
+template <typename Value, Value Default>
+struct Argument<Defaulted<Value, Default>> {
+  using Type = std::optional<Value>;
+  static Type from(Defaulted<Value, Default> setting) {
+    return setting.is_set() ? Type(setting.value()) : std::nullopt;
+  }
+};
+
+template <typename Owner, typename Value, typename Given = typename Argument<Value>::Type>
 struct Field {
   const char* name;
   Value Owner::* member;
@@ -75,7 +95,6 @@ struct Field {
 // NOLINTEND(*-macro-usage,*-macro-parentheses)
 
 nb::str represent(nb::handle self);
-nb::object replace(nb::handle self, const nb::kwargs& changes);
 
 /// Something that the library gives.
 template <typename Owner, typename... Values, typename... Given>
@@ -95,8 +114,8 @@ nb::class_<Owner> bind_result(nb::handle scope, const char* name,
 /// A field that is given as another type, as a path is, has no default.
 template <typename Owner, typename Value, typename Given>
 auto argument_for(Field<Owner, Value, Given> field) {
-  if constexpr (std::is_same_v<Value, Given>) {
-    return nb::arg(field.name) = nb::cast(Owner().*field.member, nb::rv_policy::copy);
+  if constexpr (std::is_same_v<typename Argument<Value>::Type, Given>) {
+    return nb::arg(field.name) = nb::cast(Argument<Value>::from(Owner().*field.member));
   } else {
     return nb::arg(field.name);
   }
@@ -110,6 +129,12 @@ nb::class_<Owner> bind_value(nb::handle scope, const char* name,
   const auto create = [fields...](Owner* self, Given... values) {
     new (self) Owner();
     ((self->*fields.member = std::move(values)), ...);
+  };
+  const auto replace = [fields...](nb::pointer_and_handle<Owner> self, const nb::kwargs& changes) {
+    const nb::dict arguments;
+    ((arguments[fields.name] = nb::cast(Argument<Values>::from(self.p->*fields.member))), ...);
+    arguments.attr("update")(changes);
+    return self.h.type()(**arguments);
   };
   return bind_result<Owner>(scope, name, fields...)
       .def("__init__", create, argument_for(fields)...)

@@ -61,13 +61,4 @@ nb::str represent(nb::handle self) {
   return nb::str("{}({})").format(self.type().attr("__name__"), text);
 }
 
-nb::object replace(nb::handle self, const nb::kwargs& changes) {
-  const nb::dict fields;
-  for (const nb::handle name : self.attr("__match_args__")) {
-    fields[name] = nb::getattr(self, name);
-  }
-  fields.attr("update")(changes);
-  return self.type()(**fields);
-}
-
 }  // namespace shaderlens::python

@@ -34,6 +34,7 @@ void bind_projects(nb::module_& module) {
                        FIELD(Settings, constants), FIELD(Settings, pins), FIELD(Settings, channels),
                        FIELD(Settings, trips), FIELD(Settings, relaxed_as_half),
                        FIELD(Settings, state));
+  module.def("merge_settings", merge_settings, nb::arg("first"), nb::arg("fallback"));
   bind_value<ProjectFile>(module, "ProjectFile", FIELD(ProjectFile, name),
                           FIELD(ProjectFile, text));
   bind_value<ProjectStage>(module, "ProjectStage", FIELD(ProjectStage, stage),

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "shaderlens/names.hpp"
 
@@ -28,7 +27,7 @@ std::optional<std::vector<Item>> read_list(Fields& fields, const std::string& ke
 PipelineOptions read_state(Fields& fields) {
   PipelineOptions state{
       .views = fields.whole("views"),
-      .foveation = fields.flag("foveation"),
+      .foveation = fields.truth("foveation"),
       .root_signature = fields.text("root_signature"),
       .descriptors = read_list<DescriptorSlot>(
           fields, "descriptors",
@@ -60,15 +59,16 @@ PipelineOptions read_state(Fields& fields) {
                                                 }),
       .depth_format = fields.text("depth_format"),
       .samples = fields.whole("samples"),
-      .alpha_to_coverage = fields.flag("alpha_to_coverage"),
+      .alpha_to_coverage = fields.truth("alpha_to_coverage"),
       .topology = fields.text("topology"),
       .patch_points = fields.whole("patch_points"),
-      .robust_access = fields.flag("robust_access")};
-  const std::string inputs = fields.text("subpass_inputs").value_or("tile");
-  if (inputs != "tile" && inputs != "memory") {
-    fields.refuse("subpass_inputs", "it must be tile or memory");
+      .robust_access = fields.truth("robust_access")};
+  if (const std::optional<std::string> inputs = fields.text("subpass_inputs")) {
+    if (inputs != "tile" && inputs != "memory") {
+      fields.refuse("subpass_inputs", "it must be tile or memory");
+    }
+    state.subpass_inputs = inputs == "tile" ? SubpassInputs::Tile : SubpassInputs::Memory;
   }
-  state.subpass_inputs = inputs == "tile" ? SubpassInputs::Tile : SubpassInputs::Memory;
   fields.finish();
   return state;
 }
@@ -99,45 +99,6 @@ Json list_or_null(const std::optional<std::vector<Item>>& items, Convert convert
                : Json();
 }
 
-void fill_state(const PipelineOptions& from, PipelineOptions& state) {
-  const auto fill = [&](auto field) { state.*field = state.*field ? state.*field : from.*field; };
-  // These two exclude each other.
-  if (!state.root_signature && !state.descriptors) {
-    fill(&PipelineOptions::root_signature);
-    fill(&PipelineOptions::descriptors);
-  }
-  fill(&PipelineOptions::views);
-  fill(&PipelineOptions::foveation);
-  fill(&PipelineOptions::push_constant_bytes);
-  fill(&PipelineOptions::attributes);
-  fill(&PipelineOptions::vertex_buffers);
-  fill(&PipelineOptions::render_targets);
-  fill(&PipelineOptions::depth_format);
-  fill(&PipelineOptions::samples);
-  fill(&PipelineOptions::alpha_to_coverage);
-  fill(&PipelineOptions::topology);
-  fill(&PipelineOptions::patch_points);
-  fill(&PipelineOptions::robust_access);
-  state.subpass_inputs = std::max(state.subpass_inputs, from.subpass_inputs);
-}
-
-void fill_settings(const std::vector<Setting>& from, std::vector<Setting>& settings) {
-  for (const Setting& setting : from) {
-    if (std::ranges::count(settings, setting.name, &Setting::name) == 0) {
-      settings.push_back(setting);
-    }
-  }
-}
-
-/// A define of the request's own replaces one of the same name.
-void fill_defines(std::vector<std::string> from, std::vector<std::string>& defines) {
-  const auto name_in = [](const std::string& define) { return define.substr(0, define.find('=')); };
-  std::erase_if(from, [&](const std::string& define) {
-    return std::ranges::count(defines, name_in(define), name_in) != 0;
-  });
-  defines.insert(defines.begin(), from.begin(), from.end());
-}
-
 }  // namespace
 
 std::string with_forward_slashes(std::string path) {
@@ -156,7 +117,7 @@ Settings read_settings(Fields& fields) {
                     .pins = read_named_values(fields, "pins"),
                     .channels = read_named_values(fields, "channels"),
                     .trips = fields.texts("trips"),
-                    .relaxed_as_half = fields.flag("relaxed_as_half")};
+                    .relaxed_as_half = fields.truth("relaxed_as_half")};
   if (std::optional<Fields> state = fields.table("state")) {
     settings.state = read_state(*state);
   }
@@ -196,13 +157,13 @@ Json state_json(const PipelineOptions& state) {
                                        })},
        {"depth_format", or_null(state.depth_format)},
        {"samples", or_null(state.samples)},
-       {"alpha_to_coverage", state.alpha_to_coverage},
+       {"alpha_to_coverage", state.alpha_to_coverage.value()},
        {"topology", or_null(state.topology)},
        {"patch_points", or_null(state.patch_points)},
        {"views", or_null(state.views)},
-       {"foveation", state.foveation},
+       {"foveation", state.foveation.value()},
        {"subpass_inputs", state.subpass_inputs == SubpassInputs::Tile ? Json() : Json("memory")},
-       {"robust_access", state.robust_access}});
+       {"robust_access", state.robust_access.value()}});
 }
 
 Json settings_json(const Settings& settings) {
@@ -218,57 +179,8 @@ Json settings_json(const Settings& settings) {
                      {"channels", table_of(settings.channels)},
                      {"trips", settings.trips},
                      {"state", state_json(settings.state)}});
-  object["relaxed_as_half"] = settings.relaxed_as_half;
+  object["relaxed_as_half"] = settings.relaxed_as_half.value();
   return object;
-}
-
-Settings settings_of(const Request& request) {
-  const CompileOptions& options = request.options;
-  Settings settings{request.targets,         options.compiler,
-                    options.include_folders, options.defines,
-                    options.flags,           request.wave_size,
-                    request.constants,       request.pins,
-                    request.channels,        {},
-                    options.relaxed_as_half, request.pipeline};
-  if (request.trips.assumed != TripOptions().assumed) {
-    settings.trips.push_back(std::to_string(request.trips.assumed));
-  }
-  for (const auto& [file, line, trips] : request.trips.settings) {
-    settings.trips.push_back(fmt::format("{}:{}={}", file, line, trips));
-  }
-  return settings;
-}
-
-void apply_settings(const Settings& settings, const std::string& folder, Request& request) {
-  Request own{
-      .options = {.defines = settings.defines, .include_folders = settings.include_folders}};
-  apply_compiler_command(settings.flags, own);
-  if (!own.inputs.empty()) {
-    throw Error(Status::InputFailed,
-                "`" + own.inputs.front().path + "` is among the flags, but is no flag");
-  }
-  CompileOptions& options = request.options;
-  request.targets = settings.targets.empty() ? request.targets : settings.targets;
-  options.compiler = options.compiler ? options.compiler : settings.compiler;
-  for (const std::string& include : own.options.include_folders) {
-    options.include_folders.push_back(
-        (std::filesystem::path(folder) / with_forward_slashes(include)).lexically_normal());
-  }
-  fill_defines(own.options.defines, options.defines);
-  options.flags.insert(options.flags.begin(), own.options.flags.begin(), own.options.flags.end());
-  options.relaxed_as_half |= settings.relaxed_as_half;
-  request.wave_size = request.wave_size ? request.wave_size : settings.wave_size;
-  fill_settings(settings.constants, request.constants);
-  fill_settings(settings.pins, request.pins);
-  fill_settings(settings.channels, request.channels);
-  for (const std::string& trips : settings.trips) {
-    add_trips(with_forward_slashes(trips), own.trips);
-  }
-  TripOptions& trips = request.trips;
-  trips.assumed = trips.assumed == TripOptions().assumed ? own.trips.assumed : trips.assumed;
-  trips.settings.insert(trips.settings.begin(), own.trips.settings.begin(),
-                        own.trips.settings.end());
-  fill_state(settings.state, request.pipeline);
 }
 
 std::vector<Setting> read_named_values(Fields& fields, const std::string& key) {

@@ -19,6 +19,17 @@ std::string with_forward_slashes(std::string path);
 /// The settings that would give this request.
 Settings settings_of(const Request& request);
 
+/// The reverse, for settings that resolve_settings() has passed.
+void set_settings(Settings settings, Request& request);
+
+/// With the defines and include folders among its flags moved to their own fields, and with its
+/// include folders starting at `folder`. Throws Error if a flag or a number of trips is bad.
+Settings resolve_settings(Settings settings, const std::string& folder);
+
+/// `defines` without those whose names `overriding` has too.
+std::vector<std::string> without_overridden(std::vector<std::string> defines,
+                                            const std::vector<std::string>& overriding);
+
 /// A table whose values are texts, numbers, truth values or lists of numbers.
 std::vector<Setting> read_named_values(Fields& fields, const std::string& key);
 

@@ -65,7 +65,7 @@ Workload read_workload(Fields& revision) {
   read_sizes("resolution", read_resolution, workload.resolution);
   workload.vertices = fields->whole("vertices");
   workload.elements = fields->whole("elements");
-  workload.seed = fields->whole("seed").value_or(workload.seed);
+  workload.seed = fields->whole("seed");
   workload.values = read_named_values(*fields, "values");
   workload.files = read_named_values(*fields, "files");
   fields->finish();
@@ -87,7 +87,7 @@ Json workload_json(const Workload& workload) {
     object["elements"] = *workload.elements;
   }
   if (workload.seed != Workload().seed) {
-    object["seed"] = workload.seed;
+    object["seed"] = workload.seed.value();
   }
   for (const auto& [name, value] : workload.values) {
     object["values"][name] = value;

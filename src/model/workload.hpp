@@ -9,6 +9,9 @@ namespace shaderlens {
 /// From the table `workload`, if there is one.
 Workload read_workload(Fields& revision);
 
+/// As merge_settings().
+Workload merge_workloads(Workload first, const Workload& fallback);
+
 /// Without what is left to its default.
 Json workload_json(const Workload& workload);
 

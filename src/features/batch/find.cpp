@@ -1,6 +1,4 @@
 // Finds the shaders in folders, and the files that patterns name.
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <set>
 
@@ -8,7 +6,6 @@
 #include "base/text.hpp"
 #include "compile/sources/file_access.hpp"
 #include "features/batch/plan.hpp"
-#include "model/settings.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens::batch {
@@ -60,50 +57,14 @@ void walk(const fs::path& folder, const std::function<bool(const fs::path&)>& wa
   }
 }
 
-std::vector<std::string> without(std::vector<std::string> paths,
-                                 const std::vector<std::string>& excluded) {
-  std::erase_if(paths, [&](const std::string& path) {
-    return std::ranges::any_of(
-        excluded, [&](const std::string& pattern) { return fits_part_of(pattern, path); });
-  });
+std::vector<std::string> without(std::vector<std::string> paths, const Exclusion& excluded) {
+  std::erase_if(paths, [&](const std::string& path) { return excluded.has(path); });
   return paths;
-}
-
-using Parts = std::vector<std::string>;
-
-Parts parts_of(const fs::path& path) {
-  Parts parts(path.begin(), path.end());
-  std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
-  return parts;
-}
-
-/// A part that is `**` stands for any number of parts.
-bool fits(const Parts& pattern, const Parts& path) {
-  // How many parts of the path the pattern's parts so far can stand for.
-  std::vector<bool> reached(path.size() + 1);
-  reached.front() = true;
-  for (const std::string& part : pattern) {
-    std::vector<bool> next(reached.size());
-    for (size_t count = 0; count < reached.size(); ++count) {
-      if (part == "**") {
-        next[count] = reached[count] || (count > 0 && next[count - 1]);
-      } else if (count > 0 && reached[count - 1]) {
-        next[count] = fnmatch(part.c_str(), path[count - 1].c_str(), FNM_CASEFOLD) == 0;
-      }
-    }
-    reached = next;
-  }
-  return reached.back();
 }
 
 }  // namespace
 
-bool fits_part_of(const std::string& pattern, const std::string& path) {
-  return fits(parts_of("**/" + with_forward_slashes(pattern) + "/**"), parts_of(path));
-}
-
-std::vector<std::string> find_shaders(const fs::path& path,
-                                      const std::vector<std::string>& excluded) {
+std::vector<std::string> find_shaders(const fs::path& path, const Exclusion& excluded) {
   std::error_code ignored;
   if (!fs::is_directory(path, ignored)) {
     return without({path}, excluded);
@@ -114,13 +75,12 @@ std::vector<std::string> find_shaders(const fs::path& path,
 }
 
 std::vector<std::string> find_matching(const fs::path& folder, const std::string& pattern,
-                                       const std::vector<std::string>& excluded) {
+                                       const Exclusion& excluded) {
   const size_t slash = pattern.rfind('/', pattern.find_first_of("*?"));
   const size_t fixed = slash == std::string::npos ? 0 : slash + 1;
   const fs::path start = in_any_case(folder / pattern.substr(0, fixed) / ".");
-  const Parts rest = parts_of(pattern.substr(fixed));
   const auto wants = [&](const fs::path& path) {
-    return fits(rest, parts_of(path.lexically_normal().lexically_relative(start)));
+    return fits_whole(pattern.substr(fixed), path.lexically_normal().lexically_relative(start));
   };
   std::vector<std::string> found;
   walk(start, wants, found);

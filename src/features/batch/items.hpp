@@ -15,13 +15,23 @@ std::vector<BatchItem> analyze_work(const Work& work, bool with_lines);
 /// The same for work that cannot start.
 std::vector<BatchItem> failed_work(const Work& work, const Error& error);
 
+using PathChange = std::function<std::string(const std::string&)>;
+
+/// Changes each path that the item has, but for those within messages.
+void change_paths(BatchItem& item, const PathChange& change);
+
+/// With no path that tells where the project is on this machine. `roots` are its folders.
+BatchItem without_absolute_paths(BatchItem item, const std::vector<PatternRoot>& roots);
+
 Json item_json(const BatchItem& item);
+Json scope_json(const BatchScope& scope);
 
 /// Throws Json::exception if it is no item.
 BatchItem item_from_json(const Json& object);
 
 struct SavedBatch {
   Shard shard;
+  std::optional<BatchScope> scope;
   std::vector<BatchItem> items;
 };
 

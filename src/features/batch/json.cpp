@@ -82,6 +82,38 @@ Diagnostic diagnostic_from_json(const Json& object) {
   return diagnostic;
 }
 
+constexpr std::array<std::string_view, 3> source_kinds = {"file", "folder", "manifest"};
+
+BatchScope scope_from_json(const Json& object) {
+  BatchScope scope{.excluded = object.at("excluded"),
+                   .targets = object.at("targets"),
+                   .entry = object.at("entry")};
+  for (const Json& source : object.at("sources")) {
+    const auto* kind = std::ranges::find(source_kinds, source.at("kind").get<std::string>());
+    if (kind == source_kinds.end()) {
+      throw Json::other_error::create(0, "a source is of no known kind", nullptr);
+    }
+    scope.sources.push_back({source.at("path"),
+                             static_cast<BatchSource::Kind>(kind - source_kinds.begin()),
+                             source.at("begin"), source.at("end"), source.at("targets")});
+  }
+  if (scope.sources.empty()) {
+    throw Json::other_error::create(0, "its scope has no source", nullptr);
+  }
+  for (const Json& budget : object.at("budgets")) {
+    scope.budgets.push_back({budget.at("match"), budget.at("target"), budget.at("stage"),
+                             budget.at("limits"), budget.at("file"), budget.at("line")});
+  }
+  return scope;
+}
+
+bool has_same_budgets(const BatchScope& one, const BatchScope& other) {
+  const auto terms = [](const Budget& budget) {
+    return std::tie(budget.match, budget.target, budget.stage, budget.limits);
+  };
+  return std::ranges::equal(one.budgets, other.budgets, {}, terms, terms);
+}
+
 void check_same_compilers(const std::vector<BatchItem>& items) {
   std::map<std::string, const BatchItem*> first_by_target;
   std::map<std::string, std::string> frontends;
@@ -129,7 +161,30 @@ Json batch::item_json(const BatchItem& item) {
   if (item.time) {
     object["time"] = *item.time;
   }
+  if (item.origin) {
+    object["origin"] = {{"manifest", item.origin->manifest},
+                        {"has_named_target", item.origin->has_named_target}};
+  }
   return object;
+}
+
+Json batch::scope_json(const BatchScope& scope) {
+  const auto source_json = [](const BatchSource& source) {
+    return Json{{"path", source.path},
+                {"kind", source_kinds.at(static_cast<size_t>(source.kind))},
+                {"begin", source.begin},
+                {"end", source.end},
+                {"targets", source.targets}};
+  };
+  const auto budget_json = [](const Budget& budget) {
+    return Json{{"match", budget.match},   {"target", budget.target}, {"stage", budget.stage},
+                {"limits", budget.limits}, {"file", budget.file},     {"line", budget.line}};
+  };
+  return {{"sources", array_of(scope.sources, source_json)},
+          {"excluded", scope.excluded},
+          {"targets", scope.targets},
+          {"entry", scope.entry},
+          {"budgets", array_of(scope.budgets, budget_json)}};
 }
 
 BatchItem batch::item_from_json(const Json& object) {
@@ -147,6 +202,10 @@ BatchItem batch::item_from_json(const Json& object) {
                  .costs = compilers.at("costs")};
   if (object.contains("time")) {
     item.time = object.at("time").get<double>();
+  }
+  if (object.contains("origin")) {
+    const Json& origin = object.at("origin");
+    item.origin = ItemOrigin{origin.at("manifest"), origin.at("has_named_target")};
   }
   if (item.files.empty()) {
     throw Json::other_error::create(0, "an item has no file", nullptr);
@@ -184,6 +243,9 @@ batch::SavedBatch batch::read_batch(const std::string& path) {
     if (root.at("schema") != 1) {
       throw Json::other_error::create(0, "its schema is not 1", nullptr);
     }
+    if (root.contains("scope")) {
+      saved.scope = scope_from_json(root.at("scope"));
+    }
     if (root.contains("shard")) {
       saved.shard = {root.at("shard").at("index"), root.at("shard").at("count")};
     }
@@ -197,13 +259,9 @@ batch::SavedBatch batch::read_batch(const std::string& path) {
   return saved;
 }
 
-bool is_batch_result(const std::string& path) {
-  return is_manifest(path) &&
-         decode_text(read_file(path, limits::result_bytes)).find("\"items\"") != std::string::npos;
-}
-
-std::vector<BatchItem> merge_batches(const std::vector<std::string>& paths) {
+BatchResults read_batch_results(const std::vector<std::string>& paths) {
   std::vector<BatchItem> items;
+  std::optional<BatchScope> scope;
   std::set<unsigned> seen;
   unsigned count = 0;
   for (const std::string& path : paths) {
@@ -220,6 +278,10 @@ std::vector<BatchItem> merge_batches(const std::vector<std::string>& paths) {
       throw Error(Status::WrongUsage, fmt::format("shard {}/{} is given twice", index, count),
                   path);
     }
+    if (scope && saved.scope && !has_same_budgets(*scope, *saved.scope)) {
+      throw Error(Status::WrongUsage, "this shard has other budgets than those before it", path);
+    }
+    scope = scope ? scope : saved.scope;
     std::ranges::move(saved.items, std::back_inserter(items));
   }
   for (unsigned index = 1; index <= count; ++index) {
@@ -234,7 +296,11 @@ std::vector<BatchItem> merge_batches(const std::vector<std::string>& paths) {
     }
   }
   check_same_compilers(items);
-  return items;
+  return {scope ? *scope : batch::scope_around(items), std::move(items)};
+}
+
+std::vector<BatchItem> merge_batches(const std::vector<std::string>& paths) {
+  return read_batch_results(paths).items;
 }
 
 }  // namespace shaderlens

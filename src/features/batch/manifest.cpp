@@ -58,23 +58,32 @@ Input read_stage(Fields& fields) {
           fields.text("entry").value_or(""), fields.text("profile").value_or("")};
 }
 
-void settle(Fields& fields, Settings settings, const fs::path& folder, Request& request) {
+/// What all the entries of a manifest share.
+struct Manifest {
+  fs::path folder;
+  Settings settings;
+  Exclusion excluded;
+};
+
+Settings read_resolved_settings(Fields& fields, const fs::path& folder) {
+  Settings settings = read_settings(fields);
   for (std::string& include : settings.include_folders) {
     include = fs::absolute(in_any_case(folder / with_forward_slashes(include)));
   }
-  // The targets that are there come first, as all else does.
-  settings.targets = request.targets.empty() ? settings.targets : request.targets;
   try {
-    apply_settings(settings, folder, request);
-    canonical_targets(request.targets);
+    canonical_targets(settings.targets);
+    return resolve_settings(std::move(settings), folder);
   } catch (const Error& error) {
     fields.refuse("", error.what());
   }
 }
 
-Group read_group(Fields& fields, const fs::path& folder, const BatchOptions& options) {
-  Group group{fields.text("name").value_or(""), options.request, read_matrix(fields)};
-  settle(fields, read_settings(fields), folder, group.request);
+Group read_group(Fields& fields, const Manifest& manifest, const Request& given) {
+  const fs::path& folder = manifest.folder;
+  Group group{fields.text("name").value_or(""), given, read_matrix(fields)};
+  const Settings entry = read_resolved_settings(fields, folder);
+  set_settings(merge_settings(settings_of(given), merge_settings(entry, manifest.settings)),
+               group.request);
   std::vector<Input>& inputs = group.request.inputs;
   if (std::optional<std::vector<Fields>> stages = fields.tables("stages")) {
     if (stages->empty() || fields.has("file")) {
@@ -84,18 +93,18 @@ Group read_group(Fields& fields, const fs::path& folder, const BatchOptions& opt
     for (Fields& stage : *stages) {
       Input& input = inputs.emplace_back(read_stage(stage));
       input.path = in_any_case(folder / input.path);
-      input.defines = stage.texts("defines");
+      input.defines = without_overridden(stage.texts("defines"), given.options.defines);
       stage.finish();
     }
   } else {
     inputs = {read_stage(fields)};
     const std::string& file = inputs.front().path;
     const bool is_pattern = file.find_first_of("*?") != std::string::npos;
-    const auto find = [&](const std::vector<std::string>& excluded) {
+    const auto find = [&](const Exclusion& excluded) {
       return is_pattern ? find_matching(folder, file, excluded)
                         : find_shaders(in_any_case(folder / file), excluded);
     };
-    group.paths = find(options.excluded);
+    group.paths = find(manifest.excluded);
     if (group.paths.empty() && find({}).empty()) {
       fields.refuse("file", "no shader fits `" + file + "`");
     }
@@ -108,16 +117,18 @@ Group read_group(Fields& fields, const fs::path& folder, const BatchOptions& opt
 }  // namespace
 
 std::vector<Group> read_manifest(const std::string& path, const BatchOptions& options) {
+  if (const DocumentKind kind = kind_of_document(path);
+      kind == DocumentKind::BatchResults || kind == DocumentKind::Baseline ||
+      kind == DocumentKind::Result || kind == DocumentKind::Profile) {
+    throw Error(Status::InputFailed, "this is a result, not a manifest", path);
+  }
   const Document document = parse_document(read_file(path), path);
   const fs::path folder = fs::path(path).parent_path();
   Fields fields(document);
-  if (fields.has("items") || fields.has("results")) {
-    fields.refuse("", "this is a result, not a manifest");
-  }
   fields.check_format(1);
-  const Settings shared = read_settings(fields);
-  BatchOptions own = options;
-  std::ranges::copy(fields.texts("exclude"), std::back_inserter(own.excluded));
+  Manifest manifest{
+      folder, read_resolved_settings(fields, folder), {options.excluded, {full_path(folder)}}};
+  std::ranges::copy(fields.texts("exclude"), std::back_inserter(manifest.excluded.patterns));
   std::vector<Fields> shaders = fields.tables("shaders").value_or(std::vector<Fields>());
   fields.raw("budgets");
   fields.finish();
@@ -126,8 +137,7 @@ std::vector<Group> read_manifest(const std::string& path, const BatchOptions& op
   }
   std::vector<Group> groups;
   for (Fields& entry : shaders) {
-    Group group = read_group(entry, folder, own);
-    settle(fields, shared, folder, group.request);
+    Group group = read_group(entry, manifest, options.request);
     if (!group.request.inputs.empty()) {
       groups.push_back(std::move(group));
     }

@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/limits.hpp"
-#include "base/text.hpp"
 #include "shaderlens/targets.hpp"
 
 namespace shaderlens::batch {
@@ -38,21 +38,21 @@ void choose(const std::vector<Axis>& matrix, size_t number, Work& work) {
 
 }  // namespace
 
-Plan::Plan(const BatchOptions& options) {
-  for (const std::string& path : options.paths) {
+Plan::Plan(const BatchOptions& options) : sources_(sources_of(options.paths)) {
+  const std::vector<PatternRoot> roots = roots_of(sources_);
+  for (size_t index = 0; index < sources_.size(); ++index) {
+    const std::string& path = options.paths[index];
     if (is_capture(path)) {
       if (Group group = group_of_capture(path, options.request); !group.pipelines.empty()) {
-        add(std::move(group), options.request.targets);
+        add(std::move(group));
       }
-    } else if (is_manifest(path)) {
-      for (Group& group : read_manifest(path, options)) {
-        add(std::move(group), options.request.targets);
-      }
+    } else if (sources_[index].kind == BatchSource::Kind::Manifest) {
+      add_manifest(options, sources_[index]);
     } else if (Group group{.request = options.request,
-                           .paths = find_shaders(path, options.excluded)};
+                           .paths = find_shaders(path, {options.excluded, roots[index]})};
                !group.paths.empty()) {
       group.request.inputs.resize(1);
-      add(std::move(group), options.request.targets);
+      add(std::move(group));
     }
   }
   if (size() == 0) {
@@ -61,9 +61,19 @@ Plan::Plan(const BatchOptions& options) {
   }
 }
 
-void Plan::add(Group group, const std::vector<std::string>& named_targets) {
-  std::vector<std::string>& targets = group.request.targets;
-  targets = canonical_targets(named_targets.empty() ? targets : named_targets);
+void Plan::add_manifest(const BatchOptions& options, BatchSource& source) {
+  std::set<std::string> targets;
+  source.begin = size();
+  for (Group& group : read_manifest(source.path, options)) {
+    add(std::move(group));
+    targets.insert(groups_.back().request.targets.begin(), groups_.back().request.targets.end());
+  }
+  source.end = size();
+  source.targets.assign(targets.begin(), targets.end());
+}
+
+void Plan::add(Group group) {
+  group.request.targets = canonical_targets(group.request.targets);
   const size_t inputs = std::max({group.paths.size(), group.pipelines.size(), size_t{1}});
   ends_.push_back(size() + (inputs * permutations_of(group)));
   groups_.push_back(std::move(group));
@@ -109,9 +119,23 @@ Work Plan::work(size_t order) const {
 
 namespace shaderlens {
 
-bool is_manifest(const std::string& path) {
-  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
-  return (extension == ".toml" || extension == ".json") && !is_project(path);
+BatchScope scope_of(const BatchOptions& options) {
+  const Request& request = options.request;
+  BatchScope scope{.sources = batch::sources_of(options.paths),
+                   .excluded = options.excluded,
+                   .targets = canonical_targets(request.targets),
+                   .entry = request.inputs.empty() ? "" : request.inputs.front().entry};
+  if (std::ranges::count(scope.sources, BatchSource::Kind::Manifest, &BatchSource::kind) != 0) {
+    BatchOptions as_written = options;
+    as_written.request.targets.clear();
+    scope.sources = batch::Plan(as_written).sources();
+  }
+  for (const BatchSource& source : scope.sources) {
+    if (source.kind == BatchSource::Kind::Manifest) {
+      std::ranges::move(read_budgets(source.path), std::back_inserter(scope.budgets));
+    }
+  }
+  return scope;
 }
 
 }  // namespace shaderlens

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "features/batch/patterns.hpp"
 #include "shaderlens/batch.hpp"
 #include "shaderlens/capture.hpp"
 
@@ -48,10 +49,13 @@ class Plan {
   [[nodiscard]] Work work(size_t order) const;
   /// All that are named, perhaps many times. Projects may have others.
   [[nodiscard]] std::vector<std::string> targets() const;
+  [[nodiscard]] const std::vector<BatchSource>& sources() const { return sources_; }
 
  private:
-  void add(Group group, const std::vector<std::string>& named_targets);
+  void add(Group group);
+  void add_manifest(const BatchOptions& options, BatchSource& source);
 
+  std::vector<BatchSource> sources_;
   std::vector<Group> groups_;
   /// For each group, the order that follows its last.
   std::vector<size_t> ends_;
@@ -67,16 +71,10 @@ Group group_of_capture(const std::string& path, const Request& request);
 void open_captured_work(Work& work);
 
 /// The shaders and projects in a folder and below, in order; or the path itself if it is no folder.
-std::vector<std::string> find_shaders(const std::filesystem::path& path,
-                                      const std::vector<std::string>& excluded);
+std::vector<std::string> find_shaders(const std::filesystem::path& path, const Exclusion& excluded);
 
 /// The same for the files that fit a pattern, which starts at `folder`.
 std::vector<std::string> find_matching(const std::filesystem::path& folder,
-                                       const std::string& pattern,
-                                       const std::vector<std::string>& excluded);
-
-/// Whether a pattern with `*`, `?` and `[...]` fits some whole parts of the path in a row:
-/// `*.frag`, `water/*.hlsl` or `third_party`. Letter case and the kind of slash do not matter.
-bool fits_part_of(const std::string& pattern, const std::string& path);
+                                       const std::string& pattern, const Exclusion& excluded);
 
 }  // namespace shaderlens::batch

@@ -12,6 +12,7 @@
 #include "output/views.hpp"
 #include "shaderlens/analyze.hpp"
 #include "shaderlens/batch.hpp"
+#include "shaderlens/files.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
@@ -103,6 +104,7 @@ ItemStatus status_of(const std::vector<Diagnostic>& diagnostics) {
 
 void add_items(const Request& request, const Report& report, bool with_lines,
                std::vector<BatchItem>& items) {
+  std::ranges::for_each(report.files_read, note_read);
   for (const std::string& target : request.targets) {
     BatchItem& item = items.emplace_back();
     item.target = target;

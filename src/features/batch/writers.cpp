@@ -87,14 +87,23 @@ class TextWriter : public BatchWriter {
 /// An item a line. With a frame, it is the data of that page.
 class JsonWriter : public BatchWriter {
  public:
-  JsonWriter(std::ostream& stream, Shard shard, std::optional<PageFrame> frame)
-      : stream_(stream), shard_(shard), frame_(std::move(frame)) {}
+  JsonWriter(std::ostream& stream, Shard shard, std::optional<BatchScope> scope,
+             std::optional<PageFrame> frame)
+      : stream_(stream), shard_(shard), scope_(std::move(scope)), frame_(std::move(frame)) {
+    std::ranges::copy_if(
+        scope_ ? batch::roots_of(scope_->sources) : std::vector<batch::PatternRoot>(),
+        std::back_inserter(roots_), [&](const batch::PatternRoot& root) {
+          return roots_.empty() || roots_.back().folder != root.folder;
+        });
+  }
 
   void add(const BatchItem& item) override {
     stream_ << (has_started_ ? ",\n" : opening());
     has_started_ = true;
-    const std::string json = compact_json(batch::item_json(item));
-    stream_ << (frame_ ? safe_in_script(json) : json);
+    // People attach pages to public reports of bugs.
+    stream_ << (frame_ ? safe_in_script(compact_json(
+                             batch::item_json(batch::without_absolute_paths(item, roots_))))
+                       : compact_json(batch::item_json(item)));
   }
 
   void finish() override {
@@ -105,12 +114,16 @@ class JsonWriter : public BatchWriter {
   [[nodiscard]] std::string opening() const {
     const std::string shard =
         fmt::format(R"("shard":{{"index":{},"count":{}}},)", shard_.index, shard_.count);
-    return fmt::format("{}{{\"schema\":1,{}\"items\":[\n", frame_ ? frame_->before : "",
-                       shard_.count > 1 ? shard : "");
+    const std::string scope =
+        scope_ && !frame_ ? "\"scope\":" + compact_json(batch::scope_json(*scope_)) + "," : "";
+    return fmt::format("{}{{\"schema\":1,{}{}\"items\":[\n", frame_ ? frame_->before : "",
+                       shard_.count > 1 ? shard : "", scope);
   }
 
   std::ostream& stream_;
   Shard shard_;
+  std::optional<BatchScope> scope_;
+  std::vector<batch::PatternRoot> roots_;
   std::optional<PageFrame> frame_;
   bool has_started_ = false;
 };
@@ -157,12 +170,13 @@ class CsvWriter : public BatchWriter {
 }  // namespace
 
 std::unique_ptr<BatchWriter> BatchWriter::create(BatchFormat format, Shard shard,
-                                                 std::ostream& stream) {
+                                                 std::ostream& stream,
+                                                 const std::optional<BatchScope>& scope) {
   switch (format) {
     case BatchFormat::AsJson:
-      return std::make_unique<JsonWriter>(stream, shard, std::nullopt);
+      return std::make_unique<JsonWriter>(stream, shard, scope, std::nullopt);
     case BatchFormat::AsHtml:
-      return std::make_unique<JsonWriter>(stream, shard, read_page("batch"));
+      return std::make_unique<JsonWriter>(stream, shard, scope, read_page("batch"));
     case BatchFormat::AsCsv:
       return std::make_unique<CsvWriter>(stream);
     case BatchFormat::AsText:

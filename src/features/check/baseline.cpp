@@ -1,51 +1,64 @@
 // A baseline's file: the JSON of a batch with its lines, less what would change for no reason.
-#include <filesystem>
+#include <fcntl.h>
+#include <sys/file.h>
 
-#include "base/files.hpp"
+#include <algorithm>
+#include <filesystem>
+#include <ostream>
+
+#include "base/file_descriptor.hpp"
 #include "features/batch/items.hpp"
+#include "features/check/coverage.hpp"
 #include "shaderlens/check.hpp"
+#include "shaderlens/files.hpp"
 
 namespace shaderlens {
 namespace {
 
 namespace fs = std::filesystem;
 
-void change_paths(BatchItem& item, const std::function<std::string(const std::string&)>& change) {
-  for (std::string& file : item.files) {
-    file = change(file);
-  }
-  for (ShaderSummary& shader : item.shaders) {
-    shader.file = change(shader.file);
-    for (LineSummary& line : shader.lines) {
-      line.file = change(line.file);
-    }
-  }
+/// Turns a path that starts at `folder` into one that starts at the working folder.
+batch::PathChange starting_here(const fs::path& folder) {
+  return [folder, here = fs::current_path()](const std::string& file) {
+    const fs::path full = batch::full_path(folder / file);
+    return batch::path_within(full, here).value_or(full.lexically_proximate(here)).string();
+  };
+}
+
+bool has_contents(const std::string& path) {
+  return fs::exists(path) && !(fs::is_regular_file(path) && fs::is_empty(path));
 }
 
 }  // namespace
 
 std::vector<BatchItem> read_baseline(const std::string& path) {
   std::vector<BatchItem> items = batch::read_batch(path).items;
-  const fs::path folder = fs::absolute(path).parent_path();
-  const fs::path here = fs::current_path();
+  const batch::PathChange change = starting_here(batch::full_path(path).parent_path());
   for (BatchItem& item : items) {
-    change_paths(item, [&](const std::string& file) {
-      return (folder / file).lexically_normal().lexically_proximate(here);
-    });
+    batch::change_paths(item, change);
   }
   return items;
 }
 
+void require_baseline_or_nothing(const std::string& path) {
+  if (has_contents(path) && kind_of_document(path) != DocumentKind::Baseline) {
+    throw Error(Status::WrongUsage, "this is no baseline, so --update will not replace it", path);
+  }
+}
+
 void write_baseline(const std::string& path, const std::vector<BatchItem>& items) {
-  const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
+  require_baseline_or_nothing(path);
+  const fs::path folder = batch::full_path(path).parent_path();
   std::string text = R"({"schema":1,"items":[)";
   const char* separator = "\n";
   for (BatchItem item : items) {
-    if (item.status != ItemStatus::Ok) {
+    if (item.status != ItemStatus::Ok && item.status != ItemStatus::Unsupported) {
       continue;
     }
-    change_paths(item, [&](const std::string& file) {
-      return fs::absolute(file).lexically_normal().lexically_proximate(folder);
+    batch::change_paths(item, [&](const std::string& file) {
+      return batch::path_within(file, folder)
+          .value_or(batch::full_path(file).lexically_proximate(folder))
+          .string();
     });
     Json object = batch::item_json(item);
     for (const char* field : {"order", "message", "diagnostics"}) {
@@ -53,7 +66,71 @@ void write_baseline(const std::string& path, const std::vector<BatchItem>& items
     }
     text += std::exchange(separator, ",\n") + compact_json(object);
   }
-  replace_file(path, text + "\n]}\n");
+  write_whole(path, [&](std::ostream& stream) { stream << text << "\n]}\n"; });
+}
+
+std::vector<BatchItem> update_baseline(const std::string& path, std::vector<BatchItem> items,
+                                       const BatchScope& scope) {
+  // The steps of a parallel build may each update their own part.
+  const fs::path folder = checks::real_path(path).parent_path();
+  const FileDescriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC),
+                            "open the folder of " + path);
+  flock(lock.number(), LOCK_EX);
+  require_baseline_or_nothing(path);
+  const std::vector<BatchItem> old =
+      has_contents(path) ? read_baseline(path) : std::vector<BatchItem>();
+  const checks::Coverage coverage(scope, items);
+  const checks::BaselinePairs pairs = checks::pair_with_baseline(items, old, coverage);
+  const batch::PathChange change = starting_here(fs::current_path());
+  for (BatchItem& item : items) {
+    item.origin = coverage.origin_of(item);
+    batch::change_paths(item, change);
+  }
+  for (const BatchItem* kept : pairs.uncovered) {
+    items.push_back(*kept);
+  }
+  // So that the file does not depend on the order of the updates, or on where they ran.
+  using SortKey = std::tuple<fs::path, std::string, std::string, std::string, std::string>;
+  std::multimap<SortKey, BatchItem*> sorted;
+  for (BatchItem& item : items) {
+    sorted.emplace(SortKey(batch::full_path(item.files.front()), item.label, item.entry,
+                           item.permutation, item.target),
+                   &item);
+  }
+  std::vector<BatchItem> whole;
+  for (const auto& [key, item] : sorted) {
+    whole.push_back(std::move(*item));
+  }
+  write_baseline(path, whole);
+  return whole;
+}
+
+void find_sources_of(BatchResults& results, const std::string& saved) {
+  const auto has_sources = [&](const fs::path& folder) {
+    return std::ranges::any_of(results.items, [&](const BatchItem& item) {
+      std::error_code ignored;
+      return fs::exists(folder / item.files.front(), ignored);
+    });
+  };
+  if (has_sources(".")) {
+    return;
+  }
+  fs::path folder = batch::full_path(saved).parent_path();
+  for (; !has_sources(folder); folder = folder.parent_path()) {
+    if (!folder.has_relative_path()) {
+      return;
+    }
+  }
+  const batch::PathChange change = starting_here(folder);
+  for (BatchItem& item : results.items) {
+    batch::change_paths(item, change);
+  }
+  for (BatchSource& source : results.scope.sources) {
+    source.path = change(source.path);
+  }
+  for (Budget& budget : results.scope.budgets) {
+    budget.file = change(budget.file);
+  }
 }
 
 }  // namespace shaderlens

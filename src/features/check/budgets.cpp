@@ -1,53 +1,46 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "base/fields.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
-#include "features/batch/plan.hpp"
 #include "features/check/metrics.hpp"
-#include "shaderlens/batch.hpp"
-#include "shaderlens/names.hpp"
-#include "shaderlens/targets.hpp"
 
 namespace shaderlens {
 namespace {
 
-Budget read_budget(Fields& fields) {
-  Budget budget{fields.text("match").value_or("*"), fields.text("target").value_or("")};
-  if (const std::optional<Stage> stage = fields.choice("stage", stage_named)) {
-    budget.stage = name_of(*stage);
-  }
-  try {
-    budget.target = budget.target.empty() || budget.target == "all"
-                        ? ""
-                        : canonical_targets({budget.target}).front();
-  } catch (const Error& error) {
-    fields.refuse("target", error.what());
-  }
-  for (const std::string& metric : check_metrics()) {
-    if (const std::optional<double> limit = fields.number(metric)) {
-      budget.limits[metric] = *limit;
-    }
-  }
-  if (fields.flag("no_spills")) {
-    budget.limits["spills"] = 0;
-  }
-  fields.finish();
-  if (budget.limits.empty()) {
-    fields.refuse(
-        "", fmt::format("it limits nothing; give any of {}", fmt::join(check_metrics(), ", ")));
-  }
-  return budget;
+bool fits_file(const Budget& budget, const std::string& file, const checks::Coverage& coverage) {
+  const std::filesystem::path folder = batch::full_path(budget.file).parent_path();
+  const bool is_beside = !budget.file.empty() && batch::path_within(file, folder);
+  return batch::fits_below(budget.match,
+                           is_beside ? batch::PatternRoot{folder} : coverage.root_of(file), file);
 }
 
-bool applies(const Budget& budget, const BatchItem& item, const ShaderSummary& shader) {
-  return (budget.target.empty() || budget.target == item.target) &&
-         (budget.stage.empty() || budget.stage == shader.stage) &&
-         (batch::fits_part_of(budget.match, shader.file) ||
-          batch::fits_part_of(budget.match, item.label));
+/// On whichever target.
+bool fits_shader(const Budget& budget, const BatchItem& item, const ShaderSummary& shader,
+                 const checks::Coverage& coverage) {
+  return (budget.stage.empty() || budget.stage == shader.stage) &&
+         (batch::fits_part_of(budget.match, item.label) ||
+          fits_file(budget, shader.file, coverage));
+}
+
+bool fits_target(const Budget& budget, const BatchItem& item) {
+  return budget.target.empty() || budget.target == item.target;
+}
+
+/// Whether it is known to fit a shader that this run was not asked for.
+bool is_for_another_run(const Budget& budget, const std::vector<BatchItem>& items,
+                        const checks::Coverage& coverage,
+                        const std::vector<const BatchItem*>& uncovered) {
+  const auto fits_item = [&](const BatchItem& item) {
+    return std::ranges::any_of(item.shaders, [&](const ShaderSummary& shader) {
+      return fits_shader(budget, item, shader, coverage);
+    });
+  };
+  return std::ranges::any_of(uncovered,
+                             [&](const BatchItem* item) {
+                               return fits_target(budget, *item) && fits_item(*item);
+                             }) ||
+         (coverage.sets_aside(budget.target) && std::ranges::any_of(items, fits_item));
 }
 
 void hold_to(const std::map<std::string, double>& limits, const BatchItem& item,
@@ -80,29 +73,15 @@ void hold_to(const std::map<std::string, double>& limits, const BatchItem& item,
 
 }  // namespace
 
-std::vector<Budget> read_budgets(const std::string& path) {
-  const Document document = parse_document(read_file(path), path);
-  Fields fields(document);
-  fields.check_format(1);
-  std::vector<Budget> budgets;
-  for (Fields& own : fields.tables("budgets").value_or(std::vector<Fields>())) {
-    budgets.push_back(read_budget(own));
-  }
-  // The other fields of a manifest are the batch's to check.
-  if (!fields.has("shaders")) {
-    fields.finish();
-  }
-  return budgets;
-}
-
 void checks::check_budgets(const std::vector<BatchItem>& items, const std::vector<Budget>& budgets,
+                           const Coverage& coverage, const std::vector<const BatchItem*>& uncovered,
                            Checked& checked, std::vector<Finding>& findings) {
   std::set<const Budget*> used;
   for (const BatchItem& item : items) {
     for (const ShaderSummary& shader : item.shaders) {
       std::map<std::string, double> limits;
       for (const Budget& budget : budgets) {
-        if (applies(budget, item, shader)) {
+        if (fits_target(budget, item) && fits_shader(budget, item, shader, coverage)) {
           used.insert(&budget);
           checked.insert(&shader);
           for (const auto& [metric, limit] : budget.limits) {
@@ -114,10 +93,13 @@ void checks::check_budgets(const std::vector<BatchItem>& items, const std::vecto
     }
   }
   for (const Budget& budget : budgets) {
-    if (!used.contains(&budget)) {
+    if (!used.contains(&budget) && !is_for_another_run(budget, items, coverage, uncovered)) {
       findings.push_back({.kind = Finding::Kind::IdleBudget,
+                          .is_fatal = true,
                           .shader = budget.match,
                           .target = budget.target,
+                          .file = budget.file,
+                          .line = budget.line,
                           .message = "no shader fits this budget"});
     }
   }

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
@@ -22,6 +25,33 @@ SavedShader as_saved(const ShaderSummary& shader, bool by_pressure) {
         {line.file, line.line, line.text, by_pressure ? line.registers : line.cost});
   }
   return saved;
+}
+
+/// For a run that compared nothing: budgets must not make it pass if only its targets are to blame.
+void report_other_targets(const BaselinePairs& pairs, const Coverage& coverage,
+                          std::vector<Finding>& findings) {
+  std::set<std::string> targets;
+  const BatchItem* example = nullptr;
+  const bool has_own_target = std::ranges::any_of(pairs.uncovered, [&](const BatchItem* recorded) {
+    return coverage.has_target_of(*recorded);
+  });
+  for (const BatchItem* recorded : pairs.uncovered) {
+    if (recorded->status == ItemStatus::Ok &&
+        (!has_own_target || coverage.has_path_of(*recorded))) {
+      targets.insert(recorded->target);
+      example = recorded;
+    }
+  }
+  if (example != nullptr) {
+    findings.push_back(
+        {.kind = Finding::Kind::Missing,
+         .is_fatal = true,
+         .shader = "the baseline",
+         .file = example->files.front(),
+         .message = fmt::format("none of it was checked, since it is for {}; name that with -t, or "
+                                "record this target with --update",
+                                fmt::join(targets, ", "))});
+  }
 }
 
 }  // namespace
@@ -64,12 +94,6 @@ Finding finding_for(Finding::Kind kind, const BatchItem& item, const ShaderSumma
 
 }  // namespace checks
 
-std::vector<std::string> check_metrics() {
-  std::vector<std::string> names;
-  std::ranges::transform(checks::metrics(), std::back_inserter(names), &checks::Metric::name);
-  return names;
-}
-
 std::string_view name_of(Finding::Kind kind) {
   constexpr std::array names = {"failing", "over_budget", "hurt",        "loops_changed", "helped",
                                 "new",     "missing",     "unsupported", "idle_budget"};
@@ -98,11 +122,24 @@ CheckReport check(const std::vector<BatchItem>& items, const CheckOptions& optio
     }
   }
   checks::Checked checked;
-  checks::check_budgets(items, options.budgets, checked, report.findings);
+  const checks::Coverage coverage(options.scope, items);
+  checks::BaselinePairs pairs;
   if (options.baseline) {
-    checks::check_baseline(items, *options.baseline, options, checked, report.findings);
+    pairs = checks::pair_with_baseline(items, *options.baseline, coverage);
+    checks::check_baseline(items, pairs, options, checked, report.findings);
+    if (checked.empty()) {
+      checks::report_other_targets(pairs, coverage, report.findings);
+    }
   }
+  checks::check_budgets(items, options.budgets, coverage, pairs.uncovered, checked,
+                        report.findings);
   report.checked = checked.size();
+  for (Finding& finding : report.findings) {
+    // A budget from the command line has no place of its own, and SARIF needs one.
+    if (finding.file.empty() && !items.empty()) {
+      finding.file = items.front().files.front();
+    }
+  }
   std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
     return std::pair(finding.kind, !finding.is_fatal);
   });

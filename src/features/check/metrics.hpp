@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "features/check/coverage.hpp"
 #include "shaderlens/check.hpp"
 
 namespace shaderlens::checks {
@@ -16,6 +17,7 @@ struct Metric {
   bool follows_pressure = false;
 };
 
+/// In the order of check_metrics().
 std::span<const Metric> metrics();
 
 /// The lines that have most of it.
@@ -32,8 +34,9 @@ Finding finding_for(Finding::Kind kind, const BatchItem& item,
 /// Both add to the findings, and to `checked` the shaders that they could hold to anything.
 using Checked = std::set<const ShaderSummary*>;
 void check_budgets(const std::vector<BatchItem>& items, const std::vector<Budget>& budgets,
+                   const Coverage& coverage, const std::vector<const BatchItem*>& uncovered,
                    Checked& checked, std::vector<Finding>& findings);
-void check_baseline(const std::vector<BatchItem>& items, const std::vector<BatchItem>& baseline,
+void check_baseline(const std::vector<BatchItem>& items, const BaselinePairs& pairs,
                     const CheckOptions& options, Checked& checked, std::vector<Finding>& findings);
 
 }  // namespace shaderlens::checks

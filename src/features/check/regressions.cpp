@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "features/check/metrics.hpp"
@@ -12,16 +12,6 @@ namespace shaderlens::checks {
 namespace {
 
 using Kind = Finding::Kind;
-
-std::string identity_of(const BatchItem& item) {
-  std::vector<std::string> files;
-  for (const std::string& file : item.files) {
-    std::error_code ignored;
-    files.push_back(std::filesystem::weakly_canonical(std::filesystem::absolute(file), ignored));
-  }
-  return fmt::format("{} {:?} {:?} {:?} {}", files, item.label, item.entry, item.permutation,
-                     item.target);
-}
 
 void require_same_compilers(const BatchItem& before, const BatchItem& after) {
   const auto require = [&](const char* what, const std::string& then, const std::string& now) {
@@ -44,23 +34,55 @@ struct Pair {
   const ShaderSummary& after;
 };
 
-Finding change_in(const Metric& metric, const Pair& pair) {
-  const bool same_waves = pair.before.wave_size == pair.after.wave_size;
-  const bool is_scaled = !same_waves && metric.name == "cost";
-  const double before = is_scaled ? pair.before.cost_per_64_invocations : metric.of(pair.before);
-  const double after = is_scaled ? pair.after.cost_per_64_invocations : metric.of(pair.after);
+/// A metric on both sides, in a unit in which they compare.
+struct Figures {
+  double before = 0;
+  double after = 0;
+  /// Follows the metric's name.
+  const char* unit = "";
+};
+
+/// Nothing if the wave sizes alone account for the difference: the side with fewer lanes has every
+/// wave slot filled, or lacks less than one wave.
+std::optional<Figures> lanes_in_flight(const Pair& pair) {
+  const auto lanes = [](const ShaderSummary& shader) -> double {
+    return shader.waves * shader.wave_size;
+  };
+  const ShaderSummary& fewer = lanes(pair.before) < lanes(pair.after) ? pair.before : pair.after;
+  if (fewer.waves == fewer.max_waves || std::abs(lanes(pair.after) - lanes(pair.before)) <
+                                            std::max(pair.before.wave_size, pair.after.wave_size)) {
+    return std::nullopt;
+  }
+  return Figures{lanes(pair.before), lanes(pair.after), " in lanes"};
+}
+
+/// Nothing if the metric does not compare.
+std::optional<Figures> figures_of(const Metric& metric, const Pair& pair) {
+  const Figures plain{metric.of(pair.before), metric.of(pair.after)};
+  if (pair.before.wave_size == pair.after.wave_size || metric.name == "spills") {
+    return plain;
+  }
+  if (metric.name == "cost") {
+    return Figures{pair.before.cost_per_64_invocations, pair.after.cost_per_64_invocations,
+                   " for 64 invocations"};
+  }
+  // The wave size changes the steps in which registers are given out, how many a value takes, and
+  // how many instructions an operation does. What those come to shows in the occupancy and cost.
+  return metric.name == "occupancy" ? lanes_in_flight(pair) : std::nullopt;
+}
+
+Finding change_in(const Metric& metric, const Figures& figures, const Pair& pair) {
+  const auto& [before, after, unit] = figures;
   const bool is_worse = (after > before) != metric.more_is_better;
   Finding finding = finding_for(is_worse ? Kind::Hurt : Kind::Helped, pair.item, &pair.after);
   finding.metric = metric.name;
   finding.before = before;
   finding.after = after;
-  finding.message =
-      fmt::format("{}{} {} -> {}", metric.name, is_scaled ? " for 64 invocations" : "",
-                  figure(before), figure(after));
+  finding.message = fmt::format("{}{} {} -> {}", metric.name, unit, figure(before), figure(after));
   if (before != 0) {
     finding.message += fmt::format(" ({:+.1f}%)", 100 * (after - before) / before);
   }
-  if (!same_waves) {
+  if (pair.before.wave_size != pair.after.wave_size) {
     finding.message += fmt::format("; the wave size went from {} to {}", pair.before.wave_size,
                                    pair.after.wave_size);
   }
@@ -90,7 +112,11 @@ void compare_pair(const Pair& pair, const CheckOptions& options, std::vector<Fin
                     describe(pair.after), figure(pair.before.cost), figure(pair.after.cost));
   }
   for (const Metric& metric : metrics()) {
-    Finding finding = change_in(metric, pair);
+    const std::optional<Figures> figures = figures_of(metric, pair);
+    if (!figures) {
+      continue;
+    }
+    Finding finding = change_in(metric, *figures, pair);
     const double change = std::abs(finding.after - finding.before);
     constexpr double rounding = 1e-9;
     if (change <= rounding * finding.before || (finding.kind == Kind::Helped && !same_loops)) {
@@ -101,6 +127,13 @@ void compare_pair(const Pair& pair, const CheckOptions& options, std::vector<Fin
                        change > ((tolerance->second / 100) + rounding) * finding.before;
     findings.push_back(std::move(finding));
   }
+}
+
+void report_missing(const BatchItem& recorded, const ShaderSummary* shader, const std::string& fate,
+                    std::vector<Finding>& findings) {
+  Finding& finding = findings.emplace_back(finding_for(Kind::Missing, recorded, shader));
+  finding.is_fatal = true;
+  finding.message = "it is in the baseline, but " + fate + "; --update accepts that";
 }
 
 void compare_items(const BatchItem& before, const BatchItem& after, const CheckOptions& options,
@@ -121,43 +154,42 @@ void compare_items(const BatchItem& before, const BatchItem& after, const CheckO
   }
   for (const ShaderSummary& shader : before.shaders) {
     if (!taken.contains(&shader)) {
-      findings.push_back(finding_for(Kind::Missing, before, &shader));
+      report_missing(before, &shader, "this stage is gone", findings);
     }
   }
 }
 
 }  // namespace
 
-void check_baseline(const std::vector<BatchItem>& items, const std::vector<BatchItem>& baseline,
+void check_baseline(const std::vector<BatchItem>& items, const BaselinePairs& pairs,
                     const CheckOptions& options, Checked& checked, std::vector<Finding>& findings) {
-  // Entries of a manifest may differ only in their settings; those pair up in order.
-  std::multimap<std::string, const BatchItem*> unmatched;
-  for (const BatchItem& item : baseline) {
-    if (item.status == ItemStatus::Ok) {
-      unmatched.emplace(identity_of(item), &item);
-    }
-  }
-  for (const BatchItem& item : items) {
-    const std::string identity = identity_of(item);
-    const auto found = unmatched.lower_bound(identity);
-    if (found == unmatched.end() || found->first != identity ||
-        item.status == ItemStatus::Skipped) {
-      if (item.status == ItemStatus::Ok) {
-        findings.push_back(finding_for(Kind::New, item));
-      }
-      continue;
-    }
-    if (item.status == ItemStatus::Ok) {
-      compare_items(*found->second, item, options, checked, findings);
-    } else if (item.status == ItemStatus::Unsupported) {
+  // A file that gave no entry point has an item that pairs with none of its records.
+  std::map<std::filesystem::path, const BatchItem*> uncompiled;
+  for (size_t index = 0; index < items.size(); ++index) {
+    const BatchItem& item = items[index];
+    const BatchItem* recorded = pairs.records[index];
+    const bool had_compiled = recorded != nullptr && recorded->status == ItemStatus::Ok;
+    if (item.status == ItemStatus::Ok && had_compiled) {
+      compare_items(*recorded, item, options, checked, findings);
+    } else if (item.status == ItemStatus::Ok) {
+      findings.push_back(finding_for(Kind::New, item));
+    } else if (item.status == ItemStatus::Unsupported && had_compiled) {
       Finding& finding = findings.emplace_back(finding_for(Kind::Failing, item));
       finding.is_fatal = true;
       finding.message = "it compiled for this target in the baseline; now " + item.message();
+    } else if (item.status == ItemStatus::Skipped && recorded != nullptr) {
+      report_missing(*recorded, nullptr, "is skipped now: " + item.message(), findings);
+    } else if (item.status != ItemStatus::Unsupported && recorded == nullptr) {
+      uncompiled.emplace(real_path(item.files.front()), &item);
     }
-    unmatched.erase(found);
   }
-  for (const auto& [identity, item] : unmatched) {
-    findings.push_back(finding_for(Kind::Missing, *item));
+  for (const BatchItem* recorded : pairs.gone) {
+    const auto file = uncompiled.find(real_path(recorded->files.front()));
+    if (file == uncompiled.end()) {
+      report_missing(*recorded, nullptr, "is gone", findings);
+    } else if (file->second->status == ItemStatus::Skipped) {
+      report_missing(*recorded, nullptr, "is skipped now: " + file->second->message(), findings);
+    }
   }
 }
 

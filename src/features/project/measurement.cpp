@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "model/settings.hpp"
+#include "model/workload.hpp"
 #include "output/profile_json.hpp"
 #include "shaderlens/project.hpp"
 
@@ -21,20 +22,12 @@ Json measurement_json(const Profile& profile, const std::string& baseline) {
 }  // namespace
 
 void add_workload(const Project& project, const Revision& revision, Workload& workload) {
-  const Workload& own = revision.workload;
-  const auto fill = [&](auto field) {
-    workload.*field = workload.*field ? workload.*field : own.*field;
-  };
-  fill(&Workload::dispatch);
-  fill(&Workload::resolution);
-  fill(&Workload::vertices);
-  fill(&Workload::elements);
-  workload.seed = workload.seed == Workload().seed ? own.seed : workload.seed;
-  std::ranges::copy(own.values, std::back_inserter(workload.values));
-  for (const auto& [name, path] : own.files) {
-    const auto whole = std::filesystem::path(project.folder) / with_forward_slashes(path);
-    workload.files.push_back({name, whole.lexically_normal()});
+  Workload stored = revision.workload;
+  for (Setting& file : stored.files) {
+    file.value = (std::filesystem::path(project.folder) / with_forward_slashes(file.value))
+                     .lexically_normal();
   }
+  workload = merge_workloads(std::move(workload), stored);
 }
 
 std::string to_measurement(const Profile& profile, const std::string& baseline) {

@@ -41,6 +41,7 @@ void fill_request(const Revision& revision, const fs::path& project_folder, cons
   const auto path_of = [&](const std::string& name) {
     return (prefix / name).lexically_normal().string();
   };
+  const std::vector<std::string> overriding = request.options.defines;
   apply_settings(revision.settings, project_folder, request);
   for (const ProjectFile& file : revision.files) {
     request.texts[path_of(file.name)] = file.text;
@@ -49,6 +50,7 @@ void fill_request(const Revision& revision, const fs::path& project_folder, cons
   for (const ProjectStage& stage : revision.stages) {
     Input input = input_for(stage, project_folder, request);
     input.path = path_of(input.path);
+    input.defines = without_overridden(input.defines, overriding);
     request.inputs.push_back(input);
     if (stage.language == Language::Shadertoy && stage.files.size() > 1) {
       request.inputs.push_back({path_of(stage.files[1]), stage.language});
@@ -113,24 +115,15 @@ void add_revision(const Project& project, const Revision& revision, Request& req
 }
 
 void apply_request(Request request, const std::string& folder, Settings& settings) {
-  const std::vector<std::string> named = std::exchange(request.targets, Request().targets);
-  if (named.empty() && settings_json(settings_of(request)) == settings_json(settings_of({}))) {
-    return;
-  }
   for (std::string& include : request.options.include_folders) {
     include = fs::proximate(fs::absolute(include), folder);
   }
-  // The project's flags stay as they are written.
-  std::vector<std::string> flags = std::exchange(settings.flags, {});
-  std::ranges::copy(request.options.flags, std::back_inserter(flags));
-  apply_settings(settings, "", request);
-  std::vector<std::string>& folders = request.options.include_folders;
+  settings = merge_settings(settings_of(request), settings);
+  settings.targets = settings.targets.empty() ? Request().targets : settings.targets;
+  std::vector<std::string>& folders = settings.include_folders;
   for (auto each = folders.begin(); each != folders.end(); ++each) {
     folders.erase(std::remove(std::next(each), folders.end(), *each), folders.end());
   }
-  settings = settings_of(request);
-  settings.flags = flags;
-  settings.targets = named.empty() ? request.targets : named;
 }
 
 bool is_as_stored(const Request& request, const Project& project, const Revision& revision) {
@@ -138,6 +131,7 @@ bool is_as_stored(const Request& request, const Project& project, const Revision
   add_revision(project, revision, stored);
   stored.targets = request.targets;
   stored.trips = request.trips;
+  stored.sets_assumed_trips = request.sets_assumed_trips;
   stored.cost_file = request.cost_file;
   stored.keep_intermediates = request.keep_intermediates;
   return fingerprint_inputs(stored) == fingerprint_inputs(request);

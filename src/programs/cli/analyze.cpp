@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <filesystem>
 #include <iostream>
 
 #include "programs/cli/definition.hpp"
@@ -9,6 +10,8 @@ namespace {
 
 Report make_report(AnalyzeOptions& options, const std::function<Report(const Request&)>& make) {
   try {
+    std::ranges::for_each(options.command, note_read);
+    note_inputs(options.request);
     complete_request(options);
     return make(options.request);
   } catch (const Error& error) {
@@ -146,9 +149,12 @@ Status run_analyze(AnalyzeOptions options) {
 
 Status run_report(AnalyzeOptions options, const std::function<Report(const Request&)>& make) {
   const Report report = make_report(options, make);
-  protect_sources(options.output, options.request, report);
+  note_inputs(report);
   const bool is_json = options.format == Format::Json;
-  if (is_json || !report.results.empty() || report.device_result || report.profile) {
+  if (is_json && !report.results.empty() && is_stored_result(options.output)) {
+    // It was read only because its project was, and this is the way to make it anew.
+    write_whole(options.output, [&](std::ostream& stream) { stream << to_json(report); });
+  } else if (is_json || !report.results.empty() || report.device_result || report.profile) {
     write_output(options.output, format_report(report, options));
   }
   // The JSON has them all; a failure should still not be silent.
@@ -162,7 +168,10 @@ Status run_report(AnalyzeOptions options, const std::function<Report(const Reque
 
 Status run_costs(AnalyzeOptions options) {
   resolve_inputs(options);
-  protect_sources(options.output, options.request, {});
+  if (!options.request.inputs.empty() && std::filesystem::exists(options.output)) {
+    // Only a report tells what the compiler reads.
+    note_inputs(analyze(options.request));
+  }
   write_output(options.output, cost_tables(options.request));
   return Status::Done;
 }

@@ -4,8 +4,6 @@
 #include <unistd.h>
 
 #include <charconv>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 
 namespace shaderlens::cli {
@@ -85,11 +83,13 @@ void define_batch_output(CLI::App& command, BatchOutput& output) {
 
 using ItemSource = std::function<void(const std::function<void(const BatchItem&)>&)>;
 
-Status write_items(const BatchOutput& output, Shard shard, const ItemSource& source) {
+Status write_items(const BatchOutput& output, Shard shard, const BatchScope& scope,
+                   const ItemSource& source) {
   size_t failed = 0;
   std::string first_failure;
   stream_output(output.path, [&](std::ostream& stream) {
-    const std::unique_ptr<BatchWriter> writer = BatchWriter::create(output.format, shard, stream);
+    const std::unique_ptr<BatchWriter> writer =
+        BatchWriter::create(output.format, shard, stream, scope);
     const auto write = [&](const BatchItem& item) {
       writer->add(item);
       if (item.status == ItemStatus::Failed && failed++ == 0) {
@@ -141,10 +141,11 @@ BatchOptions complete_batch(const BatchCommand& batch, const std::vector<std::st
   BatchOptions options = batch.options;
   Request& request = options.request = batch.shared.request;
   apply_compiler_command(words, request);
-  request.targets.resize(batch.shared.names_targets ? request.targets.size() : 0);
+  request.targets = batch.shared.settings.targets;
   if (request.inputs.empty()) {
     throw Error(Status::WrongUsage, "name a folder, shader, project or manifest");
   }
+  note_inputs(request);
   const Input first = request.inputs.front();
   for (const Input& input : std::exchange(request.inputs, {first})) {
     if (std::tie(input.entry, input.profile, input.stage, input.language) !=
@@ -180,23 +181,6 @@ void run_with_progress(const BatchOptions& options,
   }
 }
 
-void protect_batch(const std::string& output, const std::vector<std::string>& paths) {
-  std::error_code ignored;
-  const std::string extension = std::filesystem::path(output).extension();
-  const bool is_report =
-      std::set<std::string>{".json", ".csv", ".html", ".htm", ".txt", ".md", ".sarif", ".log", ""}
-          .contains(extension);
-  for (const std::string& path : paths) {
-    const bool may_be_source =
-        !is_report && std::filesystem::is_regular_file(output, ignored) &&
-        is_within(output, is_manifest(path) ? std::filesystem::absolute(path).parent_path()
-                                            : std::filesystem::path(path));
-    if (may_be_source || std::filesystem::equivalent(path, output, ignored)) {
-      throw Error(Status::WrongUsage, "-o would overwrite this input", output);
-    }
-  }
-}
-
 Subcommand add_batch(CLI::App& app) {
   const auto batch = std::make_shared<BatchCommand>();
   const auto output = std::make_shared<BatchOutput>();
@@ -214,8 +198,7 @@ Subcommand add_batch(CLI::App& app) {
   define_batch_options(*command, *batch);
   return {command, Subcommand::Rest::FilesAndCompilerFlags, [=](const auto& rest) {
             const BatchOptions options = complete_batch(*batch, rest);
-            protect_batch(output->path, options.paths);
-            return write_items(*output, options.shard,
+            return write_items(*output, options.shard, scope_of(options),
                                [&](const auto& take) { run_with_progress(options, take); });
           }};
 }
@@ -228,10 +211,10 @@ Subcommand add_merge(CLI::App& app) {
   command->add_option("SHARD", *paths, "Each shard's JSON")->required();
   define_batch_output(*command, *output);
   return {command, Subcommand::Rest::Nothing, [=](const auto&) {
-            protect_batch(output->path, *paths);
-            const std::vector<BatchItem> items = merge_batches(*paths);
-            return write_items(*output, {},
-                               [&](const auto& take) { std::ranges::for_each(items, take); });
+            const BatchResults results = read_batch_results(*paths);
+            return write_items(*output, {}, results.scope, [&](const auto& take) {
+              std::ranges::for_each(results.items, take);
+            });
           }};
 }
 

@@ -20,7 +20,4 @@ BatchOptions complete_batch(const BatchCommand& batch, const std::vector<std::st
 void run_with_progress(const BatchOptions& options,
                        const std::function<void(const BatchItem&)>& take);
 
-/// Throws Error if `output` is a shader, project or manifest of the batch.
-void protect_batch(const std::string& output, const std::vector<std::string>& paths);
-
 }  // namespace shaderlens::cli

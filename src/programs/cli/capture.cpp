@@ -1,7 +1,6 @@
 // `record` and `import`.
 #include <unistd.h>
 
-#include <filesystem>
 #include <iostream>
 
 #include "programs/cli/definition.hpp"
@@ -131,10 +130,6 @@ Status run_record(const RecordOptions& options) {
 }
 
 Status run_import(const ImportOptions& options) {
-  std::error_code ignored;
-  if (std::filesystem::equivalent(options.capture, options.output, ignored)) {
-    throw Error(Status::WrongUsage, "-o would overwrite the capture", options.capture);
-  }
   if (!options.folder.empty() && !options.event && !options.pipeline) {
     throw Error(Status::WrongUsage, "--export needs --event or --pipeline");
   }

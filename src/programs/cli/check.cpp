@@ -14,8 +14,8 @@ constexpr const char* default_baseline = "shaderlens-baseline.json";
 
 constexpr const char* check_footer =
     R"(Each PATH is as for `batch`, or the JSON of a batch or of all its shards. Exit status 1 if a budget
-is broken, a shader regressed or fails, or nothing was checked; 2 if the baseline is of other
-compilers.
+is broken or fits no shader, a shader regressed, fails or is gone, or nothing was checked; 2 if the
+baseline is of other compilers.
 
 EXAMPLES:
   shaderlens check shaders -t rdna3 --update
@@ -71,13 +71,7 @@ void define_limits(CLI::App& command, Budget& budget) {
 }
 
 /// The last that sets a limit counts: manifests, then --budgets, then the flags.
-std::vector<Budget> gather_budgets(const CheckCommand& command,
-                                   const std::vector<std::string>& manifests) {
-  std::vector<Budget> budgets;
-  for (const std::string& path : manifests) {
-    std::ranges::move(is_manifest(path) ? read_budgets(path) : std::vector<Budget>(),
-                      std::back_inserter(budgets));
-  }
+std::vector<Budget> gather_budgets(const CheckCommand& command, std::vector<Budget> budgets) {
   for (const std::string& path : command.budget_files) {
     std::vector<Budget> own = read_budgets(path);
     if (own.empty()) {
@@ -91,63 +85,78 @@ std::vector<Budget> gather_budgets(const CheckCommand& command,
   return budgets;
 }
 
-/// A baseline without the shaders that fail would let them come back at any cost.
-Status update_baseline(const std::string& path, const std::vector<BatchItem>& items,
-                       const CheckCommand& command) {
-  const CheckReport report = check(items, {command.options.budgets, items});
-  write_output(command.output, command.format(report));
-  const bool has_failures = std::ranges::count(items, ItemStatus::Failed, &BatchItem::status) != 0;
-  if (has_failures || report.checked == 0) {
-    throw Error(Status::InputFailed,
-                has_failures
-                    ? "not written, since shaders fail; fix them, or leave them out with --exclude"
-                    : "not written, since no shader compiled",
-                path);
-  }
-  write_baseline(path, items);
-  std::cerr << "recorded " << report.checked << " in " << path << '\n';
-  return report.passes() ? Status::Done : Status::InputFailed;
-}
-
-Status run_check(CheckCommand command, const std::vector<std::string>& words) {
-  BatchOptions batch = complete_batch(command.batch, words);
-  batch.with_lines = true;
-  const std::string baseline = command.baseline.empty() ? default_baseline : command.baseline;
-  protect_batch(command.output, batch.paths);
-  protect_batch(command.output, command.budget_files);
-  protect_batch(command.output, {baseline});
-  const bool is_saved = std::ranges::all_of(batch.paths, is_batch_result);
-  command.options.budgets =
-      gather_budgets(command, is_saved ? std::vector<std::string>() : batch.paths);
-  const bool has_baseline = std::filesystem::exists(baseline);
-  if (command.updates && has_baseline && !std::filesystem::is_empty(baseline) &&
-      !is_batch_result(baseline)) {
-    throw Error(Status::WrongUsage, "this is no baseline, so --update will not replace it",
-                baseline);
-  }
-  if (!command.updates && has_baseline) {
-    command.options.baseline = read_baseline(baseline);
-  } else if (!command.updates && (!command.baseline.empty() || command.options.budgets.empty())) {
-    throw Error(Status::InputFailed,
-                std::string("there is no such baseline") +
-                    (command.baseline.empty() ? ", and no budget, so nothing can be checked" : "") +
-                    "; --update records one",
-                baseline);
-  }
-  std::vector<BatchItem> items = is_saved ? merge_batches(batch.paths) : std::vector<BatchItem>();
-  if (!is_saved) {
-    run_with_progress(batch, [&](const BatchItem& item) { items.push_back(item); });
-  }
-  if (command.updates) {
-    return update_baseline(baseline, items, command);
-  }
-  const CheckReport report = check(items, command.options);
+Status report_check(const CheckReport& report, const CheckCommand& command) {
   write_output(command.output, command.format(report));
   if (!report.passes() &&
       (!command.output.empty() || command.format != static_cast<CheckFormat>(to_text))) {
     std::cerr << "the check failed\n";
   }
   return report.passes() ? Status::Done : Status::InputFailed;
+}
+
+Status run_update(const std::string& path, const BatchResults& results, CheckCommand command) {
+  const auto count = [&](ItemStatus status) {
+    return std::ranges::count(results.items, status, &BatchItem::status);
+  };
+  // A baseline without the shaders that fail would let them come back at any cost.
+  const bool has_failures = count(ItemStatus::Failed) != 0;
+  if (has_failures || (count(ItemStatus::Ok) == 0 && !std::filesystem::exists(path))) {
+    command.options.baseline = results.items;
+    write_output(command.output, command.format(check(results.items, command.options)));
+    throw Error(Status::InputFailed,
+                has_failures
+                    ? "not written, since shaders fail; fix them, or leave them out with --exclude"
+                    : "not written, since no shader compiled",
+                path);
+  }
+  command.options.baseline = update_baseline(path, results.items, results.scope);
+  const CheckReport report = check(results.items, command.options);
+  std::cerr << "recorded " << report.checked << " in " << path << '\n';
+  return report_check(report, command);
+}
+
+/// Whether the paths are the results of a batch, rather than what one takes.
+bool are_results(const std::vector<std::string>& paths) {
+  return std::ranges::all_of(paths, [](const std::string& path) {
+    const DocumentKind kind = kind_of_document(path);
+    if (kind == DocumentKind::Baseline) {
+      throw Error(Status::WrongUsage, "this is a baseline; name it with --baseline", path);
+    }
+    return kind == DocumentKind::BatchResults;
+  });
+}
+
+Status run_check(CheckCommand command, const std::vector<std::string>& words) {
+  BatchOptions batch = complete_batch(command.batch, words);
+  batch.with_lines = true;
+  const std::string baseline = command.baseline.empty() ? default_baseline : command.baseline;
+  if (!command.output.empty() && is_within(command.output, baseline)) {
+    throw Error(Status::WrongUsage, "-o would overwrite the baseline", baseline);
+  }
+  const bool is_saved = are_results(batch.paths);
+  BatchResults results = is_saved ? read_batch_results(batch.paths) : BatchResults{scope_of(batch)};
+  if (is_saved) {
+    find_sources_of(results, batch.paths.front());
+  }
+  command.options.scope = results.scope;
+  command.options.budgets = gather_budgets(command, results.scope.budgets);
+  if (command.updates) {
+    require_baseline_or_nothing(baseline);
+  } else if (std::filesystem::exists(baseline)) {
+    command.options.baseline = read_baseline(baseline);
+  } else if (!command.baseline.empty() || command.options.budgets.empty()) {
+    throw Error(Status::InputFailed,
+                std::string("there is no such baseline") +
+                    (command.baseline.empty() ? ", and no budget, so nothing can be checked" : "") +
+                    "; --update records one",
+                baseline);
+  }
+  protect_inputs(command.output);
+  if (!is_saved) {
+    run_with_progress(batch, [&](const BatchItem& item) { results.items.push_back(item); });
+  }
+  return command.updates ? run_update(baseline, results, command)
+                         : report_check(check(results.items, command.options), command);
 }
 
 }  // namespace
@@ -162,7 +171,8 @@ Subcommand add_check(CLI::App& app) {
       ->add_option("--baseline", own->baseline,
                    fmt::format("The default is {}, if it is there", default_baseline))
       ->option_text("FILE");
-  command->add_flag("--update", own->updates, "Record the baseline");
+  command->add_flag("--update", own->updates,
+                    "Record these shaders in the baseline, and keep its others");
   add_repeated(
       *command, "--tolerance", "[METRIC=]PERCENT",
       [own](const std::string& text) { read_tolerance(text, own->options.tolerances); },

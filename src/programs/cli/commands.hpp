@@ -14,10 +14,11 @@ enum class Format : uint8_t { Text, Json, Csv, Html, Graphviz };
 enum class Colour : uint8_t { Auto, Always, Never };
 
 struct AnalyzeOptions {
+  /// What the options set. The request has these too, and defaults for the rest.
+  Settings settings;
   Request request;
   /// The files and compiler flags, as apply_compiler_command() takes them.
   std::vector<std::string> command;
-  bool names_targets = false;
   /// Of a project; its current one if empty.
   std::string revision;
   /// Once the inputs are resolved, if they were one.
@@ -85,10 +86,19 @@ std::string environment_value(const char* name);
 /// Whether text for this file descriptor gets colour.
 bool wants_colour(Colour colour, int descriptor);
 
-/// Throws Error if `output` is one of the files that were read.
-void protect_sources(const std::string& output, const Request& request, const Report& report);
+/// Counts these files among those that were read: a run may fail before it reads its inputs, and a
+/// compiler reads some by itself.
+void note_inputs(const Request& request);
+void note_inputs(const Report& report);
 
-/// Writes to standard output if `path` is empty. A regular file is replaced whole or not at all.
+/// Throws Error, naming `option`, if `output` has been read, or is a shader or a project's file.
+void protect_inputs(const std::string& output, const std::string& option = "-o");
+
+/// Whether it is the result that a project keeps with a revision.
+bool is_stored_result(const std::string& path);
+
+/// Writes to standard output if `path` is empty. A regular file is replaced whole or not at all,
+/// and never if protect_inputs() refuses it.
 void write_output(const std::string& path, const std::string& text);
 
 /// The same for what `write` puts on a stream, which need not fit in memory.

@@ -1,9 +1,17 @@
 #include "programs/cli/definition.hpp"
 
+#include <sstream>
+
 #include "programs/cli/settings.hpp"
 
 namespace shaderlens::cli {
 namespace {
+
+/// `FLAG=false` turns off what a manifest or project has on.
+void add_switch(CLI::App& command, const std::string& flag, Defaulted<bool>& setting,
+                const std::string& help) {
+  command.add_flag_function(flag, [&setting](int64_t count) { setting = count > 0; }, help);
+}
 
 void define_pipeline_options(CLI::App& command, PipelineOptions& pipeline) {
   command
@@ -15,18 +23,18 @@ void define_pipeline_options(CLI::App& command, PipelineOptions& pipeline) {
       .add_option("--root-signature", pipeline.root_signature,
                   "In place of the shaders' own; none sets those aside")
       ->option_text("TEXT");
-  command.add_flag("--robust-access", pipeline.robust_access,
-                   "Check the bounds of buffers and images, as Direct3D does");
-  command.add_flag("--foveation", pipeline.foveation, "Render with a fragment density map");
+  add_switch(command, "--robust-access", pipeline.robust_access,
+             "Check the bounds of buffers and images, as Direct3D does");
+  add_switch(command, "--foveation", pipeline.foveation, "Render with a fragment density map");
   add_choice<SubpassInputs>(command, "--subpass-inputs", pipeline.subpass_inputs,
                             {{"tile", SubpassInputs::Tile}, {"memory", SubpassInputs::Memory}},
                             "tile (the default) if an earlier subpass wrote them, else memory");
 }
 
-void define_cost_options(CLI::App& command, Request& request) {
+void define_cost_options(CLI::App& command, Settings& settings, Request& request) {
   add_repeated(
       command, "--trips", "FILE:LINE=N",
-      [&](const std::string& text) { add_trips(text, request.trips); },
+      [&](const std::string& text) { settings.trips.push_back(text); },
       "Trips of the loop that ends at that line; N alone sets what is assumed of unknown loops "
       "(8)");
   command
@@ -38,14 +46,14 @@ void define_cost_options(CLI::App& command, Request& request) {
                   "Weigh the cost by the counts that `profile --format json` saved; none passes "
                   "over a project's")
       ->option_text("FILE.json");
-  add_settings(command, "--constant", "NAME=VALUE", request.constants,
+  add_settings(command, "--constant", "NAME=VALUE", settings.constants,
                "Set a specialisation constant, by name or id");
-  add_settings(command, "--pin", "NAME=VALUE,...", request.pins,
+  add_settings(command, "--pin", "NAME=VALUE,...", settings.pins,
                "Treat a uniform as a constant, and show what that saves");
-  add_settings(command, "--channel", "N=KIND", request.channels,
+  add_settings(command, "--channel", "N=KIND", settings.channels,
                "What a Shadertoy channel holds: 2d, cube or 3d");
-  command.add_flag("--relaxed-as-half", request.options.relaxed_as_half,
-                   "Do min16float and mediump arithmetic in 16 bits on every target");
+  add_switch(command, "--relaxed-as-half", settings.relaxed_as_half,
+             "Do min16float and mediump arithmetic in 16 bits on every target");
 }
 
 std::vector<std::string> target_names() {
@@ -94,24 +102,25 @@ void define_text_or_json(CLI::App& command, Format& format) {
 }
 
 void define_request(CLI::App& command, AnalyzeOptions& options) {
+  Settings& settings = options.settings;
   Request& request = options.request;
+  command.callback([&] { apply_settings(settings, "", request); });
   command
-      .add_option("-t,--target", request.targets,
+      .add_option("-t,--target", settings.targets,
                   "GPUs, all, or device for the installed driver; the default is gfx1100")
-      ->each([&](const std::string&) { options.names_targets = true; })
       ->delimiter(',')
       ->option_text("TARGET,...");
   suggest(*command.get_option("--target"), target_names);
   command
-      .add_option("--wave-size", request.wave_size,
+      .add_option("--wave-size", settings.wave_size,
                   "Lanes in a wave; the default is the driver's choice")
       ->option_text("N");
   add_choice<Compiler>(
-      command, "--compiler", request.options.compiler,
+      command, "--compiler", settings.compiler,
       {{"dxc", Compiler::Dxc}, {"slang", Compiler::Slang}, {"glslang", Compiler::Glslang}},
       "For HLSL: dxc (the default if installed), slang or glslang");
-  define_pipeline_options(command, request.pipeline);
-  define_cost_options(command, request);
+  define_pipeline_options(command, settings.state);
+  define_cost_options(command, settings, request);
   command
       .add_option_function<unsigned>(
           "--time-limit",
@@ -133,7 +142,9 @@ bool parse(CLI::App& app, const std::vector<std::string>& words) {
     app.parse(std::vector(words.rbegin(), words.rend()));
     return true;
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    write_output("", text.str());
     return false;
   } catch (const CLI::ParseError& error) {
     std::string message = error.what();

@@ -28,9 +28,8 @@ Side read_side(const DiffOptions& diff, const std::string& other, const std::str
   const std::vector<Input>& inputs = side.options.request.inputs;
   if (inputs.size() == 1 && side.options.request.texts.empty()) {
     std::string text = read_text(inputs.front().path);
-    const size_t start = text.find_first_not_of(" \t\r\n");
-    if (inputs.front().path.ends_with(".json") ||
-        (start != std::string::npos && text[start] == '{')) {
+    // What is no result gets its error from the comparison, rather than from a compiler.
+    if (inputs.front().path.ends_with(".json") || kind_of_json(text) != DocumentKind::Other) {
       side.saved = {inputs.front().path, std::move(text)};
     }
   }
@@ -42,14 +41,14 @@ SavedResult result_of(Side side, const Side& other, const DiffOptions& diff) {
   if (side.saved) {
     return *side.saved;
   }
-  if (other.saved && !side.options.names_targets) {
+  if (other.saved && side.options.settings.targets.empty()) {
     side.options.request.targets = targets_of(*other.saved);
   }
   const Report report = analyze(side.options.request);
   if (report.status != Status::Done) {
     throw Error(report.status, report.diagnostics);
   }
-  protect_sources(diff.output, side.options.request, report);
+  note_inputs(report);
   for (const Diagnostic& diagnostic : report.diagnostics) {
     if (diagnostic.severity == Severity::Warning) {
       std::cerr << to_text(diagnostic, wants_colour(diff.colour, STDERR_FILENO));
@@ -131,8 +130,9 @@ Status run_diff(DiffOptions options) {
   const Side after = read_side(options, files.size() == 2 ? files[0] : "", options.new_words,
                                options.new_revision);
   before.saved = stored ? stored : before.saved;
-  protect_sources(options.output, before.options.request, {});
-  protect_sources(options.output, after.options.request, {});
+  note_inputs(before.options.request);
+  note_inputs(after.options.request);
+  protect_inputs(options.output);
   const SavedResult old_result = result_of(before, after, options);
   const Diff diff = compare(old_result, result_of(after, before, options));
   const bool colour = wants_colour(options.colour, options.output.empty() ? STDOUT_FILENO : -1);

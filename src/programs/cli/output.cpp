@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <iostream>
+#include <ostream>
+#include <set>
 
 #include "programs/cli/commands.hpp"
 
@@ -13,12 +14,11 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A stored result may be written over; it is no source.
 bool is_file_of_project(const fs::path& output) {
   std::error_code missing;
   const fs::path path = fs::canonical(output, missing);
   for (fs::path folder = path.parent_path(); folder.has_filename(); folder = folder.parent_path()) {
-    if (path.filename() == "result.json" || !is_project(folder)) {
+    if (!is_project(folder)) {
       continue;
     }
     try {
@@ -28,6 +28,20 @@ bool is_file_of_project(const fs::path& output) {
     }
   }
   return false;
+}
+
+/// A run that fails early, or leaves some shaders out, does not read all that it was meant to.
+bool has_name_of_source(const fs::path& output) {
+  static const std::set<std::string> extensions = {
+      ".hlsl", ".hlsli", ".fx",   ".fxh",  ".usf",   ".ush",   ".glsl",  ".slang",
+      ".h",    ".inc",   ".vert", ".tesc", ".tese",  ".geom",  ".frag",  ".comp",
+      ".mesh", ".task",  ".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"};
+  std::error_code missing;
+  return extensions.contains(fs::canonical(output, missing).extension());
+}
+
+bool is_standard_output(const std::string& path) {
+  return path.empty() || path == "-";
 }
 
 }  // namespace
@@ -45,21 +59,27 @@ bool wants_colour(Colour colour, int descriptor) {
          environment_value("TERM") != "dumb";
 }
 
-void protect_sources(const std::string& output, const Request& request, const Report& report) {
-  std::vector<std::string> sources = {request.cost_file, request.profile_file};
-  std::ranges::transform(request.inputs, std::back_inserter(sources), &Input::path);
-  for (const auto& [file, lines] : report.sources) {
-    sources.push_back(file);
+void note_inputs(const Request& request) {
+  note_read(request.cost_file);
+  note_read(request.profile_file);
+  for (const Input& input : request.inputs) {
+    note_read(input.path);
   }
-  if (is_file_of_project(output)) {
-    sources.push_back(output);
+}
+
+void note_inputs(const Report& report) {
+  std::ranges::for_each(report.files_read, note_read);
+}
+
+void protect_inputs(const std::string& output, const std::string& option) {
+  if (!is_standard_output(output) &&
+      (was_read(output) || has_name_of_source(output) || is_file_of_project(output))) {
+    throw Error(Status::WrongUsage, option + " would overwrite this input", output);
   }
-  for (const std::string& source : sources) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(source, output, ignored)) {
-      throw Error(Status::WrongUsage, "-o would overwrite this source file", source);
-    }
-  }
+}
+
+bool is_stored_result(const std::string& path) {
+  return fs::path(path).filename() == "result.json" && is_file_of_project(path);
 }
 
 void write_output(const std::string& path, const std::string& text) {
@@ -67,14 +87,16 @@ void write_output(const std::string& path, const std::string& text) {
 }
 
 void stream_output(const std::string& path, const std::function<void(std::ostream&)>& write) {
-  if (!path.empty() && path != "-") {
-    write_whole(path, write);
+  if (is_standard_output(path)) {
+    write_standard_output(write);
     return;
   }
-  write(std::cout);
-  if (!std::cout.flush()) {
-    throw Error(Status::ToolFailed, "cannot write to standard output");
-  }
+  protect_inputs(path);
+  write_whole(path, [&](std::ostream& stream) {
+    write(stream);
+    // A batch reads as it writes.
+    protect_inputs(path);
+  });
 }
 
 }  // namespace shaderlens::cli

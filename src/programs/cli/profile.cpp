@@ -80,24 +80,26 @@ void keep_with_revision(const AnalyzeOptions& own, const Project& opened,
   }
 }
 
-void save_outputs(const ProfileCommand& command, const Request& request, Report& report) {
+void save_outputs(const ProfileCommand& command, Report& report) {
   if (!report.profile) {
     return;
   }
-  std::vector<Setting> files;
+  const auto save = [](const char* option, const std::string& path, const std::string& bytes) {
+    protect_inputs(path, option);
+    write_output(path, bytes);
+    // No other output of this run may replace it.
+    note_read(path);
+  };
+  note_inputs(report);
   if (!command.image.empty() && report.profile->picture.empty()) {
     report.diagnostics.push_back(
         {Severity::Warning,
          "there is no picture: the pipeline writes no colour target or 2D image"});
   } else if (!command.image.empty()) {
-    files.push_back({command.image, report.profile->picture});
+    save("--image", command.image, report.profile->picture);
   }
   for (size_t index = 0; index < command.saves.size(); ++index) {
-    files.push_back({command.saves[index].value, report.profile->kept_buffers.at(index)});
-  }
-  for (const auto& [path, bytes] : files) {
-    protect_sources(path, request, report);
-    write_output(path, bytes);
+    save("--save", command.saves[index].value, report.profile->kept_buffers.at(index));
   }
 }
 
@@ -130,7 +132,10 @@ void define_workload(CLI::App& command, Workload& workload) {
                "A uniform, a member of a buffer, an attribute or a varying");
   add_settings(command, "--input", "NAME=FILE", workload.files,
                "PNG or JPEG for a texture or image; raw bytes for a buffer or `vertices`");
-  command.add_option("--seed", workload.seed, "For the inputs that are made up")->option_text("N");
+  command
+      .add_option_function<unsigned>(
+          "--seed", [&](unsigned seed) { workload.seed = seed; }, "For the inputs that are made up")
+      ->option_text("N");
 }
 
 CLI::App* define_profile(CLI::App& app, ProfileCommand& profile) {
@@ -181,6 +186,9 @@ Status run_profile(ProfileCommand command) {
                  options.format == Format::Json ? to_json(offer) : to_text(offer, colour));
     return Status::Done;
   }
+  for (const Setting& file : command.options.workload.files) {
+    note_read(file.value);
+  }
   command.options.wants_picture = !command.image.empty() || options.format == Format::Html;
   std::ranges::transform(command.saves, std::back_inserter(command.options.kept_buffers),
                          &Setting::name);
@@ -199,9 +207,10 @@ Status run_profile(ProfileCommand command) {
         command.baseline_words.empty() ? AnalyzeOptions() : baseline_of(command, own);
     if (!command.baseline_words.empty()) {
       command.options.baseline = baseline.request;
+      note_inputs(baseline.request);
     }
     Report report = profile(request, command.options);
-    save_outputs(command, request, report);
+    save_outputs(command, report);
     if (own.project) {
       keep_with_revision(own, *own.project,
                          baseline.revision.empty() ? command.baseline_words : baseline.revision,

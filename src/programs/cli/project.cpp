@@ -51,7 +51,7 @@ Project project_to_explore(const AnalyzeOptions& options) {
   Project project = is_project(path) ? open_project(path) : new_project("graphics-hlsl");
   project.folder = std::filesystem::weakly_canonical(project.folder.empty() ? "." : project.folder);
   project.current = find_revision(project, options.revision).name;
-  request.targets.resize(options.names_targets ? request.targets.size() : 0);
+  request.targets = canonical_targets(options.settings.targets);
   apply_request(request, project.folder,
                 std::ranges::find(project.revisions, project.current, &Revision::name)->settings);
   return project;
@@ -92,10 +92,9 @@ void resolve_inputs(AnalyzeOptions& options) {
     }
     return;
   }
-  const std::vector<std::string> named = request.targets;
   const Project& project = options.project.emplace(open_project(request.inputs.front().path));
   add_revision(project, find_revision(project, options.revision), request);
-  request.targets = options.names_targets ? named : request.targets;
+  request.targets = merge_settings(options.settings, {.targets = request.targets}).targets;
 }
 
 Status run_new(const std::string& template_name, const std::string& folder) {

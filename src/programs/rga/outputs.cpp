@@ -97,18 +97,6 @@ void add_device_files(const Arguments& arguments, const Device& device, const Ta
   }
 }
 
-void protect_inputs(const OutputFile& file, const Arguments& arguments, Request request,
-                    const Report& report) {
-  for (const char* option : {"gpso", "rs-hlsl", "dxc-opt-file", "all-hlsl"}) {
-    request.inputs.push_back({arguments.value(option)});
-  }
-  try {
-    cli::protect_sources(file.path, request, report);
-  } catch (const Error& error) {
-    throw Error(error.status(), "--" + file.option + " would overwrite this input", file.path);
-  }
-}
-
 }  // namespace
 
 void check_outputs(const Arguments& arguments) {
@@ -144,9 +132,14 @@ void write_outputs(const Arguments& arguments, const std::vector<Device>& device
       add_device_files(arguments, device, *result, files);
     }
   }
+  cli::note_inputs(request);
+  cli::note_inputs(report);
+  for (const char* option : {"gpso", "rs-hlsl", "dxc-opt-file", "all-hlsl"}) {
+    note_read(arguments.value(option));
+  }
   std::map<fs::path, std::string> writers;
   for (const OutputFile& file : files) {
-    protect_inputs(file, arguments, request, report);
+    cli::protect_inputs(file.path, "--" + file.option);
     const auto [earlier, is_new] =
         writers.emplace(fs::weakly_canonical(fs::absolute(file.path)), file.option);
     if (!is_new) {

@@ -1,0 +1,53 @@
+#include <gmock/gmock.h>
+
+#include "model/settings.hpp"
+#include "model/workload.hpp"
+
+namespace shaderlens {
+namespace {
+
+Settings settings_in(const std::string& text) {
+  const Document document = parse_document(text, "test.toml");
+  Fields fields(document);
+  return read_settings(fields);
+}
+
+const char* const all_on = R"(relaxed_as_half = true
+[state]
+foveation = true
+alpha_to_coverage = true
+robust_access = true
+subpass_inputs = "memory")";
+
+TEST(SettingsMerge, WhatIsUnsetFallsBack) {
+  const Settings on = settings_in(all_on);
+  EXPECT_EQ(settings_json(merge_settings({}, on)), settings_json(on));
+}
+
+TEST(SettingsMerge, WhatIsSetToItsDefaultStays) {
+  const Settings off = settings_in(R"(relaxed_as_half = false
+[state]
+foveation = false
+alpha_to_coverage = false
+robust_access = false
+subpass_inputs = "tile")");
+  EXPECT_EQ(settings_json(merge_settings(off, settings_in(all_on))), settings_json({}));
+}
+
+TEST(SettingsMerge, ASwitchReadsAsItsValue) {
+  Request request;
+  request.pipeline.foveation = false;
+  apply_settings(settings_in(all_on), "", request);
+  EXPECT_FALSE(request.pipeline.foveation);
+  EXPECT_TRUE(request.pipeline.robust_access);
+}
+
+TEST(SettingsMerge, AWorkloadsSeedAndValuesComeFirst) {
+  const Workload stored{.seed = 7U, .values = {{"Params.steps", "9"}, {"gain", "2"}}};
+  EXPECT_EQ(merge_workloads({}, stored).seed.value(), 7U);
+  const Workload merged = merge_workloads({.seed = 1U, .values = {{"steps", "3"}}}, stored);
+  EXPECT_EQ(workload_json(merged), Json::parse(R"({"values": {"steps": "3", "gain": "2"}})"));
+}
+
+}  // namespace
+}  // namespace shaderlens
