@@ -1,0 +1,1 @@
+float gain(float x) { return x * GAIN; }
