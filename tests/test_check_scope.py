@@ -221,5 +221,8 @@ def test_a_page_has_no_absolute_path(game, write, tmp_path):
     assert tmp_path.name not in data
     assert "engine" not in data
     good, broken = json.loads(data)["items"]
-    assert {line["file"] for line in good["shaders"][0]["lines"]} == {"post/fill.comp", "slow.glsl"}
-    assert broken["message"].startswith("broken.glsl:1: ")
+    assert {line["file"] for line in good["shaders"][0]["lines"]} == {
+        "post/fill.comp",
+        "external-1/slow.glsl",
+    }
+    assert broken["message"].startswith("external-1/broken.glsl:1: ")

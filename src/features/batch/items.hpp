@@ -20,9 +20,6 @@ using PathChange = std::function<std::string(const std::string&)>;
 /// Changes each path that the item has, but for those within messages.
 void change_paths(BatchItem& item, const PathChange& change);
 
-/// With no path that tells where the project is on this machine. `roots` are its folders.
-BatchItem without_absolute_paths(BatchItem item, const std::vector<PatternRoot>& roots);
-
 Json item_json(const BatchItem& item);
 Json scope_json(const BatchScope& scope);
 

@@ -67,6 +67,11 @@ std::optional<fs::path> lexically_within(const fs::path& file, const fs::path& f
   return rest.empty() || *rest.begin() == ".." ? std::nullopt : std::optional(rest);
 }
 
+fs::path folder_of(const BatchSource& source) {
+  const fs::path path = full_path(source.path);
+  return source.kind == BatchSource::Kind::Folder ? path : path.parent_path();
+}
+
 /// Makes `shared` a folder that holds `folder` too.
 void widen(fs::path& shared, const fs::path& folder) {
   shared = shared.empty() ? folder : shared;
@@ -140,20 +145,22 @@ std::vector<BatchSource> sources_of(const std::vector<std::string>& paths) {
   return sources;
 }
 
-std::vector<PatternRoot> roots_of(const std::vector<BatchSource>& sources) {
-  std::vector<PatternRoot> roots;
+fs::path folder_around(const std::vector<BatchSource>& sources) {
   fs::path shared;
   for (const BatchSource& source : sources) {
-    const bool is_folder = source.kind == BatchSource::Kind::Folder;
-    const fs::path path = full_path(source.path);
-    // Nobody means to leave out all that a batch has.
-    roots.push_back({is_folder ? path : path.parent_path(), is_folder && sources.size() > 1});
-    widen(shared, roots.back().folder);
+    widen(shared, folder_of(source));
   }
-  for (size_t index = 0; index < sources.size(); ++index) {
-    if (sources[index].kind == BatchSource::Kind::File) {
-      roots[index].folder = shared;
-    }
+  return shared;
+}
+
+std::vector<PatternRoot> roots_of(const std::vector<BatchSource>& sources) {
+  const fs::path shared = folder_around(sources);
+  std::vector<PatternRoot> roots;
+  roots.reserve(sources.size());
+  for (const BatchSource& source : sources) {
+    // Nobody means to leave out all that a batch has.
+    roots.push_back({source.kind == BatchSource::Kind::File ? shared : folder_of(source),
+                     source.kind == BatchSource::Kind::Folder && sources.size() > 1});
   }
   return roots;
 }

@@ -38,6 +38,9 @@ struct Exclusion {
 /// With only their paths and kinds.
 std::vector<BatchSource> sources_of(const std::vector<std::string>& paths);
 
+/// The deepest that holds them all.
+std::filesystem::path folder_around(const std::vector<BatchSource>& sources);
+
 /// For each: a folder itself, a manifest's folder, or for a file the folder that holds them all.
 std::vector<PatternRoot> roots_of(const std::vector<BatchSource>& sources);
 

@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "features/batch/items.hpp"
+#include "output/absolute_paths.hpp"
 #include "output/page_json.hpp"
 #include "output/views.hpp"
 
@@ -89,21 +90,22 @@ class JsonWriter : public BatchWriter {
  public:
   JsonWriter(std::ostream& stream, Shard shard, std::optional<BatchScope> scope,
              std::optional<PageFrame> frame)
-      : stream_(stream), shard_(shard), scope_(std::move(scope)), frame_(std::move(frame)) {
-    std::ranges::copy_if(
-        scope_ ? batch::roots_of(scope_->sources) : std::vector<batch::PatternRoot>(),
-        std::back_inserter(roots_), [&](const batch::PatternRoot& root) {
-          return roots_.empty() || roots_.back().folder != root.folder;
-        });
-  }
+      : stream_(stream),
+        shard_(shard),
+        scope_(std::move(scope)),
+        frame_(std::move(frame)),
+        folder_(scope_ ? batch::folder_around(scope_->sources) : "") {}
 
   void add(const BatchItem& item) override {
     stream_ << (has_started_ ? ",\n" : opening());
     has_started_ = true;
-    // People attach pages to public reports of bugs.
-    stream_ << (frame_ ? safe_in_script(compact_json(
-                             batch::item_json(batch::without_absolute_paths(item, roots_))))
-                       : compact_json(batch::item_json(item)));
+    Json object = batch::item_json(item);
+    if (frame_) {
+      // As if the main file were at the top, so that all the items' names start at one folder.
+      hide_absolute_paths(object,
+                          folder_.empty() ? item.files.front() : (folder_ / "top").string());
+    }
+    stream_ << (frame_ ? safe_in_script(compact_json(object)) : compact_json(object));
   }
 
   void finish() override {
@@ -123,8 +125,8 @@ class JsonWriter : public BatchWriter {
   std::ostream& stream_;
   Shard shard_;
   std::optional<BatchScope> scope_;
-  std::vector<batch::PatternRoot> roots_;
   std::optional<PageFrame> frame_;
+  std::filesystem::path folder_;
   bool has_started_ = false;
 };
 
