@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <ostream>
+#include <tuple>
+#include <utility>
 
 #include "base/file_descriptor.hpp"
 #include "features/batch/items.hpp"

@@ -99,13 +99,13 @@ bool Coverage::has_path_of(const BatchItem& recorded) const {
   // What a folder gave is not a manifest's to give, nor the reverse. But a deleted file is gone for
   // both, and so is the entry of a deleted manifest.
   std::error_code ignored;
-  const bool is_of_any =
-      !recorded.origin || !fs::exists(file.substr(0, file.rfind('#')), ignored) ||
-      (!recorded.origin->manifest.empty() && manifest_of(recorded.origin).empty());
+  const bool is_of_manifest = recorded.origin && !recorded.origin->manifest.empty();
+  const bool is_of_any = !recorded.origin ||
+                         !fs::exists(file.substr(0, file.rfind('#')), ignored) ||
+                         (is_of_manifest && manifest_of(recorded.origin).empty());
   return std::ranges::any_of(sources_holding(file), [&](size_t source) {
     const bool is_listing = scope_.sources[source].kind == BatchSource::Kind::Manifest;
-    return (is_of_any || (!is_listing && recorded.origin->manifest.empty())) &&
-           is_wanted_by(source);
+    return (is_of_any || (!is_listing && !is_of_manifest)) && is_wanted_by(source);
   });
 }
 
