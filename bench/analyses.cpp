@@ -1,7 +1,7 @@
 // Times every analysis of a listing, from occupancy to advice: on a generated shader, and on ten
 // copies of its code in a row, since drivers take many minutes over a shader of that size.
-// Then times the analyses, JSON and diff of 250 and of 1,000 branches that update one variable.
-// Usage: bench-analyses [TARGET]
+// Before that it times the analyses, JSON and diff of 250 and of 1,000 branches that update one
+// variable. Usage: bench-analyses [TARGET]
 #include <fmt/format.h>
 #include <malloc.h>
 
@@ -105,7 +105,6 @@ void compare_sizes(const Device& device) {
   Report report;
   const Build build = build_pipeline(load_sources(request, report), request, report);
   const AnalysisContext context{build, device, device.family.table, request.trips, report};
-  require_driver(device.driver);
   Clock::time_point start = Clock::now();
   const Outcome outcome = run_driver(device, build.job, request.time_limit);
   const double driver = milliseconds_since(start);
@@ -207,8 +206,9 @@ void operator delete(void* block, size_t /*bytes*/) noexcept {
 
 int main(int count, char** arguments) try {
   const Device device = find_devices({count > 1 ? arguments[1] : "gfx1100"}).front();
-  compare_sizes(device);
+  require_driver(device.driver);
   compare_branch_counts(device);
+  compare_sizes(device);
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -51,7 +51,6 @@ class Workspace {
   /// Gives the name of its version.
   std::string remember(const Project& project);
   [[nodiscard]] const Project& project_at(const std::string& version) const;
-  [[nodiscard]] std::string versioned_project() const;
 
   Request launch_;
   std::optional<Capture> capture_;

@@ -29,8 +29,13 @@ void bind_flow(nb::module_& module) {
                         FIELD(Liveness, peaks));
   bind_result<Dependency>(module, "Dependency", FIELD(Dependency, instruction),
                           FIELD(Dependency, kind));
+  bind_result<DependencySet>(module, "DependencySet", FIELD(DependencySet, kind),
+                             FIELD(DependencySet, instructions), FIELD(DependencySet, sets));
   bind_result<Dependencies>(module, "Dependencies", FIELD(Dependencies, depends_on),
-                            FIELD(Dependencies, dependents));
+                            FIELD(Dependencies, dependents), FIELD(Dependencies, sets),
+                            FIELD(Dependencies, depends_on_sets));
+  module.def("all_depends_on", all_depends_on, nb::arg("dependencies"), nb::arg("at"));
+  module.def("all_dependents", all_dependents, nb::arg("dependencies"), nb::arg("at"));
   bind_result<Location>(module, "Location", FIELD(Location, file), FIELD(Location, line),
                         FIELD(Location, column), FIELD(Location, function),
                         FIELD(Location, caller));

@@ -85,7 +85,7 @@ void bind_diffs(nb::module_& module) {
                           FIELD(ShaderDiff, cost_unit), FIELD(ShaderDiff, same_code),
                           FIELD(ShaderDiff, figures), FIELD(ShaderDiff, verdicts),
                           FIELD(ShaderDiff, statistics), FIELD(ShaderDiff, lines),
-                          FIELD(ShaderDiff, instructions));
+                          FIELD(ShaderDiff, instructions), FIELD(ShaderDiff, occupancy_unit));
   bind_result<Diff>(module, "Diff", FIELD(Diff, diagnostics), FIELD(Diff, shaders));
   module.def("compare", compare_reports, nb::arg("before"), nb::arg("after"), WithoutGil());
   module.def("compare", compare_saved, nb::arg("before"), nb::arg("after"), WithoutGil(),

@@ -37,7 +37,7 @@ void sort_dependencies(std::vector<Dependency>& list) {
 /// Of the sets that the instruction depends on, in any order and with repeats.
 std::vector<Dependency> members_for(const Dependencies& dependencies, Index at) {
   std::vector<Dependency> found;
-  std::vector<Index> open = dependencies.depends_on_sets[at];
+  std::vector<Index> open = dependencies.depends_on_sets.at(at);
   for (std::set<Index> seen; !open.empty();) {
     const Index index = open.back();
     open.pop_back();
@@ -144,7 +144,7 @@ std::vector<Dependency> all_dependents(const Dependencies& dependencies, Index a
     holds_it.push_back(std::ranges::binary_search(set.instructions, at) ||
                        std::ranges::any_of(set.sets, [&](Index inner) { return holds_it[inner]; }));
   }
-  std::vector<Dependency> found = dependencies.dependents[at];
+  std::vector<Dependency> found = dependencies.dependents.at(at);
   for (Index other = 0; !holds_it.empty() && other < dependencies.depends_on.size(); ++other) {
     for (const Index index : dependencies.depends_on_sets[other]) {
       if (holds_it[index]) {

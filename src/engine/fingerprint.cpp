@@ -68,7 +68,7 @@ std::optional<InputScan> scan_inputs(const Request& request) {
   Settings settings = settings_of(request);
   settings.include_folders.clear();
   std::string all = fmt::format("{} {} {}\n", request.trace_source, request.keep_intermediates,
-                                compact_json(settings_json(settings)));
+                                compact_json(json_of(settings)));
   try {
     if (!request.cost_file.empty()) {
       all += hash_of(read_file(request.cost_file));

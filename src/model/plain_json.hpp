@@ -38,7 +38,7 @@ void read_field(const AnyJson& object, const char* name, Value& value) {
   }
 }
 
-#define SHADERLENS_DESCRIBE_FIELD(name) object.field(#name, &Subject::name);
+#define SHADERLENS_DESCRIBE_FIELD(name) object.field(#name, &Owner::name);
 #define SHADERLENS_WRITE_FIELD(name) write_field(object, #name, value.name);
 #define SHADERLENS_READ_FIELD(name) read_field(object, #name, value.name);
 
@@ -46,7 +46,7 @@ void read_field(const AnyJson& object, const char* name, Value& value) {
 #define SHADERLENS_JSON_FIELDS(Type, ...)                                             \
   template <>                                                                         \
   inline void describe_json(JsonObject<Type>& object) {                               \
-    using Subject = Type;                                                             \
+    using Owner = Type;                                                               \
     object.name(#Type);                                                               \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(SHADERLENS_DESCRIBE_FIELD, __VA_ARGS__)) \
   }                                                                                   \

@@ -68,14 +68,6 @@ void describe_json(JsonObject<Target>& object) {
   object.field("aliases", &Target::aliases);
 }
 
-Json diagnostic_json(const Diagnostic& diagnostic) {
-  return json_of(diagnostic);
-}
-
-Json target_json(const Target& target) {
-  return json_of(target);
-}
-
 JsonTable<decltype(Statistic::value)> statistics_table(const std::vector<Statistic>& statistics) {
   JsonTable<decltype(Statistic::value)> table;
   for (const Statistic& statistic : statistics) {

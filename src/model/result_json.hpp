@@ -21,9 +21,6 @@ void describe_json(JsonObject<Intermediate>& object);
 template <>
 void describe_json(JsonObject<Target>& object);
 
-Json diagnostic_json(const Diagnostic& diagnostic);
-Json target_json(const Target& target);
-
 JsonTable<decltype(Statistic::value)> statistics_table(const std::vector<Statistic>& statistics);
 std::vector<std::string_view> stage_names(const std::vector<Stage>& stages);
 

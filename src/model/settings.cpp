@@ -73,32 +73,6 @@ PipelineOptions read_state(Fields& fields) {
   return state;
 }
 
-Json table_of(const std::vector<Setting>& settings) {
-  Json table = Json::object();
-  for (const auto& [name, value] : settings) {
-    table[name] = value;
-  }
-  return table;
-}
-
-/// Without the members that are null or false, and without an empty name.
-Json without_unset(const Json& object) {
-  Json kept = Json::object();
-  for (const auto& member : object.items()) {
-    const Json& value = member.value();
-    if (!value.is_null() && value != false && (member.key() != "name" || value != Json(""))) {
-      kept[member.key()] = value;
-    }
-  }
-  return kept;
-}
-
-template <typename Item, typename Convert>
-Json list_or_null(const std::optional<std::vector<Item>>& items, Convert convert) {
-  return items ? array_of(*items, [&](const Item& item) { return without_unset(convert(item)); })
-               : Json();
-}
-
 }  // namespace
 
 std::string with_forward_slashes(std::string path) {
@@ -122,65 +96,6 @@ Settings read_settings(Fields& fields) {
     settings.state = read_state(*state);
   }
   return settings;
-}
-
-Json state_json(const PipelineOptions& state) {
-  return without_unset(
-      {{"root_signature", or_null(state.root_signature)},
-       {"descriptors", list_or_null(state.descriptors,
-                                    [](const DescriptorSlot& slot) {
-                                      return Json{{"set", slot.set},
-                                                  {"binding", slot.binding},
-                                                  {"type", slot.type},
-                                                  {"count", slot.count},
-                                                  {"name", slot.name}};
-                                    })},
-       {"push_constant_bytes", or_null(state.push_constant_bytes)},
-       {"attributes", list_or_null(state.attributes,
-                                   [](const Attribute& attribute) {
-                                     return Json{{"location", attribute.location},
-                                                 {"format", attribute.format},
-                                                 {"buffer", attribute.buffer},
-                                                 {"offset", or_null(attribute.offset)},
-                                                 {"name", attribute.name}};
-                                   })},
-       {"vertex_buffers", list_or_null(state.vertex_buffers,
-                                       [](const VertexBuffer& buffer) {
-                                         return Json{{"stride", buffer.stride},
-                                                     {"per_instance", buffer.per_instance}};
-                                       })},
-       {"render_targets", list_or_null(state.render_targets,
-                                       [](const RenderTarget& target) {
-                                         return Json{{"format", target.format},
-                                                     {"blend", target.blend},
-                                                     {"write_mask", target.write_mask}};
-                                       })},
-       {"depth_format", or_null(state.depth_format)},
-       {"samples", or_null(state.samples)},
-       {"alpha_to_coverage", state.alpha_to_coverage.value()},
-       {"topology", or_null(state.topology)},
-       {"patch_points", or_null(state.patch_points)},
-       {"views", or_null(state.views)},
-       {"foveation", state.foveation.value()},
-       {"subpass_inputs", state.subpass_inputs == SubpassInputs::Tile ? Json() : Json("memory")},
-       {"robust_access", state.robust_access.value()}});
-}
-
-Json settings_json(const Settings& settings) {
-  Json object =
-      without_unset({{"targets", settings.targets},
-                     {"compiler", settings.compiler ? Json(name_of(*settings.compiler)) : Json()},
-                     {"include_folders", settings.include_folders},
-                     {"defines", settings.defines},
-                     {"flags", settings.flags},
-                     {"wave_size", or_null(settings.wave_size)},
-                     {"constants", table_of(settings.constants)},
-                     {"pins", table_of(settings.pins)},
-                     {"channels", table_of(settings.channels)},
-                     {"trips", settings.trips},
-                     {"state", state_json(settings.state)}});
-  object["relaxed_as_half"] = settings.relaxed_as_half.value();
-  return object;
 }
 
 std::vector<Setting> read_named_values(Fields& fields, const std::string& key) {

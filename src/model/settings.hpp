@@ -2,16 +2,13 @@
 #pragma once
 
 #include "base/fields.hpp"
+#include "model/settings_json.hpp"
 #include "shaderlens/settings.hpp"
 
 namespace shaderlens {
 
 /// Takes its fields from an object that may have others.
 Settings read_settings(Fields& fields);
-
-/// Empty lists and tables are there; other fields only if they are set.
-Json settings_json(const Settings& settings);
-Json state_json(const PipelineOptions& state);
 
 /// With the slashes of a Windows path turned.
 std::string with_forward_slashes(std::string path);

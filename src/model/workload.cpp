@@ -72,30 +72,4 @@ Workload read_workload(Fields& revision) {
   return workload;
 }
 
-Json workload_json(const Workload& workload) {
-  Json object = Json::object();
-  if (workload.dispatch) {
-    object["dispatch"] = fmt::to_string(fmt::join(*workload.dispatch, ","));
-  }
-  if (workload.resolution) {
-    object["resolution"] = fmt::to_string(fmt::join(*workload.resolution, "x"));
-  }
-  if (workload.vertices) {
-    object["vertices"] = *workload.vertices;
-  }
-  if (workload.elements) {
-    object["elements"] = *workload.elements;
-  }
-  if (workload.seed != Workload().seed) {
-    object["seed"] = workload.seed.value();
-  }
-  for (const auto& [name, value] : workload.values) {
-    object["values"][name] = value;
-  }
-  for (const auto& [name, path] : workload.files) {
-    object["files"][name] = path;
-  }
-  return object;
-}
-
 }  // namespace shaderlens

@@ -12,7 +12,4 @@ Workload read_workload(Fields& revision);
 /// As merge_settings().
 Workload merge_workloads(Workload first, const Workload& fallback);
 
-/// Without what is left to its default.
-Json workload_json(const Workload& workload);
-
 }  // namespace shaderlens

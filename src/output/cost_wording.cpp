@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "output/views.hpp"
 
@@ -47,6 +48,7 @@ std::string describe_cost(const Shader& shader) {
 
 std::vector<std::string> describe_loops(const Subject& subject) {
   std::vector<std::string> all;
+  std::set<std::string> seen;
   for (const LoopTrips& loop : subject.shader.cost.runs.loops) {
     const std::string place = loop.exits.empty() ? "" : places_of(subject, {loop.exits.front()});
     std::string text = (place.empty() ? "a loop with no line" : place) + ": ";
@@ -57,7 +59,7 @@ std::vector<std::string> describe_loops(const Subject& subject) {
       text += fmt::format(" ASSUMED; --trips {}N sets it", place.empty() ? "" : place + "=");
     }
     text += loop.basis == TripBasis::User ? ", as set" : "";
-    if (std::ranges::count(all, text) == 0) {
+    if (seen.insert(text).second) {
       all.push_back(text);
     }
   }

@@ -224,10 +224,6 @@ std::optional<LiveView> live_view(const Report& report, Stage stage, const Shade
   return counts == nullptr ? std::nullopt : std::optional(LiveView{*counts, shader});
 }
 
-Json profile_json(const Profile& profile) {
-  return json_of(profile);
-}
-
 std::string picture_json(const Profile& profile) {
   constexpr std::string_view digits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

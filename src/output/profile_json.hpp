@@ -33,8 +33,6 @@ void describe_json(JsonObject<DeviceResultView>& object);
 /// Nothing unless the stage was counted.
 std::optional<LiveView> live_view(const Report& report, Stage stage, const Shader* shader);
 
-Json profile_json(const Profile& profile);
-
 /// In Base64; empty if there is none.
 std::string picture_json(const Profile& profile);
 

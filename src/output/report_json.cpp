@@ -4,7 +4,7 @@
 #include <set>
 
 #include "model/phrases.hpp"
-#include "model/state_json.hpp"
+#include "model/settings_json.hpp"
 #include "model/targets.hpp"
 #include "output/explanations.hpp"
 #include "output/profile_json.hpp"

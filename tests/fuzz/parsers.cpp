@@ -99,8 +99,8 @@ void feed_settings(const std::string& bytes) {
     return read_settings(fields);
   };
   const Settings settings = read(bytes);
-  const nlohmann::json again = settings_json(read(to_toml(settings_json(settings))));
-  require(again == nlohmann::json(settings_json(settings)), "settings change when they are saved");
+  const nlohmann::json again = json_of(read(to_toml(json_of(settings))));
+  require(again == nlohmann::json(json_of(settings)), "settings change when they are saved");
   Request request;
   apply_settings(settings, "", request);
 }

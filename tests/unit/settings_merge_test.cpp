@@ -21,7 +21,7 @@ subpass_inputs = "memory")";
 
 TEST(SettingsMerge, WhatIsUnsetFallsBack) {
   const Settings on = settings_in(all_on);
-  EXPECT_EQ(settings_json(merge_settings({}, on)), settings_json(on));
+  EXPECT_EQ(json_of(merge_settings({}, on)), json_of(on));
 }
 
 TEST(SettingsMerge, WhatIsSetToItsDefaultStays) {
@@ -31,7 +31,7 @@ foveation = false
 alpha_to_coverage = false
 robust_access = false
 subpass_inputs = "tile")");
-  EXPECT_EQ(settings_json(merge_settings(off, settings_in(all_on))), settings_json({}));
+  EXPECT_EQ(json_of(merge_settings(off, settings_in(all_on))), json_of(Settings()));
 }
 
 TEST(SettingsMerge, ASwitchReadsAsItsValue) {
@@ -46,7 +46,7 @@ TEST(SettingsMerge, AWorkloadsSeedAndValuesComeFirst) {
   const Workload stored{.seed = 7U, .values = {{"Params.steps", "9"}, {"gain", "2"}}};
   EXPECT_EQ(merge_workloads({}, stored).seed.value(), 7U);
   const Workload merged = merge_workloads({.seed = 1U, .values = {{"steps", "3"}}}, stored);
-  EXPECT_EQ(workload_json(merged), Json::parse(R"({"values": {"steps": "3", "gain": "2"}})"));
+  EXPECT_EQ(json_of(merged), Json::parse(R"({"values": {"steps": "3", "gain": "2"}})"));
 }
 
 }  // namespace

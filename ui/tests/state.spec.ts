@@ -68,6 +68,6 @@ test("a change of wave size is judged by the lanes in flight", async ({ explorer
   const lanes = shaderOf(result).occupancy.waves * 32;
   const lost = wide.occupancy.waves * 64 - lanes;
   await expect(page.locator('[data-figure="waves"] .worse')).toHaveText(` −${lost} lanes`);
-  await explorer.panel("Targets");
+  await explorer.panel("Side by side");
   await expect(page.getByRole("row", { name: /^Lanes in flight/ })).toContainText(`${lanes}`);
 });

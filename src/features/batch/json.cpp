@@ -1,3 +1,5 @@
+#include "features/batch/json.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,103 +8,71 @@
 
 #include "base/files.hpp"
 #include "features/batch/items.hpp"
-#include "shaderlens/names.hpp"
+#include "model/plain_json.hpp"
 
 namespace shaderlens {
+
+SHADERLENS_JSON_FIELDS(LineSummary, file, line, cost, registers, text)
+SHADERLENS_JSON_FIELDS(ItemOrigin, manifest, has_named_target)
+SHADERLENS_JSON_FIELDS(BatchSource, path, kind, begin, end, targets)
+SHADERLENS_JSON_FIELDS(Budget, match, target, stage, limits, file, line)
+SHADERLENS_JSON_FIELDS(BatchScope, sources, excluded, targets, entry, budgets)
+
 namespace {
 
-constexpr std::array<std::string_view, 4> status_names = {"ok", "failed", "unsupported", "skipped"};
+struct ItemCompilers {
+  const BatchItem& item;
+};
 
-/// The one of `values` that has the name in `field`.
-template <typename Value>
-Value read_named(const Json& field, std::initializer_list<Value> values) {
-  for (const Value value : values) {
-    if (field == name_of(value)) {
-      return value;
-    }
-  }
-  throw Json::other_error::create(0, "unknown value " + compact_json(field), nullptr);
-}
-
-/// Calls `visit` with the name and member of each plain field.
-template <typename Summary, typename Visit>
-void each_figure(Summary& shader, Visit visit) {
-  visit("name", shader.name);
-  visit("stage", shader.stage);
-  visit("file", shader.file);
-  visit("entry", shader.entry);
-  visit("code_hash", shader.code_hash);
-  visit("wave_size", shader.wave_size);
-  visit("instructions", shader.instructions);
-  visit("code_bytes", shader.code_bytes);
-  visit("registers", shader.registers);
-  visit("peak_live", shader.peak_live);
-  visit("spills", shader.spills);
-  visit("scratch", shader.scratch);
-  visit("waves", shader.waves);
-  visit("max_waves", shader.max_waves);
-  visit("limiter", shader.limiter);
-  visit("cost", shader.cost);
-  visit("cost_per_64_invocations", shader.cost_per_64_invocations);
-  visit("bound", shader.bound);
-  visit("loops", shader.loops);
-}
-
-Json summary_json(const ShaderSummary& shader) {
-  Json object;
-  each_figure(shader, [&](const char* name, const auto& member) { object[name] = member; });
-  for (const LineSummary& line : shader.lines) {
-    object["lines"].push_back({{"file", line.file},
-                               {"line", line.line},
-                               {"cost", line.cost},
-                               {"registers", line.registers},
-                               {"text", line.text}});
-  }
-  return object;
+/// Calls `visit` with the name and member of each field that is always there.
+template <typename Visit>
+void each_figure(Visit visit) {
+  visit("name", &ShaderSummary::name);
+  visit("stage", &ShaderSummary::stage);
+  visit("file", &ShaderSummary::file);
+  visit("entry", &ShaderSummary::entry);
+  visit("code_hash", &ShaderSummary::code_hash);
+  visit("wave_size", &ShaderSummary::wave_size);
+  visit("instructions", &ShaderSummary::instructions);
+  visit("code_bytes", &ShaderSummary::code_bytes);
+  visit("registers", &ShaderSummary::registers);
+  visit("peak_live", &ShaderSummary::peak_live);
+  visit("spills", &ShaderSummary::spills);
+  visit("scratch", &ShaderSummary::scratch);
+  visit("waves", &ShaderSummary::waves);
+  visit("max_waves", &ShaderSummary::max_waves);
+  visit("limiter", &ShaderSummary::limiter);
+  visit("cost", &ShaderSummary::cost);
+  visit("cost_per_64_invocations", &ShaderSummary::cost_per_64_invocations);
+  visit("bound", &ShaderSummary::bound);
+  visit("loops", &ShaderSummary::loops);
 }
 
 ShaderSummary summary_from_json(const Json& object) {
   ShaderSummary shader;
-  each_figure(shader, [&](const char* name, auto& member) { object.at(name).get_to(member); });
-  for (const Json& line : object.value("lines", Json::array())) {
-    shader.lines.push_back(
-        {line.at("file"), line.at("line"), line.at("text"), line.at("cost"), line.at("registers")});
+  each_figure([&](const char* name, auto member) { read_field(object, name, shader.*member); });
+  if (object.contains("lines")) {
+    read_field(object, "lines", shader.lines);
   }
   return shader;
 }
 
 Diagnostic diagnostic_from_json(const Json& object) {
-  Diagnostic diagnostic{
-      read_named(object.at("severity"), {Severity::Error, Severity::Warning, Severity::Note}),
-      object.at("message"), object.at("file"), object.at("line"), object.at("column")};
+  Diagnostic diagnostic{.message = object.at("message"),
+                        .file = object.at("file"),
+                        .line = object.at("line"),
+                        .column = object.at("column")};
+  read_field(object, "severity", diagnostic.severity);
   if (object.contains("cause")) {
-    diagnostic.cause = read_named(object.at("cause"),
-                                  {Cause::Unsupported, Cause::NoEntryPoint, Cause::ChangedOnDisk});
+    read_field(object, "cause", diagnostic.cause);
   }
   return diagnostic;
 }
 
-constexpr std::array<std::string_view, 3> source_kinds = {"file", "folder", "manifest"};
-
 BatchScope scope_from_json(const Json& object) {
-  BatchScope scope{.excluded = object.at("excluded"),
-                   .targets = object.at("targets"),
-                   .entry = object.at("entry")};
-  for (const Json& source : object.at("sources")) {
-    const auto* kind = std::ranges::find(source_kinds, source.at("kind").get<std::string>());
-    if (kind == source_kinds.end()) {
-      throw Json::other_error::create(0, "a source is of no known kind", nullptr);
-    }
-    scope.sources.push_back({source.at("path"),
-                             static_cast<BatchSource::Kind>(kind - source_kinds.begin()),
-                             source.at("begin"), source.at("end"), source.at("targets")});
-  }
+  auto scope = object.get<BatchScope>();
   if (scope.sources.empty()) {
     throw Json::other_error::create(0, "its scope has no source", nullptr);
-  }
-  for (const Json& budget : object.at("budgets")) {
-    scope.budgets.push_back({budget.at("match"), budget.at("target"), budget.at("stage"),
-                             budget.at("limits"), budget.at("file"), budget.at("line")});
   }
   return scope;
 }
@@ -141,54 +111,57 @@ void check_same_compilers(const std::vector<BatchItem>& items) {
 }  // namespace
 
 std::string_view name_of(ItemStatus status) {
-  return status_names.at(static_cast<size_t>(status));
+  constexpr std::array names = {"ok", "failed", "unsupported", "skipped"};
+  return names.at(static_cast<size_t>(status));
+}
+
+std::string_view name_of(BatchSource::Kind kind) {
+  constexpr std::array names = {"file", "folder", "manifest"};
+  return names.at(static_cast<size_t>(kind));
+}
+
+template <>
+void describe_json(JsonObject<ShaderSummary>& object) {
+  object.name("ShaderSummary");
+  each_figure([&](const char* name, auto member) { object.field(name, member); });
+  object.optional_field("lines", &ShaderSummary::lines);
+}
+
+template <>
+void describe_json(JsonObject<ItemCompilers>& object) {
+  object.name("ItemCompilers");
+  object.fields_of([](auto& it) { return Compilers{it.item.frontend, it.item.backend}; });
+  object.field("costs", [](auto& it) { return it.item.costs; });
+}
+
+template <>
+void describe_json(JsonObject<BatchItem>& object) {
+  object.name("BatchItem");
+  object.field("file", [](auto& it) { return it.files.front(); });
+  object.field("status", &BatchItem::status);
+  object.field("target", &BatchItem::target);
+  object.field("name", &BatchItem::label);
+  object.field("files", &BatchItem::files);
+  object.field("entry", &BatchItem::entry);
+  object.field("permutation", &BatchItem::permutation);
+  object.field("order", &BatchItem::order);
+  object.field("message", &BatchItem::message);
+  object.field("diagnostics", &BatchItem::diagnostics);
+  object.field("compilers", [](auto& it) { return ItemCompilers{it}; });
+  object.field("shaders", &BatchItem::shaders);
+  object.optional_field("time", &BatchItem::time);
+  object.optional_field("origin", &BatchItem::origin);
 }
 
 Json batch::item_json(const BatchItem& item) {
-  Json object = {{"file", item.files.front()},
-                 {"status", name_of(item.status)},
-                 {"target", item.target},
-                 {"name", item.label},
-                 {"files", item.files},
-                 {"entry", item.entry},
-                 {"permutation", item.permutation},
-                 {"order", item.order},
-                 {"message", item.message()},
-                 {"diagnostics", array_of(item.diagnostics, diagnostic_json)},
-                 {"compilers",
-                  {{"frontend", item.frontend}, {"backend", item.backend}, {"costs", item.costs}}},
-                 {"shaders", array_of(item.shaders, summary_json)}};
-  if (item.time) {
-    object["time"] = *item.time;
-  }
-  if (item.origin) {
-    object["origin"] = {{"manifest", item.origin->manifest},
-                        {"has_named_target", item.origin->has_named_target}};
-  }
-  return object;
+  return json_of(item);
 }
 
 Json batch::scope_json(const BatchScope& scope) {
-  const auto source_json = [](const BatchSource& source) {
-    return Json{{"path", source.path},
-                {"kind", source_kinds.at(static_cast<size_t>(source.kind))},
-                {"begin", source.begin},
-                {"end", source.end},
-                {"targets", source.targets}};
-  };
-  const auto budget_json = [](const Budget& budget) {
-    return Json{{"match", budget.match},   {"target", budget.target}, {"stage", budget.stage},
-                {"limits", budget.limits}, {"file", budget.file},     {"line", budget.line}};
-  };
-  return {{"sources", array_of(scope.sources, source_json)},
-          {"excluded", scope.excluded},
-          {"targets", scope.targets},
-          {"entry", scope.entry},
-          {"budgets", array_of(scope.budgets, budget_json)}};
+  return json_of(scope);
 }
 
 BatchItem batch::item_from_json(const Json& object) {
-  using enum ItemStatus;
   const Json& compilers = object.at("compilers");
   BatchItem item{.files = object.at("files"),
                  .label = object.at("name"),
@@ -196,16 +169,15 @@ BatchItem batch::item_from_json(const Json& object) {
                  .permutation = object.at("permutation"),
                  .target = object.at("target"),
                  .order = object.value("order", size_t{0}),
-                 .status = read_named(object.at("status"), {Ok, Failed, Unsupported, Skipped}),
                  .frontend = compilers.at("frontend"),
                  .backend = compilers.at("backend"),
                  .costs = compilers.at("costs")};
+  read_field(object, "status", item.status);
   if (object.contains("time")) {
     item.time = object.at("time").get<double>();
   }
   if (object.contains("origin")) {
-    const Json& origin = object.at("origin");
-    item.origin = ItemOrigin{origin.at("manifest"), origin.at("has_named_target")};
+    read_field(object, "origin", item.origin);
   }
   if (item.files.empty()) {
     throw Json::other_error::create(0, "an item has no file", nullptr);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "features/capture/contents.hpp"
-#include "model/settings.hpp"
+#include "model/settings_json.hpp"
 #include "output/profile_json.hpp"
 
 namespace shaderlens {
@@ -176,7 +176,7 @@ std::string to_json(const Capture& capture) {
 std::string pipeline_to_json(const Capture& capture, Index pipeline) {
   const PipelineDetails details = describe_pipeline(capture, pipeline);
   Json object = capture::measurements_json(capture, pipeline);
-  object["settings"] = settings_json(details.settings);
+  object["settings"] = json_of(details.settings);
   object["counts"] = json_of(views_of<StageCountsView>(details.counts));
   object["notes"] = details.notes;
   return print_json(object);

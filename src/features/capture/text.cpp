@@ -290,7 +290,7 @@ std::string pipeline_to_text(const Capture& capture, Index pipeline, bool colour
         .add(fmt::format("{}{}", own.uses, own.time ? ", " + capture::duration(own.time) : ""))
         .end_line();
   }
-  capture::add_settings(settings_json(details.settings), page);
+  capture::add_settings(json_of(details.settings), page);
   capture::add_notes(details.notes, page);
   for (const StageCounts& counts : details.counts) {
     capture::add_line_counts(counts, details, page);

@@ -13,26 +13,6 @@
 namespace shaderlens {
 namespace {
 
-Json finding_json(const Finding& finding) {
-  return {{"kind", name_of(finding.kind)},
-          {"fails", finding.is_fatal},
-          {"shader", finding.shader},
-          {"target", finding.target},
-          {"file", finding.file},
-          {"metric", finding.metric},
-          {"before", finding.before},
-          {"after", finding.after},
-          {"message", finding.message},
-          {"line_unit", finding.line_unit},
-          {"lines", array_of(finding.lines, [](const LineBlame& line) {
-             return Json{{"file", line.file},
-                         {"line", line.line},
-                         {"text", line.text},
-                         {"before", line.before},
-                         {"after", line.after}};
-           })}};
-}
-
 /// From the working folder, which is where a service takes the repository to start.
 std::string uri_of(const std::string& file) {
   std::string uri;
@@ -98,11 +78,43 @@ Json sarif_result(const Finding& finding) {
 
 }  // namespace
 
+template <>
+void describe_json(JsonObject<LineBlame>& object) {
+  object.name("LineBlame");
+  object.field("file", &LineBlame::file);
+  object.field("line", &LineBlame::line);
+  object.field("text", &LineBlame::text);
+  object.field("before", &LineBlame::before);
+  object.field("after", &LineBlame::after);
+}
+
+template <>
+void describe_json(JsonObject<Finding>& object) {
+  object.name("Finding");
+  object.field("kind", &Finding::kind);
+  object.field("fails", &Finding::is_fatal);
+  object.field("shader", &Finding::shader);
+  object.field("target", &Finding::target);
+  object.field("file", &Finding::file);
+  object.field("metric", &Finding::metric);
+  object.field("before", &Finding::before);
+  object.field("after", &Finding::after);
+  object.field("message", &Finding::message);
+  object.field("line_unit", &Finding::line_unit);
+  object.field("lines", &Finding::lines);
+}
+
+template <>
+void describe_json(JsonObject<CheckReport>& object) {
+  object.name("CheckReport");
+  object.field("schema", [](auto&) { return SchemaVersion(); });
+  object.field("passes", &CheckReport::passes);
+  object.field("checked", &CheckReport::checked);
+  object.field("findings", &CheckReport::findings);
+}
+
 std::string to_json(const CheckReport& report) {
-  return print_json({{"schema", 1},
-                     {"passes", report.passes()},
-                     {"checked", report.checked},
-                     {"findings", array_of(report.findings, finding_json)}});
+  return print_json(json_of(report));
 }
 
 std::string to_sarif(const CheckReport& report) {

@@ -6,8 +6,8 @@
 
 #include "base/fields.hpp"
 #include "base/hash.hpp"
+#include "features/explorer/replies.hpp"
 #include "features/project/layout.hpp"
-#include "model/result_json.hpp"
 #include "shaderlens/analyze.hpp"
 #include "shaderlens/capture.hpp"
 #include "shaderlens/diff.hpp"
@@ -16,32 +16,11 @@
 #include "shaderlens/profile.hpp"
 #include "shaderlens/project.hpp"
 #include "shaderlens/report.hpp"
-#include "shaderlens/targets.hpp"
-#include "shaderlens/tools.hpp"
 
 namespace shaderlens {
 namespace {
 
 namespace fs = std::filesystem;
-
-Json choices_json() {
-  const StateChoices choices = state_choices();
-  Json stages = Json::array();
-  for (auto number = static_cast<int>(Stage::Vertex); number <= static_cast<int>(Stage::Callable);
-       ++number) {
-    if (static_cast<Stage>(number) != Stage::RayTracing) {
-      stages.push_back(name_of(static_cast<Stage>(number)));
-    }
-  }
-  return {{"stages", stages},
-          {"colour_formats", choices.colour_formats},
-          {"depth_formats", choices.depth_formats},
-          {"vertex_formats", choices.vertex_formats},
-          {"blends", choices.blends},
-          {"topologies", choices.topologies},
-          {"descriptor_types", choices.descriptor_types},
-          {"samples", {1, 2, 4, 8, 16}}};
-}
 
 /// Without its results, which can be large.
 Project outline_of(const Project& project) {
@@ -91,12 +70,6 @@ const Project& Workspace::project_at(const std::string& version) const {
   return found->second;
 }
 
-std::string Workspace::versioned_project() const {
-  Json project = Json::parse(to_json(project_));
-  project["version"] = newest_version_;
-  return compact_json(project);
-}
-
 Project Workspace::snapshot() {
   const std::scoped_lock lock(mutex_);
   return outline_of(project_);
@@ -119,24 +92,8 @@ Request Workspace::confined_request(const Project& project, const Revision& revi
 }
 
 std::string Workspace::session() {
-  Json object = {
-      {"version", version()},
-      {"targets", array_of(targets(),
-                           [](const Target& target) {
-                             Json own = target_json(target);
-                             own["ready"] = is_ready(target);
-                             return own;
-                           })},
-      {"compilers", array_of(hlsl_compilers(), [](Compiler each) { return name_of(each); })},
-      {"templates", array_of(project_templates(),
-                             [](const ProjectTemplate& each) {
-                               return Json{{"name", each.name}, {"title", each.title}};
-                             })},
-      {"choices", choices_json()},
-      {"has_capture", capture_.has_value()}};
   const std::scoped_lock lock(mutex_);
-  object["project"] = Json::parse(versioned_project());
-  return compact_json(object);
+  return compact_json(json_of(SessionReply{{project_, newest_version_}, capture_.has_value()}));
 }
 
 std::string Workspace::fresh_project(const std::string& template_name) {
@@ -214,14 +171,12 @@ std::string Workspace::save(const std::string& body) {
   }
   project_ = std::move(edited);
   newest_version_ = remember(project_);
-  return compact_json({{"folder", project_.folder},
-                       {"kind", project_.kind == Project::Kind::Saved ? "project" : "files"},
-                       {"version", newest_version_}});
+  return compact_json(json_of(SaveReply{project_.folder, project_.kind, newest_version_}));
 }
 
 std::string Workspace::changes(const std::string& version) {
   const std::scoped_lock lock(mutex_);
-  return compact_json({{"changed", changes_on_disk(project_at(version))}});
+  return compact_json(json_of(ChangesReply{changes_on_disk(project_at(version))}));
 }
 
 std::string Workspace::reload(const std::string& version) {
@@ -231,7 +186,7 @@ std::string Workspace::reload(const std::string& version) {
     project_ = std::move(project);
     newest_version_ = remember(project_);
   }
-  return versioned_project();
+  return compact_json(json_of(ProjectView{project_, newest_version_}));
 }
 
 std::string Workspace::capture() {
@@ -252,8 +207,7 @@ std::string Workspace::captured_pipeline(const std::string& index) {
   for (Revision& revision : exported.project.revisions) {
     revision.settings.targets = launch_.targets;
   }
-  return compact_json(
-      {{"project", Json::parse(to_json(exported.project))}, {"notes", exported.notes}});
+  return compact_json(json_of(PipelineReply{{exported.project}, exported.notes}));
 }
 
 std::string stage_reply(const std::string& stage, const std::string& language) {
@@ -262,11 +216,8 @@ std::string stage_reply(const std::string& stage, const std::string& language) {
   if (!own_stage || !own_language) {
     throw Error(Status::WrongUsage, "there is no such stage or language");
   }
-  const Json revision =
-      Json::parse(to_json(Project{.revisions = {stage_template(*own_stage, *own_language)}}))
-          .at("revisions")
-          .at(0);
-  return compact_json({{"stage", revision.at("stages").at(0)}, {"files", revision.at("files")}});
+  const Revision revision = stage_template(*own_stage, *own_language);
+  return compact_json(json_of(StageReply{revision.stages.at(0), revision.files}));
 }
 
 std::string diff_reply(const std::string& body) {
@@ -277,12 +228,11 @@ std::string diff_reply(const std::string& body) {
 }
 
 std::string refusal_reply(const std::vector<Diagnostic>& diagnostics) {
-  return compact_json({{"diagnostics", array_of(diagnostics, diagnostic_json)}});
+  return compact_json(json_of(RefusalReply{diagnostics}));
 }
 
 std::string refusal_reply(const SaveConflict& conflict) {
-  return compact_json({{"diagnostics", array_of(conflict.diagnostics(), diagnostic_json)},
-                       {"version", conflict.version()}});
+  return compact_json(json_of(RefusalReply{conflict.diagnostics(), conflict.version()}));
 }
 
 }  // namespace shaderlens

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/toml_edit.hpp"
+#include "features/project/json.hpp"
 #include "model/settings.hpp"
 #include "model/workload.hpp"
 #include "shaderlens/names.hpp"
@@ -180,22 +181,6 @@ Revision read_revision(Fields& fields) {
   return revision;
 }
 
-Json revision_json(const Revision& revision) {
-  Json object = {{"name", revision.name}};
-  object.update(settings_json(revision.settings));
-  object["workload"] = workload_json(revision.workload);
-  object["stages"] = array_of(revision.stages, [](const ProjectStage& stage) {
-    Json own = {{"stage", name_of(stage.stage)}, {"files", stage.files},
-                {"entry", stage.entry},          {"profile", stage.profile},
-                {"defines", stage.defines},      {"flags", stage.flags}};
-    if (stage.language) {
-      own["language"] = name_of(*stage.language);
-    }
-    return own;
-  });
-  return object;
-}
-
 std::string manifest_of(const Project& project) {
   const auto entry_for = [&](const Revision& revision) {
     std::vector<std::string> others;
@@ -207,7 +192,7 @@ std::string manifest_of(const Project& project) {
     });
     Json entry = {
         {"name", revision.name}, {"folder", folder_of(project, revision)}, {"files", others}};
-    entry.update(revision_json(revision));
+    entry.update(json_of(RevisionSettingsView{revision}));
     entry["stages"] = array_of(entry["stages"], without_defaults);
     return without_defaults(entry);
   };

@@ -25,7 +25,6 @@ void check_revision(const Revision& revision);
 /// Takes all its fields but `files`, `folder` and `result`, which differ between the manifest and
 /// the explorer.
 Revision read_revision(Fields& fields);
-Json revision_json(const Revision& revision);
 
 std::string manifest_of(const Project& project);
 

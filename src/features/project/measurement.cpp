@@ -2,24 +2,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "features/project/json.hpp"
 #include "model/settings.hpp"
 #include "model/workload.hpp"
-#include "output/profile_json.hpp"
 #include "shaderlens/project.hpp"
 
 namespace shaderlens {
-namespace {
-
-Json measurement_json(const Profile& profile, const std::string& baseline) {
-  Json object = {{"schema", 1}, {"profile", profile_json(profile)}};
-  if (profile.comparison && !baseline.empty()) {
-    object["baseline"] = baseline;
-  }
-  object["picture"] = picture_json(profile);
-  return object;
-}
-
-}  // namespace
 
 void add_workload(const Project& project, const Revision& revision, Workload& workload) {
   Workload stored = revision.workload;
@@ -31,7 +19,7 @@ void add_workload(const Project& project, const Revision& revision, Workload& wo
 }
 
 std::string to_measurement(const Profile& profile, const std::string& baseline) {
-  return print_json(measurement_json(profile, baseline));
+  return print_json(json_of(MeasurementView{baseline, profile}));
 }
 
 std::string profile_revision(Request request, ProfileOptions options, const std::string& baseline) {
@@ -42,11 +30,7 @@ std::string profile_revision(Request request, ProfileOptions options, const std:
     file.value = std::filesystem::absolute(file.value).lexically_proximate(request.folder);
   }
   const Report report = profile(request, options);
-  Json answer = {{"diagnostics", array_of(report.diagnostics, diagnostic_json)}};
-  if (report.profile) {
-    answer["measurement"] = measurement_json(*report.profile, baseline);
-  }
-  return compact_json(answer);
+  return compact_json(json_of(RunView{report, baseline}));
 }
 
 }  // namespace shaderlens

@@ -1,11 +1,10 @@
-// From a revision to its analysis, and the JSON in which the explorer edits a project.
-#include <array>
+// From a revision to its analysis, and from the explorer's JSON to a revision.
+#include <algorithm>
 
 #include "engine/fingerprint.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
 #include "output/page_json.hpp"
-#include "output/profile_json.hpp"
 #include "shaderlens/analyze.hpp"
 #include "shaderlens/names.hpp"
 #include "shaderlens/project.hpp"
@@ -72,32 +71,6 @@ Revision read_page_revision(Fields& fields) {
   return revision;
 }
 
-Json page_revision_json(const Project& project, const Revision& revision) {
-  Json object = revision_json(revision);
-  object["files"] = array_of(revision.files, [](const ProjectFile& file) {
-    return Json{{"name", file.name}, {"text", file.text}};
-  });
-  if (is_profile(revision.measurement)) {
-    object["measurement"] = Json::parse(revision.measurement);
-  }
-  // One that a merge has damaged is only a result to make again.
-  Json result;
-  try {
-    result = parse_document(revision.result, "").root;
-    const std::optional<std::string> hash = fingerprint_inputs(request_for(project, revision));
-    object["result_is_stale"] =
-        !hash || !result.contains("input_hash") || result["input_hash"] != *hash;
-  } catch (const Error&) {
-    object["result_is_stale"] = true;
-  }
-  if (result.contains("results") && result.contains("sources")) {
-    object["result"] = std::move(result);
-  } else {
-    object.erase("result_is_stale");
-  }
-  return object;
-}
-
 }  // namespace
 
 Request request_for(const Project& project, const Revision& revision) {
@@ -141,19 +114,8 @@ std::string analyze_revision(const Request& request) {
   // Before the analysis, so that a file that changes meanwhile makes the result stale.
   const std::optional<std::string> hash = fingerprint_inputs(request);
   Json result = page_json(analyze(request));
-  result["input_hash"] = or_null(hash);
+  result["input_hash"] = json_of(hash);
   return compact_json(result);
-}
-
-std::string to_json(const Project& project) {
-  constexpr std::array kinds = {"project", "files", "new"};
-  Json object = {{"folder", project.folder},
-                 {"kind", kinds.at(static_cast<size_t>(project.kind))},
-                 {"current", project.current}};
-  object["revisions"] = array_of(project.revisions, [&](const Revision& revision) {
-    return page_revision_json(project, revision);
-  });
-  return compact_json(object);
 }
 
 Project with_revisions_of(const std::string& json, Project project) {

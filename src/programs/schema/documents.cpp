@@ -1,6 +1,8 @@
 #include "programs/schema/documents.hpp"
 
+#include "features/batch/json.hpp"
 #include "features/capture/json.hpp"
+#include "features/explorer/replies.hpp"
 #include "output/diff_json.hpp"
 #include "output/report_json.hpp"
 #include "programs/schema/writers.hpp"
@@ -10,7 +12,17 @@ namespace shaderlens::schema {
 std::vector<GeneratedFile> generate_files() {
   const JsonType report = json_type_of<ReportView>();
   // All that the pages get. The types within these come with them.
-  const std::vector<JsonType> page_types = {report, json_type_of<Diff>(), json_type_of<Capture>()};
+  const std::vector<JsonType> page_types = {report,
+                                            json_type_of<Diff>(),
+                                            json_type_of<Capture>(),
+                                            json_type_of<BatchItem>(),
+                                            json_type_of<SessionReply>(),
+                                            json_type_of<RunView>(),
+                                            json_type_of<SaveReply>(),
+                                            json_type_of<ChangesReply>(),
+                                            json_type_of<PipelineReply>(),
+                                            json_type_of<StageReply>(),
+                                            json_type_of<RefusalReply>()};
   return {{CHECKOUT "/data/result.schema.json",
            write_json_schema(report, "shaderlens analyze --format json")},
           {CHECKOUT "/ui/src/model/types.ts", write_typescript(page_types)}};

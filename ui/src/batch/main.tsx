@@ -8,17 +8,11 @@ import "../style/batch.css";
 import "../style/controls.css";
 import { Tabs } from "../widgets/tabs.tsx";
 import { ThemePicker } from "../widgets/theme.tsx";
-import {
-  columnsFor,
-  costColumn,
-  failureColumns,
-  shaderColumns,
-  timeColumn,
-  type Item,
-} from "./rows.ts";
+import { columnsFor, costColumn, failureColumns, shaderColumns, timeColumn } from "./rows.ts";
+import type { BatchItem } from "../model/types.ts";
 import { Table } from "./table.tsx";
 
-const items = embeddedData<{ items: Item[] }>()?.items ?? [];
+const items = embeddedData<{ items: BatchItem[] }>()?.items ?? [];
 const hasTimes = items.some((item) => item.time !== undefined);
 
 const tables = [

@@ -1,39 +1,11 @@
 // The rows and columns of a batch report.
+import type { BatchItem, ShaderSummary } from "../model/types.ts";
 
-interface Figures {
-  name: string;
-  stage: string;
-  entry: string;
-  wave_size: number;
-  instructions: number;
-  code_bytes: number;
-  registers: number;
-  peak_live: number;
-  spills: number;
-  scratch: number;
-  waves: number;
-  max_waves: number;
-  limiter: string;
-  cost: number;
-  cost_per_64_invocations: number;
-  bound: string;
-}
-
-export interface Item {
-  file: string;
-  name: string;
-  permutation: string;
-  target: string;
-  status: "ok" | "failed" | "unsupported" | "skipped";
-  message: string;
-  shaders: Figures[];
-  /** In nanoseconds, for a pipeline of a recording. */
-  time?: number;
-}
+type Figure = Exclude<keyof ShaderSummary, "loops" | "lines">;
 
 export interface Row {
-  item: Item;
-  shader?: Figures;
+  item: BatchItem;
+  shader?: ShaderSummary;
 }
 
 export interface Column {
@@ -49,11 +21,11 @@ export interface Column {
 const fixed = (pixels: number) => `${pixels}px`;
 const growing = (pixels: number, share: number) => `minmax(${pixels}px, ${share}fr)`;
 
-function count(title: string, field: keyof Figures, pixels: number): Column {
+function count(title: string, field: Figure, pixels: number): Column {
   return { title, width: fixed(pixels), numeric: true, value: (row) => row.shader?.[field] ?? 0 };
 }
 
-function word(title: string, field: keyof Figures, width: string): Column {
+function word(title: string, field: Figure, width: string): Column {
   return { title, width, value: (row) => row.shader?.[field] ?? "" };
 }
 

@@ -1,8 +1,6 @@
 // The explorer's terms for a report. The types of its JSON are generated, in types.ts.
 import type { Report, TargetResult } from "./types.ts";
 
-export type { Diagnostic } from "./types.ts";
-
 export interface Place {
   file: string;
   line: number;

@@ -580,3 +580,190 @@ export interface CapturedEvent {
   values: Record<string, number>;
   units: number[];
 }
+
+export interface BatchItem {
+  file: string;
+  status: "ok" | "failed" | "unsupported" | "skipped";
+  target: string;
+  name: string;
+  files: string[];
+  entry: string;
+  permutation: string;
+  order: number;
+  message: string;
+  diagnostics: Diagnostic[];
+  compilers: ItemCompilers;
+  shaders: ShaderSummary[];
+  time?: number;
+  origin?: ItemOrigin;
+}
+
+export interface ItemCompilers {
+  frontend: string;
+  backend: string;
+  costs: string;
+}
+
+export interface ShaderSummary {
+  name: string;
+  stage: string;
+  file: string;
+  entry: string;
+  code_hash: string;
+  wave_size: number;
+  instructions: number;
+  code_bytes: number;
+  registers: number;
+  peak_live: number;
+  spills: number;
+  scratch: number;
+  waves: number;
+  max_waves: number;
+  limiter: string;
+  cost: number;
+  cost_per_64_invocations: number;
+  bound: string;
+  loops: string[];
+  lines?: LineSummary[];
+}
+
+export interface LineSummary {
+  file: string;
+  line: number;
+  cost: number;
+  registers: number;
+  text: string;
+}
+
+export interface ItemOrigin {
+  manifest: string;
+  has_named_target: boolean;
+}
+
+export interface Session {
+  version: string;
+  targets: OfferedTarget[];
+  compilers: string[];
+  templates: ProjectTemplate[];
+  choices: Choices;
+  has_capture: boolean;
+  project: Project;
+}
+
+export interface OfferedTarget {
+  name: string;
+  vendor: string;
+  architecture: string;
+  example: string;
+  wave_sizes: number[];
+  aliases: string[];
+  ready: boolean;
+}
+
+export interface ProjectTemplate {
+  name: string;
+  title: string;
+}
+
+export interface Choices {
+  stages: string[];
+  colour_formats: string[];
+  depth_formats: string[];
+  vertex_formats: string[];
+  blends: string[];
+  topologies: string[];
+  descriptor_types: string[];
+  samples: number[];
+}
+
+export interface Project {
+  folder: string;
+  kind: "project" | "files" | "new";
+  current: string;
+  revisions: StoredRevision[];
+  version?: string;
+}
+
+export interface StoredRevision {
+  name: string;
+  targets: string[];
+  compiler?: string;
+  include_folders: string[];
+  defines: string[];
+  flags: string[];
+  wave_size?: number;
+  constants: Record<string, string>;
+  pins: Record<string, string>;
+  channels: Record<string, string>;
+  trips: string[];
+  state: PipelineState;
+  relaxed_as_half: boolean;
+  workload: Workload;
+  stages: StageSettings[];
+  files: SourceFile[];
+  measurement?: Measurement;
+  result_is_stale?: boolean;
+  result?: Report;
+}
+
+export interface Workload {
+  dispatch?: string;
+  resolution?: string;
+  vertices?: number;
+  elements?: number;
+  seed?: number;
+  values?: Record<string, string>;
+  files?: Record<string, string>;
+}
+
+export interface StageSettings {
+  stage: string;
+  files: string[];
+  entry: string;
+  profile: string;
+  defines: string[];
+  flags: string[];
+  language?: string;
+}
+
+export interface SourceFile {
+  name: string;
+  text: string;
+}
+
+export interface Measurement {
+  schema: 1;
+  profile: Profile;
+  baseline?: string;
+  picture: string;
+}
+
+export interface Run {
+  diagnostics: Diagnostic[];
+  measurement?: Measurement;
+}
+
+export interface Home {
+  folder: string;
+  kind: "project" | "files" | "new";
+  version?: string;
+}
+
+export interface ChangesReply {
+  changed: string[];
+}
+
+export interface PipelineReply {
+  project: Project;
+  notes: string[];
+}
+
+export interface StageReply {
+  stage: StageSettings;
+  files: SourceFile[];
+}
+
+export interface RefusalReply {
+  diagnostics: Diagnostic[];
+  version?: string;
+}

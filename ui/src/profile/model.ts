@@ -1,36 +1,11 @@
-// What a profile holds, and how its figures are written; docs/json.md explains the fields.
+// How a profile's figures are written.
 import type { Revision } from "../model/project.ts";
-import type { Diagnostic, Profile } from "../model/types.ts";
-
-export interface Workload {
-  dispatch?: string;
-  resolution?: string;
-  vertices?: number;
-  elements?: number;
-  seed?: number;
-  values?: Record<string, string>;
-  files?: Record<string, string>;
-}
-
-/** What is saved with a revision. */
-export interface Measurement {
-  profile: Profile;
-  /** A PNG file in Base64. */
-  picture?: string;
-  /** The name of the revision that was timed in turns with this one. */
-  baseline?: string;
-}
-
-/** The server's answer to a request to profile. */
-export interface Run {
-  diagnostics: Diagnostic[];
-  measurement?: Measurement;
-}
 
 /** The picture is large, and no part of what is compiled. */
 export function withoutPicture(revision: Revision): Revision {
   const { measurement } = revision;
-  return measurement ? { ...revision, measurement: { profile: measurement.profile } } : revision;
+  if (!measurement) return revision;
+  return { ...revision, measurement: { schema: 1, profile: measurement.profile, picture: "" } };
 }
 
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });

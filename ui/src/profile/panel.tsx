@@ -2,8 +2,8 @@
 import { counted, placeName } from "../model/wording.ts";
 import { readOnly } from "../state/project.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
-import { duration, type Measurement } from "./model.ts";
-import type { Counter, Profile, TimeComparison, Timing } from "../model/types.ts";
+import { duration } from "./model.ts";
+import type { Counter, Measurement, Profile, TimeComparison, Timing } from "../model/types.ts";
 import { countsApply, discardMeasurement, measurement, profiling } from "./state.ts";
 import { runDiagnostics, runProfile } from "./state.ts";
 import { Timeline } from "./timeline.tsx";

@@ -1,12 +1,11 @@
 // Runs the current revision on the server's device, and keeps the measurement with it.
 import { batch, computed, signal } from "@preact/signals";
-import type { Diagnostic } from "../model/types.ts";
 import { compile } from "../state/compile.ts";
 import { diagnosticsOf } from "../state/failure.ts";
 import { changeDraft, draft, drafts, readOnly, revision } from "../state/project.ts";
 import { server } from "../state/server.ts";
 import { result, showPanel } from "../state/view.ts";
-import type { Measurement, Run } from "./model.ts";
+import type { Diagnostic, Measurement, Run } from "../model/types.ts";
 
 export const profiling = signal(false);
 /** The draft to time in turns with the current one, by its id; 0 for none. */
@@ -25,9 +24,10 @@ export const baseline = computed(() => otherDrafts.value.find(({ id }) => id ===
 
 /** A report has its measurement in its result. */
 export const measurement = computed((): Measurement | undefined => {
-  const { profile, picture } = result.value ?? {};
+  const { profile, picture = "" } = result.value ?? {};
   return (
-    revision.value.measurement ?? (readOnly.value && profile ? { profile, picture } : undefined)
+    revision.value.measurement ??
+    (readOnly.value && profile ? { schema: 1, profile, picture } : undefined)
   );
 });
 

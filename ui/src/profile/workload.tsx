@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { tableOf } from "../settings/options-editor.tsx";
 import { editRevision, revision } from "../state/project.ts";
 import { ChoiceField, TextField, WordsField } from "../widgets/fields.tsx";
-import type { Workload } from "./model.ts";
+import type { Workload } from "../model/types.ts";
 import { baseline, baselineId, counterNames, otherDrafts } from "./state.ts";
 
 const tables = [
@@ -22,13 +22,13 @@ const setting = (name: string, field: ComponentChildren) => (
 );
 
 function size(field: "dispatch" | "resolution", name: string, example: string) {
-  const value = revision.value.workload?.[field] ?? "";
+  const value = revision.value.workload[field] ?? "";
   const change = (text: string) => edit({ [field]: text.trim() || undefined });
   return setting(name, <TextField {...{ name, value, change }} placeholder={example} />);
 }
 
 function count(field: "vertices" | "elements" | "seed", name: string) {
-  const value = String(revision.value.workload?.[field] ?? "");
+  const value = String(revision.value.workload[field] ?? "");
   const change = (text: string) => edit({ [field]: text === "" ? undefined : Number(text) });
   return setting(name, <TextField {...{ name, value, change }} placeholder="default" numeric />);
 }
@@ -50,7 +50,7 @@ export function WorkloadEditor() {
           <WordsField
             name={name}
             placeholder={example}
-            value={Object.entries(workload?.[field] ?? {}).map((pair) => pair.join("="))}
+            value={Object.entries(workload[field] ?? {}).map((pair) => pair.join("="))}
             change={(words) => edit({ [field]: tableOf(words) })}
           />,
         ),

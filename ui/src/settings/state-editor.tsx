@@ -1,5 +1,5 @@
 // The pipeline state. A field shows what was inferred until the user sets it.
-import type { Choices } from "../model/project.ts";
+import type { Choices } from "../model/types.ts";
 import { isAmong } from "../state/compile.ts";
 import { editRevision, readOnly, revision, session } from "../state/project.ts";
 import { shader } from "../state/view.ts";

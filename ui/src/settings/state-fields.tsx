@@ -1,6 +1,6 @@
 // The parts that the pipeline state editor is made of.
 import type { ComponentChildren } from "preact";
-import type { PipelineState } from "../model/project.ts";
+import type { PipelineState } from "../model/types.ts";
 import { editRevision, readOnly, revision } from "../state/project.ts";
 import { latestResult, result } from "../state/view.ts";
 import { ChoiceField, NumberField, OpenChoiceField } from "../widgets/fields.tsx";

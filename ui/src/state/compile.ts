@@ -1,6 +1,7 @@
 // Decides when to compile, and keeps answers in the order of their questions.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { Revision, Target } from "../model/project.ts";
+import type { Revision } from "../model/project.ts";
+import type { OfferedTarget } from "../model/types.ts";
 import type { Result } from "../model/result.ts";
 import { preference } from "./preferences.ts";
 import { diagnosticsOf } from "./failure.ts";
@@ -26,12 +27,12 @@ const answeredTargets = signal<string[]>([]);
 
 export const compiling = computed(() => ownRequests.value.length > 0);
 
-export function isReady(target: Target): boolean {
+export function isReady(target: OfferedTarget): boolean {
   const siblings = session.value?.targets.filter((each) => each.vendor === target.vendor) ?? [];
   return target.ready || siblings.some((each) => answeredTargets.value.includes(each.name));
 }
 
-export function isAmong(target: Target, names: string[]): boolean {
+export function isAmong(target: OfferedTarget, names: string[]): boolean {
   return names.some((name) => name === target.name || target.aliases.includes(name));
 }
 

@@ -1,6 +1,7 @@
 // Keeps the page's project and the one on disk in step, and never loses either unasked.
 import { batch, computed, signal } from "@preact/signals";
-import type { Project, Revision } from "../model/project.ts";
+import type { Revision } from "../model/project.ts";
+import type { Project } from "../model/types.ts";
 import { askName, confirm } from "../widgets/dialog.tsx";
 import { compileAllStale, compileAsYouType } from "./compile.ts";
 import { attempt, notice } from "./notices.ts";

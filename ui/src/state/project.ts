@@ -1,7 +1,8 @@
 // The project being edited, and what has been compiled of it.
 import { batch, computed, signal } from "@preact/signals";
-import type { Home, Project, Revision, Session, StoredRevision } from "../model/project.ts";
-import type { Result } from "../model/result.ts";
+import type { Revision } from "../model/project.ts";
+import type { Home, Project, Session, StoredRevision } from "../model/types.ts";
+import { drawnPart, type Result } from "../model/result.ts";
 import { withoutPicture } from "../profile/model.ts";
 
 export interface Outcome {
@@ -80,7 +81,7 @@ function draftOf(stored: StoredRevision, namesake: Draft | undefined): Draft {
   const { result, result_is_stale: stale, ...inputs } = stored;
   const fresh = { id: newDraftId(), ...namesake, revision: inputs };
   if (!result || (stale && fresh.shown)) return fresh;
-  const outcome = outcomeOf(result, inputs);
+  const outcome = outcomeOf(drawnPart(result), inputs);
   return withOutcome(fresh, stale ? { ...outcome, key: "" } : outcome);
 }
 

@@ -1,4 +1,4 @@
-import type { Project, StageSettings } from "../model/project.ts";
+import type { Project, StageSettings } from "../model/types.ts";
 import type { Result } from "../model/result.ts";
 
 function stagesOf(result: Result): StageSettings[] {
@@ -36,6 +36,7 @@ export function projectOfReport(result: Result): Project {
     trips: [],
     channels: {},
     relaxed_as_half: false,
+    workload: {},
     state: Object.fromEntries(
       Object.entries(result.state ?? {}).filter(([field]) => !result.inferred?.includes(field)),
     ),

@@ -1,11 +1,21 @@
 // The calls of the server that serves this page.
 import { signal } from "@preact/signals";
-import type { Capture } from "../capture/model.ts";
-import type { Diff } from "../model/diff.ts";
-import type { Home, Project, Revision, Session } from "../model/project.ts";
-import type { SourceFile, StageSettings } from "../model/project.ts";
-import type { Diagnostic, Result } from "../model/result.ts";
-import { withoutPicture, type Run } from "../profile/model.ts";
+import type {
+  Capture,
+  ChangesReply,
+  Diagnostic,
+  Diff,
+  Home,
+  PipelineReply,
+  Project,
+  RefusalReply,
+  Run,
+  Session,
+  StageReply,
+} from "../model/types.ts";
+import type { Revision } from "../model/project.ts";
+import type { Result } from "../model/result.ts";
+import { withoutPicture } from "../profile/model.ts";
 import { placeName } from "../model/wording.ts";
 
 /** False from a call that got no answer until the next one that does. */
@@ -42,7 +52,7 @@ async function call<Answer>(path: string, body?: unknown): Promise<Answer> {
   connected.value = response !== undefined;
   if (!response) throw new Error("the server does not answer");
   if (response.ok) return (await response.json()) as Answer;
-  const refusal = (await response.json().catch(() => ({}))) as Partial<Refusal>;
+  const refusal = (await response.json().catch(() => ({}))) as Partial<RefusalReply>;
   throw new Refusal(response.status, refusal.diagnostics ?? [], refusal.version);
 }
 
@@ -52,15 +62,14 @@ export const server = {
   session: () => call<Session>("session"),
   template: (name: string) => call<Project>(`template?${query({ name })}`),
   stage: (stage: string, language: string) =>
-    call<{ stage: StageSettings; files: SourceFile[] }>(`stage?${query({ stage, language })}`),
+    call<StageReply>(`stage?${query({ stage, language })}`),
   analyze: (revision: Revision) => call<Result>("analyze", { revision: withoutPicture(revision) }),
   profile: (revision: Revision, baseline: Revision | undefined, counters: string[]) =>
     call<Run>("profile", { revision, baseline, counters }),
   diff: (before: Result, after: Result) => call<Diff>("diff", { old: before, new: after }),
   save: (project: Project, folder?: string) => call<Home>("save", { project, folder }),
   capture: () => call<Capture>("capture"),
-  pipeline: (index: number) =>
-    call<{ project: Project; notes: string[] }>(`pipeline?index=${index}`),
-  changes: ({ version = "" }: Home) => call<{ changed: string[] }>(`changes?${query({ version })}`),
+  pipeline: (index: number) => call<PipelineReply>(`pipeline?index=${index}`),
+  changes: ({ version = "" }: Home) => call<ChangesReply>(`changes?${query({ version })}`),
   reload: ({ version = "" }: Home) => call<Project>(`reload?${query({ version })}`, {}),
 };

@@ -1,6 +1,6 @@
 // Changes the stages of the current revision, and their files.
 import { batch } from "@preact/signals";
-import type { SourceFile, StageSettings } from "../model/project.ts";
+import type { SourceFile, StageSettings } from "../model/types.ts";
 import { askName, confirm } from "../widgets/dialog.tsx";
 import { editRevision, revision, session } from "./project.ts";
 import { server } from "./server.ts";

@@ -1,4 +1,4 @@
-import type { SourceFile } from "../model/project.ts";
+import type { SourceFile } from "../model/types.ts";
 
 function decode(bytes: Uint8Array): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);

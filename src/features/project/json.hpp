@@ -1,0 +1,47 @@
+// The JSON of a project's parts, as its manifest and the explorer have them.
+#pragma once
+
+#include "model/result_json.hpp"
+#include "shaderlens/project.hpp"
+
+namespace shaderlens {
+
+/// The fields that the manifest and the explorer share.
+struct RevisionSettingsView {
+  const Revision& revision;
+};
+
+/// As the explorer edits it, with its files' texts and its results.
+struct ProjectView {
+  const Project& project;
+  /// Empty unless a workspace gives it out.
+  std::string version;
+};
+
+struct MeasurementView {
+  const std::string& baseline;
+  const Profile& profile;
+};
+
+/// The answer to a request to profile.
+struct RunView {
+  const Report& report;
+  const std::string& baseline;
+};
+
+std::string_view name_of(Project::Kind kind);
+
+template <>
+void describe_json(JsonObject<ProjectFile>& object);
+template <>
+void describe_json(JsonObject<ProjectStage>& object);
+template <>
+void describe_json(JsonObject<RevisionSettingsView>& object);
+template <>
+void describe_json(JsonObject<ProjectView>& object);
+template <>
+void describe_json(JsonObject<MeasurementView>& object);
+template <>
+void describe_json(JsonObject<RunView>& object);
+
+}  // namespace shaderlens

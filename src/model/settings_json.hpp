@@ -1,0 +1,18 @@
+// Settings as JSON. Lists and tables of settings are there even if empty, and other fields only if
+// they are set.
+#pragma once
+
+#include "base/json_description.hpp"
+#include "shaderlens/settings.hpp"
+#include "shaderlens/workload.hpp"
+
+namespace shaderlens {
+
+template <>
+void describe_json(JsonObject<PipelineOptions>& object);
+template <>
+void describe_json(JsonObject<Settings>& object);
+template <>
+void describe_json(JsonObject<Workload>& object);
+
+}  // namespace shaderlens

@@ -1,1 +1,0 @@
-export type { Diff } from "./types.ts";
