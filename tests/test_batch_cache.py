@@ -54,18 +54,56 @@ def test_an_include_that_another_comes_to_hide(engine, cache, write):
     assert hits(cache, *arguments) == 0
 
 
-def test_an_include_that_a_macro_names(cache, write):
-    path = write(
-        "main.hlsl",
-        (
-            '#define NAME "value.h"\n'
-            "#include NAME\n"
-            "float4 main(float4 c : COLOR) : SV_Target { return VALUE; }\n"
-        ),
+MAIN = "float4 main(float4 c : COLOR) : SV_Target { return value(c); }\n"
+VALUE = "float4 value(float4 c) { return %s(c); }\n"
+
+
+@pytest.mark.parametrize(
+    ("prelude", "name"),
+    [
+        ("import value;", "value.slang"),
+        ("#define USE(name) import name\nUSE(value);", "value.slang"),
+        ("#define NAME the_value\nimport NAME;", "the-value.slang"),
+        ("#define JOIN(a, b) a##b\nJOIN(im, port) value;", "value.slang"),
+    ],
+    ids=["import", "macro", "named by a macro", "pasted"],
+)
+def test_a_module_that_only_the_compiler_finds(cache, write, prelude, name):
+    path = write("main.hlsl", f"{prelude}\n{MAIN}")
+    far = write(f"far/{name}", VALUE % "sin")
+    arguments = (cache, path, "-I", far.parent)
+    assert [hits(*arguments), hits(*arguments)] == [0, 1]
+    far.write_text(VALUE % "cos")
+    assert hits(*arguments) == 0
+    write(name, VALUE % "exp2")
+    assert hits(*arguments) == 0
+
+
+@pytest.mark.parametrize("compiler", ["slang", "dxc"])
+def test_an_include_that_a_macro_names(cache, write, compiler):
+    path = write("main.hlsl", f'#define NAME "value.h"\n#include NAME\n{MAIN}')
+    arguments = (cache, path, "--compiler", compiler)
+    assert hits(*arguments) == 0
+    write("value.h", VALUE % "sin")
+    assert [hits(*arguments), hits(*arguments)] == [0, 1]
+    write("value.h", VALUE % "cos")
+    assert hits(*arguments) == 0
+
+
+def test_an_edit_that_is_undone_during_the_compile(engine, cache, tmp_path):
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    for each in TOOLS.iterdir():
+        if each.name != "glslang":
+            (tools / each.name).symlink_to(each.resolve())
+    header = engine / "settings.glsl"
+    (tools / "glslang").write_text(
+        f'#!/bin/sh\nsed -i s/2.0/0.0/ "{header}"\n"{TOOLS / "glslang"}" "$@"\n'
+        f'sed -i s/0.0/2.0/ "{header}"\n'
     )
-    for value in ("c", "sin(c)"):
-        write("value.h", f"#define VALUE {value}\n")
-        assert hits(cache, path) == 0
+    (tools / "glslang").chmod(0o755)
+    batch(engine / "taps.frag", cache=cache, SHADERLENS_TOOLS=str(tools))
+    assert list(cache.iterdir()) == []
 
 
 @pytest.mark.parametrize(

@@ -190,10 +190,9 @@ void record_named_files(const Request& request, const FileAccess& access) {
 /// A failure may have come before some of the inputs were opened.
 void scan_includes(const Request& request, const FileAccess& access) {
   for (const Input& input : request.inputs) {
-    std::error_code ignored;
     try {
       // A pipe can be read only once.
-      if (std::filesystem::is_regular_file(access.locate(input.path), ignored)) {
+      if (access.is_file(access.locate(input.path))) {
         read_input(input, request, access);
       }
     } catch (const Error&) {

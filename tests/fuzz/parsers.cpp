@@ -57,8 +57,10 @@ void feed_source(const std::string& bytes) {
                         .texts = {{"main.hlsl", bytes}, {"self.h", bytes}},
                         .readable_folders = std::vector<std::string>()};
   const auto access = std::make_shared<const FileAccess>(request);
-  const auto files =
-      std::make_shared<const StagedFiles>(read_input({"main.hlsl"}, request, *access).tree, access);
+  FileTree tree = read_input({"main.hlsl"}, request, *access).tree;
+  // So that no copies are written.
+  tree.is_plain = true;
+  const auto files = std::make_shared<const StagedFiles>(std::move(tree), access);
   const TreeFile& file = files->tree().files.front();
   for (const Reference& reference : file.references) {
     require(reference.directive.begin <= reference.directive.end &&

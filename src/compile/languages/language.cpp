@@ -33,6 +33,12 @@ std::vector<Compiler> installed_compilers(const LanguageDescription& language) {
   return compilers;
 }
 
+bool is_language_extension(std::string_view extension) {
+  return std::ranges::any_of(all_languages(), [&](const LanguageDescription* language) {
+    return std::ranges::count(language->extensions, extension) != 0;
+  });
+}
+
 std::optional<Language> detect_language(const Input& input, const std::string& text) {
   const std::vector<Token> tokens = tokenize(text);
   std::optional<Language> found;

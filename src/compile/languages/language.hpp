@@ -9,7 +9,6 @@
 
 #include "compile/compilers/compiler.hpp"
 #include "compile/languages/entry_points.hpp"
-#include "compile/sources/decode.hpp"
 
 namespace shaderlens {
 
@@ -74,6 +73,9 @@ const LanguageDescription& language_of(const Source& source);
 
 /// The default comes first.
 std::vector<Compiler> installed_compilers(const LanguageDescription& language);
+
+/// Whether some language has this extension, which is in lower case.
+bool is_language_extension(std::string_view extension);
 
 /// The one with the best evidence; nothing if two are level.
 std::optional<Language> detect_language(const Input& input, const std::string& text);

@@ -33,7 +33,7 @@ Cache::Cache(const BatchOptions& options)
   }
 }
 
-std::optional<std::vector<BatchItem>> Cache::find(const std::string& key) const {
+std::optional<CacheEntry> Cache::find(const std::string& key) const {
   const fs::path path = folder_ / (key + std::string(entry_ending));
   std::error_code error;
   if (!fs::exists(path, error)) {
@@ -47,18 +47,21 @@ std::optional<std::vector<BatchItem>> Cache::find(const std::string& key) const 
       return std::nullopt;
     }
     fs::last_write_time(path, fs::file_time_type::clock::now(), error);
-    std::vector<BatchItem> items;
-    for (const Json& item : Json::parse(json)) {
-      items.emplace_back(item_from_json(item)).is_cached = true;
+    const Json object = Json::parse(json);
+    CacheEntry entry{object.at("files"), object.at("files_hash")};
+    for (const Json& item : object.at("items")) {
+      entry.items.emplace_back(item_from_json(item)).is_cached = true;
     }
-    return items;
+    return entry;
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-void Cache::keep(const std::string& key, const std::vector<BatchItem>& items) {
-  const std::string json = compact_json(array_of(items, item_json));
+void Cache::keep(const std::string& key, const CacheEntry& entry) {
+  const std::string json = compact_json({{"files", entry.files},
+                                         {"files_hash", entry.files_hash},
+                                         {"items", array_of(entry.items, item_json)}});
   try {
     replace_file(folder_ / (key + std::string(entry_ending)), hash_of(key + json) + json);
   } catch (const std::runtime_error&) {

@@ -4,6 +4,8 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "compile/languages/language.hpp"
+#include "compile/sources/decode.hpp"
 #include "compile/sources/file_access.hpp"
 #include "features/batch/plan.hpp"
 #include "shaderlens/names.hpp"
@@ -14,12 +16,15 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_shader_file(const fs::path& path) {
-  static const std::set<std::string> certain = {
-      "hlsl", "hlsli", "fx",   "usf",  "glsl", "slang", "spv",   "spvasm", "vert",  "tesc",
-      "tese", "geom",  "frag", "comp", "rgen", "rint",  "rahit", "rchit",  "rmiss", "rcall"};
-  const std::string extension = lower_case(path.extension().string()).erase(0, 1);
-  if (certain.contains(extension) || !stage_named(extension)) {
-    return certain.contains(extension);
+  static const std::set<std::string> certain_stages = {"vert",  "tesc",  "tese",  "geom",
+                                                       "frag",  "comp",  "rgen",  "rint",
+                                                       "rahit", "rchit", "rmiss", "rcall"};
+  const std::string extension = extension_of(path);
+  if (is_language_extension(extension) || certain_stages.contains(extension)) {
+    return true;
+  }
+  if (!stage_named(extension)) {
+    return false;
   }
   // A .cs may be C#, and a .mesh a model.
   try {

@@ -1,6 +1,8 @@
 // The results of one piece of work, and their JSON.
 #pragma once
 
+#include <set>
+
 #include "features/batch/plan.hpp"
 #include "model/result_json.hpp"
 
@@ -10,7 +12,9 @@ namespace shaderlens::batch {
 void open_work(Work& work, bool with_lines);
 
 /// One item for each entry point and target, without the work's order, label and permutation.
-std::vector<BatchItem> analyze_work(const Work& work, bool with_lines);
+/// Adds to `files_read` those of each report.
+std::vector<BatchItem> analyze_work(const Work& work, bool with_lines,
+                                    std::set<std::string>& files_read);
 
 /// The same for work that cannot start.
 std::vector<BatchItem> failed_work(const Work& work, const Error& error);

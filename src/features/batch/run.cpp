@@ -1,11 +1,14 @@
 // Threads take the plan's work in order, and may run only so far ahead of what has been handed on.
 #include <sched.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <condition_variable>
+#include <ctime>
 #include <thread>
 
 #include "compile/drivers/driver.hpp"
+#include "compile/sources/file_access.hpp"
 #include "engine/fingerprint.hpp"
 #include "features/batch/cache.hpp"
 #include "features/batch/headers.hpp"
@@ -17,12 +20,44 @@ namespace {
 
 using Items = std::vector<BatchItem>;
 
-/// A time limit, a crash or a full disk may not happen again; an error at a line will.
-bool will_recur(const BatchItem& item) {
-  return item.status != ItemStatus::Failed ||
-         std::ranges::any_of(item.diagnostics, [](const Diagnostic& diagnostic) {
-           return diagnostic.severity == Severity::Error && diagnostic.line != 0;
-         });
+/// A time limit, a crash or a full disk may not happen again; an error at a line will. But if files
+/// are named through macros, a failure may be for want of one that nobody can list.
+bool will_recur(const BatchItem& item, const InputScan& scan) {
+  if (item.status == ItemStatus::Ok || item.status == ItemStatus::Unsupported) {
+    return true;
+  }
+  const auto is_at_line = [](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::Error && diagnostic.line != 0;
+  };
+  return scan.is_complete &&
+         (item.status == ItemStatus::Skipped || std::ranges::any_of(item.diagnostics, is_at_line));
+}
+
+/// By the clock that stamps files, which lags the exact one.
+timespec file_clock_now() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return now;
+}
+
+/// It goes by the time of the last change of status, which no program can set.
+bool has_changed_since(const std::string& path, const timespec& start) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 &&
+         std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >=
+             std::tie(start.tv_sec, start.tv_nsec);
+}
+
+std::vector<std::string> files_beyond(const InputScan& scan, const std::set<std::string>& read,
+                                      const Request& request) {
+  const FileAccess access(request);
+  std::vector<std::string> files;
+  for (const std::string& file : read) {
+    if (!scan.files.contains(file)) {
+      files.push_back(access.relative(file));
+    }
+  }
+  return files;
 }
 
 class Producer {
@@ -68,7 +103,7 @@ class Producer {
   /// Only a file in which no entry point was found throws; other failures are items.
   Items analyze_or_skip(const Work& work) {
     try {
-      return cache_ ? through(*cache_, work) : analyze_work(work, options_.with_lines);
+      return produce_or_recall(work);
     } catch (const Error& error) {
       if (error.status() != Status::InputFailed || !work.finds_entry_points ||
           !headers_.contains(work)) {
@@ -90,21 +125,34 @@ class Producer {
     return tools_[targets];
   }
 
-  Items through(Cache& cache, const Work& work) {
-    const std::optional<std::string> inputs = fingerprint_inputs(work.request);
-    if (!inputs) {
-      return analyze_work(work, options_.with_lines);
+  Items produce_or_recall(const Work& work) {
+    const Request& request = work.request;
+    std::set<std::string> read;
+    const std::optional<InputScan> scan = cache_ ? scan_inputs(request) : std::nullopt;
+    if (!cache_ || !scan) {
+      return analyze_work(work, options_.with_lines, read);
     }
     const std::string key =
-        hash_of(*inputs + tools_for(work.request.targets) + (options_.with_lines ? "lines" : "") +
+        hash_of(scan->hash + tools_for(request.targets) + (options_.with_lines ? "lines" : "") +
                 (work.finds_entry_points ? "all" : ""));
-    if (std::optional<Items> found = cache.find(key)) {
-      return *std::move(found);
+    if (std::optional<CacheEntry> found = cache_->find(key);
+        found && fingerprint_files(found->files, *scan, request) == found->files_hash) {
+      return std::move(found->items);
     }
-    Items items = analyze_work(work, options_.with_lines);
+    const timespec start = file_clock_now();
+    Items items = analyze_work(work, options_.with_lines, read);
+    const std::vector<std::string> files = files_beyond(*scan, read, request);
+    const std::optional<std::string> files_hash = fingerprint_files(files, *scan, request);
     // A file may have been saved meanwhile.
-    if (std::ranges::all_of(items, will_recur) && fingerprint_inputs(work.request) == inputs) {
-      cache.keep(key, items);
+    const std::optional<InputScan> again = scan_inputs(request);
+    const auto has_changed = [&](const std::string& file) {
+      return has_changed_since(file, start);
+    };
+    if (files_hash && again && again->hash == scan->hash &&
+        std::ranges::none_of(read, has_changed) &&
+        std::ranges::all_of(items,
+                            [&](const BatchItem& item) { return will_recur(item, *scan); })) {
+      cache_->keep(key, {files, *files_hash, items});
     }
     return items;
   }

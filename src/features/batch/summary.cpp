@@ -149,11 +149,17 @@ std::vector<BatchItem> failed_work(const Work& work, const Error& error) {
   return items;
 }
 
-std::vector<BatchItem> analyze_work(const Work& work, bool with_lines) {
+std::vector<BatchItem> analyze_work(const Work& work, bool with_lines,
+                                    std::set<std::string>& files_read) {
   std::vector<BatchItem> items;
   Request request = work.request;
+  const auto add_analysis = [&] {
+    const Report report = analyze(request);
+    files_read.insert(report.files_read.begin(), report.files_read.end());
+    add_items(request, report, with_lines, items);
+  };
   if (!work.finds_entry_points) {
-    add_items(request, analyze(request), with_lines, items);
+    add_analysis();
     return items;
   }
   const Input& file = work.request.inputs.front();
@@ -162,7 +168,7 @@ std::vector<BatchItem> analyze_work(const Work& work, bool with_lines) {
   }
   for (const Input& input : find_entry_points(file, work.request)) {
     request.inputs = {input};
-    add_items(request, analyze(request), with_lines, items);
+    add_analysis();
   }
   return items.empty()
              ? failed_work(work, Error(Cause::NoEntryPoint, "it has no entry point", file.path))

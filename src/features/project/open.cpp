@@ -6,6 +6,7 @@
 
 #include "compile/languages/language.hpp"
 #include "compile/languages/source.hpp"
+#include "compile/sources/decode.hpp"
 #include "engine/fingerprint.hpp"
 #include "features/project/journal.hpp"
 #include "features/project/layout.hpp"

@@ -107,7 +107,9 @@ bool is_as_stored(const Request& request, const Project& project, const Revision
   stored.sets_assumed_trips = request.sets_assumed_trips;
   stored.cost_file = request.cost_file;
   stored.keep_intermediates = request.keep_intermediates;
-  return fingerprint_inputs(stored) == fingerprint_inputs(request);
+  // Even a scan that is not complete tells their settings and texts apart.
+  return scan_inputs(stored).value_or(InputScan()).hash ==
+         scan_inputs(request).value_or(InputScan()).hash;
 }
 
 std::string analyze_revision(const Request& request) {
