@@ -4,6 +4,9 @@ import json
 import os
 import shutil
 import subprocess
+import sys
+import tempfile
+import uuid
 from itertools import pairwise
 from pathlib import Path
 
@@ -23,19 +26,30 @@ NVIDIA = ["sm75", "sm86", "sm89", "sm90", "sm120"]
 ALL_TARGETS = AMD + INTEL + ADRENO + NVIDIA
 ONE_PER_VENDOR = ["gfx1100", "dg2", "a740", "sm89"]
 
+HLSL_COMPILERS = ["slang", "glslang", "dxc"]
+
+# Without a real DXC, or in order to record one, tests/dxc stands in for it.
 DXC = os.environ.get("SHADERLENS_DXC") or shutil.which("dxc") or shutil.which(TOOLS / "dxc" / "dxc")
-needs_dxc = pytest.mark.skipif(
-    DXC in (None, "none"), reason="DXC is not installed; `./run install dxc` gets it"
-)
-HLSL_COMPILERS = ["slang", "glslang", pytest.param("dxc", marks=needs_dxc)]
+if DXC in (None, "none") or os.environ.get("SHADERLENS_RECORD_DXC"):
+    DXC = str(ROOT / "tests" / "dxc" / "dxc")
+DXC_MISSES = Path(tempfile.gettempdir()) / f"shaderlens-dxc-misses-{uuid.uuid4().hex}"
+os.environ |= {"SHADERLENS_TEST_PYTHON": sys.executable, "SHADERLENS_DXC_MISSES": str(DXC_MISSES)}
+
+
+def skip_if_dxc_was_not_recorded():
+    """The product may have got by without the answer, and a test must not pass on that."""
+    if DXC_MISSES.exists():
+        reason = DXC_MISSES.read_text()
+        DXC_MISSES.unlink()
+        pytest.skip(f"{reason}; see tests/dxc/README.md")
 
 
 def run(*arguments, cwd=None, **environment):
     """DXC takes part only where a test asks for it, so results do not depend on having it."""
     words = [str(argument) for argument in arguments]
     asks_for_dxc = ("--compiler", "dxc") in pairwise(words)
-    dxc = DXC if asks_for_dxc and DXC else "none"
-    return subprocess.run(
+    dxc = DXC if asks_for_dxc else "none"
+    process = subprocess.run(
         [PROGRAM, *words],
         capture_output=True,
         text=True,
@@ -43,6 +57,8 @@ def run(*arguments, cwd=None, **environment):
         cwd=cwd,
         env={**os.environ, "SHADERLENS_DXC": str(dxc), **environment},
     )
+    skip_if_dxc_was_not_recorded()
+    return process
 
 
 def analyze(*arguments, status=0, **options):

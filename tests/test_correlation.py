@@ -15,7 +15,6 @@ from product import (
     lines_of,
     matching,
     messages,
-    needs_dxc,
     shader_of,
     shaders_of,
 )
@@ -32,7 +31,7 @@ FRONT_ENDS = [
     ("marked.frag", ["--", "-O"]),
     ("marked.slang", []),
     ("marked.hlsl", ["--compiler", "slang"]),
-    pytest.param("marked.hlsl", ["--compiler", "dxc"], marks=needs_dxc),
+    ("marked.hlsl", ["--compiler", "dxc"]),
 ]
 
 

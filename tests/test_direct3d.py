@@ -2,9 +2,9 @@
 
 import pytest
 
-from product import analyze, assumed, error_of, lines_of, matching, messages, needs_dxc, shader_of
+from product import analyze, assumed, error_of, lines_of, matching, messages, shader_of
 
-COMPILERS = ["slang", pytest.param("dxc", marks=needs_dxc)]
+COMPILERS = ["slang", "dxc"]
 each_compiler = pytest.mark.parametrize("compiler", COMPILERS)
 
 BODY = """
@@ -189,7 +189,6 @@ def test_both_versions_of_the_language(write, compiler, expression):
     assert len(matching(shader_of(path, "--compiler", compiler), "v_cndmask")) == 4
 
 
-@needs_dxc
 def test_the_counter_of_a_buffer(write):
     path = write(
         "queue.hlsl",
@@ -227,7 +226,6 @@ def test_one_body_with_two_signatures(write, compiler):
     assert shader_of(path, "--compiler", compiler)["stages"] == ["compute"]
 
 
-@needs_dxc
 def test_templates_of_2021(write):
     path = write(
         "template.hlsl",

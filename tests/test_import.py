@@ -23,7 +23,7 @@ from capturing import (
     pipeline_with,
     record,
 )
-from product import DXC, TOOLS, analyze, needs_dxc, run, shaders_of, text_of
+from product import DXC, TOOLS, analyze, run, shaders_of, text_of
 
 RECORDING = SAVED / "version-1.slcap"
 ARCHIVE = SAVED / "classic.foz"
@@ -184,9 +184,7 @@ def test_a_captures_file_names_stay_inside_the_project(name, tmp_path):
     [
         [TOOLS / "slang/slangc", "-target", "spirv", "-stage", "compute", "-entry", "main", "-g2"],
         [TOOLS / "glslang", "-V", "-D", "-S", "comp", "-e", "main", "-g"],
-        pytest.param(
-            [DXC, "-spirv", "-T", "cs_6_0", "-fspv-debug=vulkan-with-source"], marks=needs_dxc
-        ),
+        [DXC, "-spirv", "-T", "cs_6_0", "-fspv-debug=vulkan-with-source"],
     ],
     ids=["slang", "glslang", "dxc"],
 )

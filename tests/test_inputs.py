@@ -5,6 +5,7 @@ import struct
 import pytest
 
 from product import (
+    DXC,
     EXAMPLES,
     HLSL_COMPILERS,
     SHADERS,
@@ -16,7 +17,6 @@ from product import (
     lines_of,
     matching,
     messages,
-    needs_dxc,
     run,
     shader_of,
     shaders_of,
@@ -127,10 +127,7 @@ def test_the_bundled_compiler_says_that_it_is_not_dxc():
     assert "not DXC" in messages(report)
 
 
-@needs_dxc
 def test_an_installed_dxc_is_the_default():
-    from product import DXC
-
     report = analyze(EXAMPLES / "sky.hlsl", SHADERLENS_DXC=str(DXC))
     assert report["results"][0]["compilers"]["frontend"].startswith("DXC 1.")
     assert report["diagnostics"] == []
@@ -161,7 +158,7 @@ def test_glslang_takes_over_where_slang_cannot(write):
     assert "since Slang could not" in messages(report)
 
 
-@pytest.mark.parametrize("compiler", ["slang", pytest.param("dxc", marks=needs_dxc)])
+@pytest.mark.parametrize("compiler", ["slang", "dxc"])
 def test_half_is_narrow_only_with_the_flag(write, compiler):
     path = write("h.hlsl", "half4 main(half2 x : TEXCOORD0) : SV_Target { return exp2(x.x); }")
     report = analyze(path, "--compiler", compiler)
@@ -265,7 +262,7 @@ def test_lines_may_end_in_carriage_returns_alone(write, source):
     [
         ("bad.hlsl", ["--compiler", "slang"]),
         ("bad.hlsl", ["--compiler", "glslang"]),
-        pytest.param("bad.hlsl", ["--compiler", "dxc"], marks=needs_dxc),
+        ("bad.hlsl", ["--compiler", "dxc"]),
         ("bad.frag", []),
     ],
 )

@@ -30,13 +30,7 @@ SAVINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "no last newline": lambda text: text.rstrip().encode(),
 }
-FRONT_ENDS = [
-    ("frag", "glslang"),
-    *(
-        pytest.param("hlsl", *getattr(each, "values", [each]), marks=getattr(each, "marks", ()))
-        for each in HLSL_COMPILERS
-    ),
-]
+FRONT_ENDS = [("frag", "glslang"), *(("hlsl", compiler) for compiler in HLSL_COMPILERS)]
 each_front_end = pytest.mark.parametrize(("kind", "compiler"), FRONT_ENDS)
 
 

@@ -9,7 +9,15 @@ from pathlib import Path
 import pytest
 
 from explorer import explore, files_in, new
-from product import DXC, EXAMPLES, HLSL_COMPILERS, messages, run, shader_of
+from product import (
+    DXC,
+    EXAMPLES,
+    HLSL_COMPILERS,
+    messages,
+    run,
+    shader_of,
+    skip_if_dxc_was_not_recorded,
+)
 
 SECRET = "classified_word"
 MAIN = "float main(float x : X) : SV_Target { return x; }\n"
@@ -29,9 +37,13 @@ def secret(write):
 
 
 @pytest.fixture
-def explorer(folder):
-    with explore(folder, SHADERLENS_DXC=DXC or "none") as running:
+def explorer(folder, request):
+    asks_for_dxc = (
+        "compiler" in request.fixturenames and request.getfixturevalue("compiler") == "dxc"
+    )
+    with explore(folder, SHADERLENS_DXC=DXC if asks_for_dxc else "none") as running:
         yield running
+    skip_if_dxc_was_not_recorded()
 
 
 def revision_of(text, name="own.hlsl", **settings):

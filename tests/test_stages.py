@@ -11,7 +11,6 @@ from product import (
     cost_by_line,
     error_of,
     messages,
-    needs_dxc,
 )
 
 TEMPLATES = ROOT / "data" / "templates"
@@ -24,7 +23,7 @@ PIPELINES = [
 FRONT_ENDS = [
     ("glsl", "glslang"),
     ("hlsl", "slang"),
-    pytest.param("hlsl", "dxc", marks=needs_dxc),
+    ("hlsl", "dxc"),
 ]
 
 
