@@ -1,9 +1,8 @@
-# What builds the drivers and the product. setup/toolchain.sh installs it.
+# What builds the product. setup/toolchain.sh installs it. The drivers have drivers/environment.yml.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # The fake device intercepts stat() as glibc has had it since 2.33.
   - sysroot_linux-64=2.34
   - gcc_linux-64=14.4.0
   - gxx_linux-64=14.4.0
@@ -11,22 +10,9 @@ dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
   - pkg-config=0.29.2
-  # Mesa
-  - bison=3.8.2
-  - elfutils=0.194
-  - flex=2.6.4
-  - libdrm=2.4.129
-  - llvmdev=21.1.8
-  - mako=1.4.1
-  - meson=1.12.0
-  - packaging=26.3
-  - patch=2.8
   - pip=26.2.1
   - python=3.12.15
-  - pycparser=3.11
-  - pyyaml=6.0.3
-  - zlib=1.3.2
-  # The product
+  # Libraries
   - cli11=2.7.2
   - cpp-httplib=0.43.2
   - fmt=12.2.0

@@ -1,16 +1,17 @@
 # shellcheck shell=bash
-# Builds one of Mesa's Vulkan drivers and its fake device. All drivers share one source tree, and
-# all but NVK, which needs Rust, share one build tree.
+# Builds one of Mesa's Vulkan drivers and its fake device. All drivers share one source tree and one
+# build tree.
 
 drivers=$cache/drivers-$(
   cd "$root" && LC_ALL=C &&
-    key environment.yml setup/rust.yml drivers/*.sh drivers/{patches,exporters,precompiled}/*
+    key drivers/{environment.yml,rust.yml,compile,*.sh} drivers/{patches,exporters,precompiled}/*
 )
-mesa_work=$cache/mesa-$mesa_version-${toolchain##*-}
+mesa_work=$cache/mesa-$mesa_version-$(key drivers/{environment.yml,rust.yml,compile})
 
+# drivers/compile optimises what gains by it.
 mesa_options=(
-  --buildtype=plain -Doptimization=1 -Db_ndebug=true -Db_pch=true --wrap-mode=nodownload
-  "-Dvulkan-drivers=amd,intel,freedreno" -Dtools=drm-shim -Dfreedreno-kmds=msm
+  --buildtype=plain -Doptimization=0 -Db_ndebug=true -Db_pch=true --wrap-mode=nodownload
+  -Dtools=drm-shim -Dfreedreno-kmds=msm
   -Dintel-rt=enabled -Dintel-elk=false
   # LLVM is AMD's disassembler and nothing more.
   -Dllvm=enabled -Dshared-llvm=enabled
@@ -20,49 +21,56 @@ mesa_options=(
   -Dlibunwind=disabled -Dspirv-tools=disabled -Dshader-cache=disabled
 )
 
-# The build tree, and the variables that it needs on top of the toolchain's.
-mesa_build=build
-mesa_variables=()
-
-choose_rust_build() {
-  need_rust_tools "$mesa_work/source"
-  mesa_build=build-${rust##*/}
-  mesa_variables=(PATH="$toolchain/bin:$generators/bin:$rust/bin:/usr/bin:/bin"
-    RUSTC="rustc -Clinker=x86_64-conda-linux-gnu-gcc" LIBCLANG_PATH="$rust/lib"
-    CLANG_PATH="$rust/bin/clang-21"
-    BINDGEN_EXTRA_CLANG_ARGS="--sysroot=$toolchain/x86_64-conda-linux-gnu/sysroot")
-  # Meson cannot recover from an interruption while it unpacks a crate.
-  [[ -e $mesa_work/$mesa_build/options ]] || remove_unpacked_crates "$mesa_work/source/subprojects"
-  # Of an option that is given twice, the last counts. Unoptimised, it builds far sooner, and still
-  # takes only some 25 ms for a usual pipeline.
-  mesa_options+=(-Dvulkan-drivers=nouveau -Dllvm=disabled -Dintel-rt=disabled -Doptimization=0)
+# in_mesa_build COMMAND...: with Rust's tools too, which only NVK needs to be there.
+in_mesa_build() {
+  in_environment "$mesa_tools" PATH="$mesa_tools/bin:$generators/bin:$rust/bin:/usr/bin:/bin" \
+    LIBCLANG_PATH="$rust/lib" CLANG_PATH="$rust/bin/clang-21" \
+    BINDGEN_EXTRA_CLANG_ARGS="--sysroot=$mesa_tools/x86_64-conda-linux-gnu/sysroot" "$@"
 }
 
 # Without ccache: the build tree is kept anyway, and a miss preprocesses a file twice.
 configure_mesa() {
-  [[ $(cat "$mesa_build/options" 2>/dev/null) != "${mesa_options[*]}" ]] || return 0
-  rm -rf "$mesa_build"
-  logged configure.log in_toolchain "${mesa_variables[@]}" \
-    CC=x86_64-conda-linux-gnu-gcc CXX=x86_64-conda-linux-gnu-g++ \
-    AR=x86_64-conda-linux-gnu-ar CPPFLAGS="-isystem $toolchain/include" \
-    LDFLAGS="-L$toolchain/lib -Wl,-rpath,$toolchain/lib" \
-    meson setup "$mesa_build" source "${mesa_options[@]}"
-  echo "${mesa_options[*]}" >"$mesa_build/options"
+  local target=x86_64-conda-linux-gnu
+  [[ $(cat build/options 2>/dev/null) != "${mesa_options[*]}" ]] || return 0
+  rm -rf build
+  install -D "$root/drivers/compile" "compilers/$target-gcc"
+  install -D "$root/drivers/compile" "compilers/$target-g++"
+  cat >tools.ini <<END
+[binaries]
+c = '@DIRNAME@/compilers/$target-gcc'
+cpp = '@DIRNAME@/compilers/$target-g++'
+ar = '$target-ar'
+rust = ['rustc', '-Clinker=$target-gcc']
+END
+  logged configure.log in_mesa_build CPPFLAGS="-isystem $mesa_tools/include" \
+    LDFLAGS="-L$mesa_tools/lib -Wl,-rpath,$mesa_tools/lib" meson setup build source \
+    --native-file "$PWD/tools.ini" "${mesa_options[@]}" -Dvulkan-drivers=amd,intel,freedreno
+  echo "${mesa_options[*]}" >build/options
+}
+
+# NVK joins the build tree when it is first wanted, so that the others need no Rust.
+configure_nvk() {
+  [[ ! -e build/with-nvk ]] || return 0
+  # Meson cannot recover from an interruption while it unpacks a crate.
+  remove_unpacked_crates source/subprojects
+  logged configure.log in_mesa_build meson setup --reconfigure build source \
+    -Dvulkan-drivers=amd,intel,freedreno,nouveau
+  touch build/with-nvk
 }
 
 # build_driver NAME TIME DRIVER FAKE_DEVICE: the last two are targets of Mesa's build.
 build_driver() {
   once "$mesa_work/source" unpack_mesa "$mesa_work/source"
-  [[ $1 != nvk ]] || choose_rust_build
+  [[ $1 != nvk ]] || need_rust_tools "$mesa_work/source"
   say "building the $1 driver (once, $2 on 2 cores; if interrupted, it resumes)"
   cd "$mesa_work" || exit 3
   patch_mesa source
   configure_mesa
-  logged build.log in_toolchain "${mesa_variables[@]}" \
-    ninja -C "$mesa_build" -j "$(nproc)" "$3" "$4"
+  [[ $1 != nvk ]] || configure_nvk
+  logged build.log in_mesa_build ninja -C build -j "$(nproc)" "$3" "$4"
   mkdir -p "$drivers/$1"
-  cp "$mesa_build/$3" "$drivers/$1/driver.so"
-  cp "$mesa_build/$4" "$drivers/$1/fake_device.so"
+  cp "build/$3" "$drivers/$1/driver.so"
+  cp "build/$4" "$drivers/$1/fake_device.so"
 }
 
 # need_driver NAME
@@ -87,5 +95,6 @@ need_driver() {
       ;;
     *) fail "there is no driver named $1" ;;
   esac
+  [[ -e $drivers/$1/.complete ]] || need_mesa_tools
   once "$drivers/$1" locked "$mesa_work" build_driver "$1" "${recipe[@]}"
 }

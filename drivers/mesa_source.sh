@@ -6,6 +6,12 @@ mesa_sha256=5296b88a0f1e012e2cb9ada150a2bbadf728ca81e5a4fb2ab43c83a4d2158606
 mesa_debian_suite=trixie-backports
 mesa_debian_version=$mesa_version-1~bpo13+1
 
+mesa_tools=$cache/mesa-tools-$(key drivers/environment.yml)
+
+need_mesa_tools() {
+  once "$mesa_tools" create_environment "$mesa_tools" drivers/environment.yml
+}
+
 # mesa_from_debian FOLDER: gets the archive from this machine's own Debian mirror, with private
 # package lists. The checksum vouches for it, so the suite's key is not needed.
 mesa_from_debian() {
@@ -39,7 +45,7 @@ unpack_mesa() {
     fail "$archive is not Mesa $mesa_version: its SHA-256 should be $mesa_sha256"
   rm -rf "$1"
   mkdir -p "$1"
-  PATH=$PATH:$toolchain/bin tar --extract --no-same-owner --strip-components 1 \
+  PATH=$PATH:$mesa_tools/bin tar --extract --no-same-owner --strip-components 1 \
     --file "$archive" --directory "$1"
   rm -rf "$downloads"
 }
@@ -58,7 +64,8 @@ patch_mesa() {
   rm -rf "$wanted"
   cp -r "$originals" "$wanted"
   for file in "$root"/drivers/patches/*.patch; do
-    in_toolchain patch --silent --strip 1 --fuzz 0 --directory "$wanted" <"$file" ||
+    in_environment "$mesa_tools" \
+      patch --silent --strip 1 --fuzz 0 --directory "$wanted" <"$file" ||
       fail "$file does not apply to Mesa $mesa_version"
   done
   cp -r "$root/drivers/exporters" "$wanted/src/shaderlens"

@@ -1,19 +1,19 @@
 # shellcheck shell=bash
 # What Mesa needs to build its NVIDIA compiler: Rust, two binding generators and a few crates.
 
-rust=$cache/rust-$(key setup/rust.yml)
+rust=$cache/rust-$(key drivers/rust.yml)
 bindgen_version=0.72.1
 cbindgen_version=0.29.2
 generators=$cache/generators-$bindgen_version-$cbindgen_version
 mesa_crates=(paste-1 proc-macro2-1 quote-1 rustc-hash-2 syn-2 unicode-ident-1)
 
 need_rust() {
-  once "$rust" create_environment "$rust" setup/rust.yml
+  once "$rust" create_environment "$rust" drivers/rust.yml
 }
 
 # pinned_cargo ARGUMENT...: keeps the user's settings for reaching the registry, not for compiling.
 pinned_cargo() {
-  env PATH="$rust/bin:$toolchain/bin:/usr/bin:/bin" RUSTC="$rust/bin/rustc" RUSTC_WRAPPER= \
+  env PATH="$rust/bin:$mesa_tools/bin:/usr/bin:/bin" RUSTC="$rust/bin/rustc" RUSTC_WRAPPER= \
     CARGO_ENCODED_RUSTFLAGS=-Clinker=x86_64-conda-linux-gnu-gcc CARGO_PROFILE_DEV_DEBUG=0 \
     CARGO_INCREMENTAL=0 cargo "$@"
 }
@@ -66,9 +66,14 @@ remove_unpacked_crates() {
   done
 }
 
-# need_rust_tools MESA_SOURCE
-need_rust_tools() {
+need_generators() {
+  need_mesa_tools
   need_rust
   once "$generators" build_generators
+}
+
+# need_rust_tools MESA_SOURCE
+need_rust_tools() {
+  need_generators
   once "$1/subprojects/packagecache" fetch_crates "$1/subprojects"
 }

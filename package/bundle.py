@@ -44,7 +44,8 @@ def copy_lavapipe(source: Path, copy: Path) -> list[Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", type=Path)
-    for name in ("toolchain", "slang", "pages", "drivers", "lavapipe", "rust", "mesa", "patchelf"):
+    environment_names = ("toolchain", "mesa-tools", "lavapipe", "rust")
+    for name in (*environment_names, "slang", "pages", "drivers", "mesa", "patchelf"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     given = parser.parse_args()
     prefix = given.prefix.resolve()
@@ -57,14 +58,19 @@ def main() -> None:
     taken = [glslang, *copy_lavapipe(given.lavapipe, tools / "lavapipe")]
 
     files = [prefix / "bin/shaderlens", *prefix.glob("lib/libshaderlens.so*"), *tools.rglob("*")]
-    environments = [given.toolchain, given.lavapipe]
+    environments = [given.toolchain, given.mesa_tools, given.lavapipe]
     taken += bundle_libraries(files, environments, prefix, given.patchelf)
 
     (crate,) = given.mesa.glob("subprojects/packagecache/rustc-hash-*")
     write_licences(
         prefix / "share/doc/shaderlens/licences",
         files=taken,
-        packages={given.toolchain: COMPILED_IN, given.lavapipe: [], given.rust: ["rust"]},
+        packages={
+            given.toolchain: COMPILED_IN,
+            given.mesa_tools: [],
+            given.lavapipe: [],
+            given.rust: ["rust"],
+        },
         others={
             "mesa": [given.mesa / "docs/license.rst", given.mesa / "licenses"],
             "rustc-hash": sorted(crate.glob("LICENSE*")),

@@ -21,6 +21,7 @@ need_bundled_tools() {
   need_slang
   need_pages
   need_lavapipe
+  need_mesa_tools
   need_rust
   for driver in radv turnip anv nvk; do
     need_driver "$driver"
@@ -36,7 +37,7 @@ bundle_tools() {
   need_bundled_tools
   "$toolchain/bin/python" -B -E -s "$root/package/bundle.py" "$1" --toolchain "$toolchain" \
     --slang "$slang" --pages "$pages" --drivers "$drivers" --lavapipe "$lavapipe" --rust "$rust" \
-    --mesa "$mesa_work/source" --patchelf "$packaging/bin/patchelf"
+    --mesa "$mesa_work/source" --mesa-tools "$mesa_tools" --patchelf "$packaging/bin/patchelf"
 }
 
 # install_product PREFIX

@@ -47,12 +47,17 @@ need_checks() {
   once "$checks" create_environment "$checks" setup/checks.yml
 }
 
-# in_toolchain COMMAND...: runs it with the pinned tools and none of the user's build settings.
+# in_environment FOLDER COMMAND...: runs it with those pinned tools and none of the user's build
+# settings.
+in_environment() {
+  env -i HOME="$HOME" LANG=C.UTF-8 PATH="$1/bin:/usr/bin:/bin" TMPDIR="${TMPDIR:-/tmp}" \
+    NINJA_STATUS="${NINJA_STATUS:-}" CONDA_PREFIX="$1" \
+    PKG_CONFIG_LIBDIR="$1/lib/pkgconfig:$1/share/pkgconfig" "${@:2}"
+}
+
 # Paths below the working folder reach ccache as relative ones, so clones share their objects.
 in_toolchain() {
-  env -i HOME="$HOME" LANG=C.UTF-8 PATH="$toolchain/bin:/usr/bin:/bin" TMPDIR="${TMPDIR:-/tmp}" \
-    NINJA_STATUS="${NINJA_STATUS:-}" CONDA_PREFIX="$toolchain" SHADERLENS_CACHE="$cache" \
-    PKG_CONFIG_LIBDIR="$toolchain/lib/pkgconfig:$toolchain/share/pkgconfig" \
+  in_environment "$toolchain" SHADERLENS_CACHE="$cache" \
     CCACHE_DIR="$cache/ccache" CCACHE_BASEDIR="$PWD" CCACHE_NOHASHDIR=1 \
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime "$@"
 }

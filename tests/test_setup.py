@@ -1,6 +1,7 @@
 """The set-up scripts, on caches of their own."""
 
 import os
+import shutil
 import subprocess
 
 from product import ROOT
@@ -89,3 +90,24 @@ def test_run_is_silent_once_everything_is_built(tmp_path):
     )
     assert process.stdout.startswith("shaderlens ")
     assert process.stderr == ""
+
+
+def test_a_library_for_the_product_leaves_the_drivers_as_they_are(tmp_path):
+    for name in ("setup", "drivers", "ui"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("node_modules"))
+    for name in ("environment.yml", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+
+    def folders_moved_by(name):
+        def paths():
+            return set(
+                subprocess.check_output([tmp_path / "setup/provision", "paths"]).splitlines()
+            )
+
+        before = paths()
+        with (tmp_path / name).open("a") as file:
+            file.write("  - zstd=1.5.7\n")
+        return {line.split()[2].split(b"=")[0].decode() for line in paths() - before}
+
+    assert folders_moved_by("environment.yml") == {"toolchain"}
+    assert folders_moved_by("drivers/environment.yml") == {"drivers", "mesa_work"}

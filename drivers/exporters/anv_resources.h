@@ -10,13 +10,19 @@ const char* brw_find_listing(unsigned stage, const struct genisa_stats* statisti
 
 #define MAX_SHARED_KILOBYTES 256
 
+/// From Xe-HP on, the driver's table holds Xe-HP's 16 as a placeholder for what a real kernel
+/// reports. A core of Xe2 or Xe3 has 8 EUs, each twice as wide.
+static inline unsigned eus_per_core(const struct intel_device_info* gpu) {
+  return gpu->ver >= 20 ? 8 : gpu->max_eus_per_subslice;
+}
+
 /// `sizes` has room for MAX_SHARED_KILOBYTES + 1 numbers.
 static inline void add_workgroup_limits(const struct intel_device_info* gpu,
                                         const struct brw_cs_prog_data* program, unsigned width,
                                         unsigned* sizes, struct resources* all) {
   const unsigned* size = program->local_size;
   all->workgroup_waves = DIV_ROUND_UP(size[0] * size[1] * size[2], width);
-  all->units_per_core = gpu->max_eus_per_subslice;
+  all->units_per_core = eus_per_core(gpu);
   unsigned count = 0;
   for (unsigned bytes = 1024; bytes <= intel_device_info_get_max_slm_size(gpu); bytes += 1024) {
     if (intel_compute_slm_calculate_size(gpu->ver, bytes) == bytes) {

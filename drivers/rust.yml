@@ -1,4 +1,4 @@
-# What the NVIDIA driver needs on top of environment.yml, since its compiler is written in Rust.
+# What the NVIDIA driver needs on top of drivers/environment.yml, since its compiler is written in Rust.
 channels:
   - conda-forge
   - nodefaults

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# All that the tests and the linters need.
+
+need_test_programs() {
+  need_checks
+  need_generators
+  need_pages
+  need_page_checks
+  need_lavapipe
+  need_capture_checks
+  need_nanobind
+  need_product unit-tests shaderlens-runner counter-layer shaderlens-layer queues-layer \
+    test-application
+}
+
+# Each half has long steps that use one core or only wait, so the two run side by side.
+need_tests() {
+  local driver programs log=$build/set-up.log status=0
+  mkdir -p "$build"
+  need_mesa_tools
+  need_test_programs >"$log" 2>&1 &
+  programs=$!
+  for driver in radv turnip anv nvk; do
+    need_driver "$driver"
+  done
+  wait "$programs" || status=$?
+  cat "$log" >&2
+  return "$status"
+}
