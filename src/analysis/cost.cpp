@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analysis/cost_parts.hpp"
+#include "base/assertion.hpp"
 
 namespace shaderlens {
 namespace {
@@ -90,6 +91,7 @@ Cost compute_cost(const Listing& listing, const ControlFlow& flow, const Depende
   estimate_stalls(listing, dependencies, cost.instructions);
   cost.longest_path = longest_path(listing, flow, cost);
   cost.shortest_path = shortest_path(listing, flow, cost);
+  SHADERLENS_ASSERT(cost.shortest_path <= cost.longest_path * (1 + 1e-9));
   // A path takes its branches whatever their weights, so those come in only now.
   if (measured) {
     cost.runs.blocks = measured->blocks;

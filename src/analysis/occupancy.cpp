@@ -2,6 +2,7 @@
 // together on one core, so what is left over after the last whole group stays empty.
 #include <algorithm>
 
+#include "base/assertion.hpp"
 #include "shaderlens/analysis.hpp"
 
 namespace shaderlens {
@@ -29,8 +30,9 @@ unsigned in_whole_workgroups(unsigned waves, const Resources& resources) {
   if (resources.workgroup_waves == 0) {
     return waves;
   }
-  const unsigned groups =
-      std::max(waves * resources.units_per_core / resources.workgroup_waves, 1U);
+  const unsigned groups = waves * resources.units_per_core / resources.workgroup_waves;
+  // A driver keeps to the registers and memory with which one whole workgroup fits.
+  SHADERLENS_ASSERT(groups >= 1);
   return std::min(waves, divide_up(groups * resources.workgroup_waves, resources.units_per_core));
 }
 

@@ -1,11 +1,10 @@
 #include "engine/shaders.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 
-#include "analysis/correlation.hpp"
+#include "analysis/analyses.hpp"
 #include "compile/languages/statements.hpp"
 #include "engine/measured.hpp"
 #include "model/listing_json.hpp"
@@ -82,22 +81,6 @@ void mark_stand_in_code(Listing& listing) {
   }
 }
 
-void run_analyses(Shader& shader, const spirv::Origins& origins) {
-  const Listing& listing = shader.listing;
-  shader.code_hash = fmt::format(
-      "{:016x}", XXH3_64bits(listing.code.data(), listing.code.size() * sizeof(uint32_t)));
-  shader.occupancy = compute_occupancy(listing.resources);
-  shader.control_flow = compute_control_flow(listing);
-  shader.liveness = compute_liveness(listing);
-  shader.dependencies = compute_dependencies(listing, shader.liveness);
-  shader.correlation = correlate(listing, shader.dependencies,
-                                 [&](uint32_t origin) { return origins.resolve(origin); });
-  for (Index file = 0; file < listing.files.size(); ++file) {
-    shader.peak_values.push_back(compute_peak_values(listing, shader.liveness, shader.dependencies,
-                                                     shader.correlation, file));
-  }
-}
-
 void add_removed_lines(const BuiltStage& stage, const Report& report,
                        std::vector<LineCost>& lines) {
   for (const auto& [file, compiled] : stage.compiled_lines) {
@@ -113,22 +96,14 @@ void add_removed_lines(const BuiltStage& stage, const Report& report,
   std::ranges::sort(lines, {}, [](const LineCost& line) { return std::tie(line.file, line.line); });
 }
 
-void add_cost_and_advice(Shader& shader, const BuiltStage& stage, const AnalysisContext& context) {
-  shader.cost = compute_cost(
-      shader.listing, shader.control_flow, shader.dependencies, shader.correlation, context.table,
-      context.trips, live::measure_runs(shader, context.build, context.report, context.trips));
-  // Where lines are missing from the trace, a line without code proves nothing. Nor does it in a
-  // ray-tracing shader, which a driver may split or spread over several executables.
-  if (context.build.tracing == Tracing::Full && !is_ray_tracing(stage.stage)) {
-    add_removed_lines(stage, context.report, shader.cost.lines);
-  }
-  shader.advice =
-      compute_advice(shader, context.device.family.traits, stage.facts,
-                     [&](uint32_t origin) { return context.build.origins.construct_of(origin); });
-  for (Advice& advice : shader.advice) {
-    if (advice.id == "workgroup-size" && stage.facts.workgroup_declaration) {
-      advice.location = static_cast<Index>(shader.correlation.locations.size());
-      shader.correlation.locations.push_back(*stage.facts.workgroup_declaration);
+/// The front end's check counts the bytes that variables hold. A driver may pad them.
+void check_shared_memory(const Resources& resources, const Target& target) {
+  for (const Limit& limit : resources.limits) {
+    if (limit.limiter == "shared_memory" && limit.used > limit.capacity) {
+      throw Error(
+          Cause::Unsupported,
+          fmt::format("{}: the shader needs {} bytes of shared memory, and the device allows {}",
+                      target.name, limit.used, limit.capacity));
     }
   }
 }
@@ -147,10 +122,32 @@ void mark_primaries(std::vector<Shader>& shaders) {
 
 }  // namespace
 
+Provenance provenance_of(const Listing& listing, const Build& build, const BuiltStage& stage) {
+  Provenance provenance{.facts = stage.facts};
+  for (const Instruction& instruction : listing.instructions) {
+    for (const uint32_t origin : instruction.origins) {
+      if (provenance.chains.contains(origin)) {
+        continue;
+      }
+      provenance.chains[origin] = build.origins.resolve(origin);
+      if (const Construct* construct = build.origins.construct_of(origin)) {
+        provenance.constructs[origin] = *construct;
+      }
+    }
+  }
+  return provenance;
+}
+
 void analyze_listing(Shader& shader, const BuiltStage& stage, const AnalysisContext& context) {
-  run_analyses(shader, context.build.origins);
-  shader.counts = compute_counts(shader.listing, context.device.count_rules);
-  add_cost_and_advice(shader, stage, context);
+  run_analyses(shader, provenance_of(shader.listing, context.build, stage), context.device,
+               context.table, context.trips, [&](const Shader& traced) {
+                 return live::measure_runs(traced, context.build, context.report, context.trips);
+               });
+  // Where lines are missing from the trace, a line without code proves nothing. Nor does it in a
+  // ray-tracing shader, which a driver may split or spread over several executables.
+  if (context.build.tracing == Tracing::Full && !is_ray_tracing(stage.stage)) {
+    add_removed_lines(stage, context.report, shader.cost.lines);
+  }
 }
 
 std::vector<Shader> analyze_executables(const Outcome& outcome, const AnalysisContext& context) {
@@ -162,6 +159,7 @@ std::vector<Shader> analyze_executables(const Outcome& outcome, const AnalysisCo
     if (!stages.empty()) {
       Shader shader = identify(executable, stages);
       shader.listing = read_listing(executable.listing, executable.resources);
+      check_shared_memory(shader.listing.resources, context.device.target);
       mark_stand_in_code(shader.listing);
       analyze_listing(shader, *stages.back(), context);
       shaders.push_back(std::move(shader));

@@ -17,6 +17,9 @@ struct AnalysisContext {
   const Report& report;
 };
 
+/// Looks up the origins that the listing names.
+Provenance provenance_of(const Listing& listing, const Build& build, const BuiltStage& stage);
+
 /// Runs every analysis on a shader that has its listing.
 void analyze_listing(Shader& shader, const BuiltStage& stage, const AnalysisContext& context);
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "base/assertion.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
@@ -95,22 +96,25 @@ std::vector<Tag> read_tags(const json& items) {
 }
 
 Instruction read_instruction(const json& item, Listing& listing) {
-  Instruction instruction{
-      .offset = item.at("offset"),
-      .size = item.at("size"),
-      .text = item.at("text"),
-      .opcode = item.at("opcode"),
-      .role = role_named(item.at("role").get<std::string>()).value_or(Role::Unknown),
-      .origins = list(item, "origins"),
-      .reads = read_accesses(list(item, "reads"), listing),
-      .writes = read_accesses(list(item, "writes"), listing),
-      .undefines = read_accesses(list(item, "undefines"), listing),
-      .latency = item.at("latency"),
-      .repeat = item.at("repeat"),
-      .signals = intern_all(listing.counters, list(item, "signals")),
-      .loads = intern_all(listing.memory_spaces, list(item, "loads")),
-      .stores = intern_all(listing.memory_spaces, list(item, "stores")),
-      .tags = read_tags(list(item, "tags"))};
+  const std::optional<Role> role = role_named(item.at("role").get<std::string>());
+  if (!role) {
+    fail_assertion("an instruction has a known role");
+  }
+  Instruction instruction{.offset = item.at("offset"),
+                          .size = item.at("size"),
+                          .text = item.at("text"),
+                          .opcode = item.at("opcode"),
+                          .role = *role,
+                          .origins = list(item, "origins"),
+                          .reads = read_accesses(list(item, "reads"), listing),
+                          .writes = read_accesses(list(item, "writes"), listing),
+                          .undefines = read_accesses(list(item, "undefines"), listing),
+                          .latency = item.at("latency"),
+                          .repeat = item.at("repeat"),
+                          .signals = intern_all(listing.counters, list(item, "signals")),
+                          .loads = intern_all(listing.memory_spaces, list(item, "loads")),
+                          .stores = intern_all(listing.memory_spaces, list(item, "stores")),
+                          .tags = read_tags(list(item, "tags"))};
   if (item.contains("stays")) {
     instruction.bound = LoopBound{item.at("stays"), item.at("trips"), item.at("exact")};
   }

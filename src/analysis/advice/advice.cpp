@@ -2,13 +2,13 @@
 #include <set>
 
 #include "analysis/advice/rules.hpp"
+#include "base/assertion.hpp"
 
 namespace shaderlens {
 namespace advice {
 
-Case::Case(const Shader& examined, const Traits& target, const SourceFacts& source,
-           const ConstructResolver& resolve)
-    : shader(examined), traits(target), facts(source) {
+Case::Case(const Shader& examined, const Traits& target, const Provenance& provenance)
+    : shader(examined), traits(target), facts(provenance.facts) {
   for (Index at = 0; at < shader.listing.instructions.size(); ++at) {
     runs_.push_back(shader.cost.runs.blocks[block_of(shader.listing, at)]);
     fetches_.push_back(has(at, "texels") || (has(at, "load_bytes") && !has(at, "uniform")));
@@ -16,8 +16,9 @@ Case::Case(const Shader& examined, const Traits& target, const SourceFacts& sour
       continue;
     }
     for (const uint32_t origin : (*this)[at].origins) {
-      if (const Construct* construct = resolve(origin)) {
-        translations.try_emplace(origin, construct).first->second.instructions.push_back(at);
+      if (const auto found = provenance.constructs.find(origin);
+          found != provenance.constructs.end()) {
+        translations.try_emplace(origin, &found->second).first->second.instructions.push_back(at);
       }
     }
     for (const Tag& tag : (*this)[at].tags) {
@@ -107,9 +108,15 @@ std::optional<Index> Case::hottest(const Instructions& instructions) const {
   return best;
 }
 
+Index Case::add_location(const Location& location) {
+  added_locations.push_back(location);
+  return static_cast<Index>(shader.correlation.locations.size() + added_locations.size() - 1);
+}
+
 void Case::report(Advice advice) {
   advice.location = advice.location ? advice.location : hottest(advice.instructions);
-  advice.gain = std::clamp(advice.gain, 0.0, 1.0);
+  // Sums in another order may differ in their last digits.
+  SHADERLENS_ASSERT(advice.gain >= 0 && advice.gain < 1 + 1e-9);
   findings.push_back(std::move(advice));
 }
 
@@ -120,16 +127,16 @@ bool spills_to_memory(const Instruction& instruction) {
          (tag_of(instruction, "scratch_access") != 0 || tag_of(instruction, "shared_bytes") != 0);
 }
 
-std::vector<Advice> compute_advice(const Shader& shader, const Traits& traits,
-                                   const SourceFacts& facts, const ConstructResolver& resolve) {
-  advice::Case subject(shader, traits, facts, resolve);
+void add_advice(Shader& shader, const Traits& traits, const Provenance& provenance) {
+  advice::Case subject(shader, traits, provenance);
   advice::check_registers(subject);
   advice::check_arithmetic(subject);
   advice::check_precision(subject);
   advice::check_memory(subject);
   advice::check_structure(subject);
   std::ranges::stable_sort(subject.findings, std::greater(), &Advice::gain);
-  return std::move(subject.findings);
+  shader.advice = std::move(subject.findings);
+  std::ranges::copy(subject.added_locations, std::back_inserter(shader.correlation.locations));
 }
 
 }  // namespace shaderlens

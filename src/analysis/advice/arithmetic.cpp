@@ -55,7 +55,8 @@ void check_special_syncs(Case& subject, const Instructions& special) {
                         figure(waits), figure(subject.count(special)), figure(stall)),
                     .remedy = "put those that do not depend on each other side by side, as in one "
                               "vector sin(), so that they share a sync",
-                    .gain = stall / shader.occupancy.waves / shader.cost.total,
+                    // Stalls are no part of the total, so they can exceed it.
+                    .gain = std::min(1.0, stall / shader.occupancy.waves / shader.cost.total),
                     .instructions = special});
   }
 }

@@ -1,6 +1,9 @@
 // What the rules share. docs/advice.md gives each rule's condition.
 #pragma once
 
+#include <array>
+#include <functional>
+
 #include "analysis/advice/advice.hpp"
 
 namespace shaderlens::advice {
@@ -16,8 +19,7 @@ struct Translation {
 /// One shader under examination. Only instructions that run in a wave take part.
 class Case {
  public:
-  Case(const Shader& examined, const Traits& target, const SourceFacts& source,
-       const ConstructResolver& resolve);
+  Case(const Shader& examined, const Traits& target, const Provenance& provenance);
 
   [[nodiscard]] const Instruction& operator[](Index at) const {
     return shader.listing.instructions[at];
@@ -58,6 +60,9 @@ class Case {
   /// A location on the line where most of their cost lies.
   [[nodiscard]] std::optional<Index> hottest(const Instructions& instructions) const;
 
+  /// For a finding about a place that has no code.
+  Index add_location(const Location& location);
+
   /// Without a location, it gets the hottest of its instructions.
   void report(Advice advice);
 
@@ -66,6 +71,7 @@ class Case {
   const SourceFacts& facts;
   std::map<uint32_t, Translation> translations;
   std::vector<Advice> findings;
+  std::vector<Location> added_locations;
 
  private:
   std::vector<double> runs_;

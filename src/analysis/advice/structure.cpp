@@ -118,12 +118,15 @@ void check_workgroup(Case& subject) {
   const unsigned wave = subject.shader.listing.wave_size;
   const unsigned lanes = (threads + wave - 1) / wave * wave;
   if (threads != 0 && (lanes - threads) * 10 >= lanes) {
-    subject.report({.id = "workgroup-size",
-                    .message = "the workgroup size leaves lanes idle",
-                    .evidence = fmt::format("{} in waves of {} use {} lanes",
-                                            counted(threads, "thread"), wave, lanes),
-                    .remedy = fmt::format("make it a multiple of {}; 64 suits every vendor", wave),
-                    .gain = 1 - (static_cast<double>(threads) / lanes)});
+    const std::optional<Location>& declaration = subject.facts.workgroup_declaration;
+    subject.report(
+        {.id = "workgroup-size",
+         .message = "the workgroup size leaves lanes idle",
+         .evidence =
+             fmt::format("{} in waves of {} use {} lanes", counted(threads, "thread"), wave, lanes),
+         .remedy = fmt::format("make it a multiple of {}; 64 suits every vendor", wave),
+         .location = declaration ? std::optional(subject.add_location(*declaration)) : std::nullopt,
+         .gain = 1 - (static_cast<double>(threads) / lanes)});
   }
 }
 

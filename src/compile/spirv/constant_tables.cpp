@@ -12,11 +12,12 @@ using spv::Op;
 
 class Taint {
  public:
-  Taint(const Module& module, const Definitions& definitions) : definitions_(definitions) {
+  Taint(const Module& module, const std::vector<Shape>& shapes, const Declarations& declarations)
+      : declarations_(declarations) {
     for (size_t known = ~size_t{0}; known != ids_.size();) {
       known = ids_.size();
       for (size_t at = 0; at < module.operations.size(); ++at) {
-        spread(module.operations[at], definitions.shapes()[at]);
+        spread(module.operations[at], shapes[at]);
       }
     }
   }
@@ -33,7 +34,7 @@ class Taint {
     for (size_t index = 0; index < operation.operands.size(); ++index) {
       const Id id = operation.operands[index];
       if (shape.is_id[index] && has(id) &&
-          (operation.opcode == Op::OpPhi || definitions_[id].opcode != Op::OpLabel)) {
+          (operation.opcode == Op::OpPhi || declarations_[id].opcode != Op::OpLabel)) {
         return true;
       }
     }
@@ -60,12 +61,12 @@ class Taint {
       case Op::OpStore:
       case Op::OpCopyMemory:
         if (reads_taint(operation, shape) || is_conditional()) {
-          ids_.insert(definitions_.path_of(operation.at(0)).variable);
+          ids_.insert(declarations_.path_of(operation.at(0)).variable);
         }
         return;
       case Op::OpFunctionCall:
         for (size_t index = 3; index < operation.operands.size(); ++index) {
-          ids_.insert(definitions_.path_of(operation.at(index)).variable);
+          ids_.insert(declarations_.path_of(operation.at(index)).variable);
         }
         break;
       default:
@@ -73,14 +74,14 @@ class Taint {
     }
     const bool is_source =
         operation.opcode == Op::OpFunctionCall || operation.opcode == Op::OpFunctionParameter ||
-        (operation.opcode == Op::OpVariable && !definitions_.is_private(shape.result)) ||
+        (operation.opcode == Op::OpVariable && !declarations_.is_private(shape.result)) ||
         (operation.opcode == Op::OpPhi && (has(label_) || is_conditional()));
     if (shape.result != 0 && (is_source || reads_taint(operation, shape))) {
       ids_.insert(shape.result);
     }
   }
 
-  const Definitions& definitions_;
+  const Declarations& declarations_;
   std::set<Id> ids_;
   std::vector<Id> open_;
   Id label_ = 0;
@@ -88,7 +89,8 @@ class Taint {
 
 }  // namespace
 
-std::set<Id> find_constant_tables(const Module& module, const Definitions& definitions, Id entry) {
+std::set<Id> find_constant_tables(const Module& module, const std::vector<Shape>& shapes,
+                                  const Declarations& declarations, Id entry) {
   std::set<Id> tables;
   std::set<Id> read;
   std::set<Id> changing;
@@ -96,24 +98,24 @@ std::set<Id> find_constant_tables(const Module& module, const Definitions& defin
   for (const Operation& operation : module.operations) {
     function = operation.opcode == Op::OpFunction ? operation.at(1) : function;
     if (operation.opcode == Op::OpLoad) {
-      read.insert(definitions.path_of(operation.at(2)).variable);
+      read.insert(declarations.path_of(operation.at(2)).variable);
     }
     const Id variable =
-        operation.opcode == Op::OpStore ? definitions.path_of(operation.at(0)).variable : 0;
-    if (!definitions.is_private(variable) ||
-        definitions.pointee(variable).opcode != Op::OpTypeArray) {
+        operation.opcode == Op::OpStore ? declarations.path_of(operation.at(0)).variable : 0;
+    if (!declarations.is_private(variable) ||
+        declarations.pointee(variable).opcode != Op::OpTypeArray) {
       continue;
     }
     // Storing a whole constant is how front ends spell a table that is declared constant already.
     const bool is_declared =
-        variable == operation.at(0) && definitions.is_constant(operation.at(1));
+        variable == operation.at(0) && declarations.is_constant(operation.at(1));
     const bool is_global =
-        static_cast<spv::StorageClass>(definitions[variable].at(2)) == spv::StorageClass::Private;
+        static_cast<spv::StorageClass>(declarations[variable].at(2)) == spv::StorageClass::Private;
     (read.contains(variable) || is_declared || (is_global && function != entry) ? changing : tables)
         .insert(variable);
   }
   if (!tables.empty()) {
-    const Taint taint(module, definitions);
+    const Taint taint(module, shapes, declarations);
     std::erase_if(tables, [&](Id table) { return changing.contains(table) || taint.has(table); });
   }
   return tables;

@@ -23,9 +23,9 @@ class ConstructFinder {
  public:
   ConstructFinder(const Module& module, Id entry)
       : module_(module),
-        definitions_(module),
+        shapes_(shapes_of(module)),
         declarations_(module),
-        tables_(find_constant_tables(module, definitions_, entry)) {}
+        tables_(find_constant_tables(module, shapes_, declarations_, entry)) {}
 
   std::vector<Construct> run() {
     std::vector<Construct> constructs(module_.operations.size());
@@ -33,7 +33,7 @@ class ConstructFinder {
       const Operation& operation = module_.operations[at];
       if (operation.opcode == Op::OpLoad || operation.opcode == Op::OpStore) {
         describe_access(at, constructs[at]);
-      } else if (definitions_.shapes()[at].result == operation.at(1) && operation.at(1) != 0) {
+      } else if (shapes_[at].result == operation.at(1) && operation.at(1) != 0) {
         describe_value(operation, constructs[at]);
       }
     }
@@ -58,11 +58,11 @@ class ConstructFinder {
     static const std::set<Op> divisions = {Op::OpUDiv, Op::OpSDiv, Op::OpUMod, Op::OpSRem,
                                            Op::OpSMod};
     const bool is_function = operation.opcode == Op::OpExtInst &&
-                             definitions_[operation.at(2)].string_at(1) == "GLSL.std.450";
+                             declarations_[operation.at(2)].string_at(1) == "GLSL.std.450";
     if (is_function && functions.contains(operation.at(3))) {
       return functions.at(operation.at(3));
     }
-    if (divisions.contains(operation.opcode) && !definitions_.is_constant(operation.at(3))) {
+    if (divisions.contains(operation.opcode) && !declarations_.is_constant(operation.at(3))) {
       return "integer division";
     }
     const bool is_arithmetic =
@@ -71,11 +71,11 @@ class ConstructFinder {
   }
 
   void describe_value(const Operation& operation, Construct& construct) const {
-    const Operation* type = &definitions_[operation.at(0)];
+    const Operation* type = &declarations_[operation.at(0)];
     unsigned components = 1;
     while (type->opcode == Op::OpTypeVector || type->opcode == Op::OpTypeMatrix) {
       components = type->at(2);
-      type = &definitions_[type->at(1)];
+      type = &declarations_[type->at(1)];
     }
     if (type->opcode == Op::OpTypeFloat || type->opcode == Op::OpTypeInt) {
       construct.slow_operation = slow_name(operation, *type);
@@ -90,15 +90,15 @@ class ConstructFinder {
     const Operation& operation = module_.operations[at];
     const bool stores = operation.opcode == Op::OpStore;
     const Id pointer = operation.at(stores ? 0 : 2);
-    const AccessPath path = definitions_.path_of(pointer);
-    if (definitions_.is_private(path.variable)) {
+    const AccessPath path = declarations_.path_of(pointer);
+    if (declarations_.is_private(path.variable)) {
       const std::string own = declarations_.name(path.variable);
       const std::string name = own.empty() ? "(unnamed)" : own;
       const bool is_fixed = std::ranges::all_of(
-          path.indices, [&](Id index) { return definitions_.is_constant(index); });
+          path.indices, [&](Id index) { return declarations_.is_constant(index); });
       construct.indexed_array = is_fixed ? "" : name;
       construct.constant_table = stores && tables_.contains(path.variable) ? name : "";
-    } else if (const Op type = definitions_.pointee(pointer).opcode;
+    } else if (const Op type = declarations_.pointee(pointer).opcode;
                stores && path.variable != 0 && !path.indices.empty() &&
                (type == Op::OpTypeFloat || type == Op::OpTypeInt)) {
       std::string base = std::to_string(path.variable);
@@ -113,7 +113,7 @@ class ConstructFinder {
   /// Two loads of one variable count as equal, which is good enough for advice.
   // NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it.
   [[nodiscard]] std::string spell(Id id, unsigned depth) const {
-    const Operation& operation = definitions_[id];
+    const Operation& operation = declarations_[id];
     const bool is_pure =
         operation.opcode == Op::OpAccessChain || operation.opcode == Op::OpBitcast ||
         (operation.opcode >= Op::OpIAdd && operation.opcode <= Op::OpIMul) ||
@@ -134,7 +134,7 @@ class ConstructFinder {
     Sum sum;
     int64_t divisor = 1;
     for (;;) {
-      const Operation& operation = definitions_[id];
+      const Operation& operation = declarations_[id];
       const std::optional<uint32_t> second = declarations_.constant(operation.at(3));
       if (const std::optional<uint32_t> whole = declarations_.constant(id)) {
         return {"", sum.constant + (*whole / divisor)};
@@ -151,7 +151,7 @@ class ConstructFinder {
   }
 
   const Module& module_;
-  Definitions definitions_;
+  std::vector<Shape> shapes_;
   Declarations declarations_;
   std::set<Id> tables_;
   /// By all of the address but its last constant, and then by that.

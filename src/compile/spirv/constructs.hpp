@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "compile/spirv/definitions.hpp"
-#include "model/construct.hpp"
+#include "compile/spirv/declarations.hpp"
+#include "model/provenance.hpp"
 
 namespace shaderlens::spirv {
 
@@ -13,6 +13,7 @@ std::vector<Construct> find_constructs(const Module& module, Id entry);
 
 /// The private arrays that the entry point fills with the same values in every run, before it
 /// reads them.
-std::set<Id> find_constant_tables(const Module& module, const Definitions& definitions, Id entry);
+std::set<Id> find_constant_tables(const Module& module, const std::vector<Shape>& shapes,
+                                  const Declarations& declarations, Id entry);
 
 }  // namespace shaderlens::spirv

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "compile/spirv/declarations.hpp"
+
 namespace shaderlens::spirv {
 namespace {
 
@@ -29,16 +31,6 @@ bool is_wrapper(const std::string& function) {
 std::string plain_name(const std::string& name) {
   const std::string bare = name.substr(0, name.find('('));
   return bare.starts_with("src.") ? bare.substr(4) : bare;
-}
-
-std::unordered_map<Id, std::string> read_names(const Module& module) {
-  std::unordered_map<Id, std::string> names;
-  for (const Operation& operation : module.operations) {
-    if (operation.opcode == Op::OpName) {
-      names[operation.at(0)] = plain_name(operation.string_at(1));
-    }
-  }
-  return names;
 }
 
 /// What the debug instructions so far say about the next instruction.
@@ -66,13 +58,14 @@ struct InlinedAt {
 
 class Reader {
  public:
-  explicit Reader(const Module& module) : module_(module) {
-    // OpLine says nothing of inlining, so the function around it is right only if none was done.
-    if (module.generator >> 16 == glslang_generator ||
-        std::ranges::count(module.operations, Op::OpFunction, &Operation::opcode) > 1) {
-      names_ = read_names(module);
-    }
-  }
+  explicit Reader(const Module& module)
+      : module_(module),
+        declared_(module),
+        // OpLine says nothing of inlining, so the function around it is right only if none was
+        // done.
+        trusts_functions_(
+            module.generator >> 16 == glslang_generator ||
+            std::ranges::count(module.operations, Op::OpFunction, &Operation::opcode) > 1) {}
 
   DebugInfo read() {
     for (const Operation& operation : module_.operations) {
@@ -96,12 +89,6 @@ class Reader {
   /// Whether `operation` is one that a driver can do without.
   bool read_debug(const Operation& operation) {
     switch (operation.opcode) {
-      case Op::OpString:
-        strings_[operation.at(0)] = operation.string_at(1);
-        return false;
-      case Op::OpConstant:
-        constants_[operation.at(1)] = operation.at(2);
-        return false;
       case Op::OpSource:
         embed(operation.at(2), operation.string_at(3));
         return true;
@@ -137,19 +124,19 @@ class Reader {
     switch (operation.at(3)) {
       case NonSemanticShaderDebugInfo100DebugSource:
         file_of_source_[result] = id(0);
-        embed(id(0), strings_[id(1)]);
+        embed(id(0), declared_.text(id(1)));
         break;
       case NonSemanticShaderDebugInfo100DebugSourceContinued:
-        embed(last_embedded_, strings_[id(0)]);
+        embed(last_embedded_, declared_.text(id(0)));
         break;
       case NonSemanticShaderDebugInfo100DebugFunction:
-        scopes_[result] = {file_of_source_[id(2)], plain_name(strings_[id(0)])};
+        scopes_[result] = {file_of_source_[id(2)], plain_name(declared_.text(id(0)))};
         break;
       case NonSemanticShaderDebugInfo100DebugLexicalBlock:
         scopes_[result] = {file_of_source_[id(0)], scopes_[id(3)].function};
         break;
       case NonSemanticShaderDebugInfo100DebugInlinedAt:
-        inlined_at_[result] = {constants_[id(0)], id(1), id(2)};
+        inlined_at_[result] = {declared_.constant(id(0)).value_or(0), id(1), id(2)};
         break;
       case NonSemanticShaderDebugInfo100DebugScope:
       case NonSemanticShaderDebugInfo100DebugNoScope:
@@ -158,7 +145,8 @@ class Reader {
         break;
       case NonSemanticShaderDebugInfo100DebugLine:
       case NonSemanticShaderDebugInfo100DebugNoLine:
-        move_to(file_of_source_[id(0)], constants_[id(1)], constants_[id(3)]);
+        move_to(file_of_source_[id(0)], declared_.constant(id(1)).value_or(0),
+                declared_.constant(id(3)).value_or(0));
         break;
       default:
         break;
@@ -190,7 +178,7 @@ class Reader {
     const std::string restart = "\n#line 1\n";
     const size_t start =
         text.starts_with("// OpModuleProcessed") ? text.find(restart) : std::string::npos;
-    info_.embedded[strings_[file]] +=
+    info_.embedded[declared_.text(file)] +=
         start == std::string::npos ? text : text.substr(start + restart.size());
   }
 
@@ -207,14 +195,16 @@ class Reader {
   }
 
   Chain make_chain() {
-    const std::string unscoped = debug_sets_.empty() ? names_[cursor_.function] : std::string();
+    const std::string unscoped = debug_sets_.empty() && trusts_functions_
+                                     ? plain_name(declared_.name(cursor_.function))
+                                     : std::string();
     const std::string& function = cursor_.scope != 0 ? scopes_[cursor_.scope].function : unscoped;
-    Chain chain = {{strings_[cursor_.file], cursor_.line, cursor_.column, function}};
+    Chain chain = {{declared_.text(cursor_.file), cursor_.line, cursor_.column, function}};
     for (Id id = cursor_.inlined_at; id != 0 && chain.size() <= inlined_at_.size();) {
       const InlinedAt call = inlined_at_[id];
       const DebugScope& scope = scopes_[call.scope];
       if (call.line != 0) {
-        chain.push_back({strings_[scope.file], call.line, 0, scope.function});
+        chain.push_back({declared_.text(scope.file), call.line, 0, scope.function});
       }
       id = call.outer;
     }
@@ -228,6 +218,8 @@ class Reader {
   }
 
   const Module& module_;
+  Declarations declared_;
+  bool trusts_functions_;
   DebugInfo info_;
   Cursor cursor_;
   /// That of the block's last instruction with a scope.
@@ -235,9 +227,6 @@ class Reader {
   Id last_embedded_ = 0;
   std::set<Id> debug_sets_;
   std::map<Cursor, Index> known_;
-  std::unordered_map<Id, std::string> names_;
-  std::unordered_map<Id, std::string> strings_;
-  std::unordered_map<Id, uint32_t> constants_;
   std::unordered_map<Id, Id> file_of_source_;
   std::unordered_map<Id, DebugScope> scopes_;
   std::unordered_map<Id, InlinedAt> inlined_at_;
@@ -255,7 +244,7 @@ void place_in_text(const Module& module, const std::string& text, const std::str
   if (lines.size() != module.operations.size()) {
     return;
   }
-  std::unordered_map<Id, std::string> names = read_names(module);
+  const Declarations declared(module);
   info.embedded[file] = text;
   Id function = 0;
   for (size_t index = 0; index < lines.size(); ++index) {
@@ -264,7 +253,7 @@ void place_in_text(const Module& module, const std::string& text, const std::str
     }
     if (function != 0) {
       info.chain_of[index] = static_cast<Index>(info.chains.size());
-      info.chains.push_back({{file, lines[index], 0, names[function]}});
+      info.chains.push_back({{file, lines[index], 0, plain_name(declared.name(function))}});
     }
   }
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <spirv-tools/libspirv.hpp>
 
 #include "shaderlens/diagnostic.hpp"
 
@@ -11,7 +10,6 @@ namespace shaderlens::spirv {
 namespace {
 
 constexpr size_t header_words = 5;
-constexpr spv_target_env newest_vulkan = SPV_ENV_VULKAN_1_4;
 
 uint32_t first_word(const std::string& bytes) {
   uint32_t word = 0;
@@ -37,17 +35,6 @@ Module split(const Words& words, const std::string& file) {
     rest = rest.subspan(count);
   }
   return module;
-}
-
-/// The version in the comment that spirv-dis writes. The rules for a module differ by version.
-std::optional<uint32_t> stated_version(const std::string& text) {
-  const std::string label = "; Version: 1.";
-  const size_t place = text.find(label);
-  const char minor = place == std::string::npos ? '\0' : text[place + label.size()];
-  if (minor < '0' || minor > '6') {
-    return std::nullopt;
-  }
-  return 0x10000U | static_cast<uint32_t>(minor - '0') << 8;
 }
 
 Stage stage_of(spv::ExecutionModel model) {
@@ -118,55 +105,8 @@ Module parse(const std::string& bytes, const std::string& file) {
   return split(words, file);
 }
 
-Module assemble(const std::string& text, const std::string& file) {
-  std::vector<Diagnostic> problems;
-  spvtools::SpirvTools tools(newest_vulkan);
-  tools.SetMessageConsumer(
-      [&](spv_message_level_t, const char*, const spv_position_t& place, const char* message) {
-        problems.push_back({Severity::Error, message, file, static_cast<unsigned>(place.line + 1),
-                            static_cast<unsigned>(place.column + 1)});
-      });
-  Words words;
-  if (!tools.Assemble(text, &words)) {
-    problems.resize(1, {.message = "this is not SPIR-V assembly", .file = file});
-    throw Error(Status::InputFailed, problems);
-  }
-  Module module = split(words, file);
-  if (const std::optional<uint32_t> version = stated_version(text)) {
-    module.version = *version;
-  } else if (find_violation(module)) {
-    // Before 1.4, entry points list fewer variables and buffers may be BufferBlock.
-    Module older = module;
-    older.version = 0x10300;
-    return find_violation(older) ? module : older;
-  }
-  return module;
-}
-
-std::optional<std::string> find_violation(const Module& module) {
-  std::string violation;
-  spvtools::SpirvTools tools(newest_vulkan);
-  tools.SetMessageConsumer(
-      [&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
-        if (violation.empty() && level <= SPV_MSG_ERROR) {
-          violation = message;
-        }
-      });
-  spvtools::ValidatorOptions options;
-  options.SetScalarBlockLayout(true);
-  options.SetWorkgroupScalarBlockLayout(true);
-  options.SetAllowLocalSizeId(true);
-  options.SetAllowOffsetTextureOperand(true);
-  const Words words = to_words(module);
-  if (tools.Validate(words.data(), words.size(), options)) {
-    return std::nullopt;
-  }
-  violation.erase(violation.find_last_not_of(" \n") + 1);
-  return violation;
-}
-
 Module from_words(const Words& words) {
-  return parse({reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)}, "");
+  return split(words, "");
 }
 
 Words to_words(const Module& module) {
@@ -177,53 +117,6 @@ Words to_words(const Module& module) {
     words.insert(words.end(), operation.operands.begin(), operation.operands.end());
   }
   return words;
-}
-
-std::string disassemble(const Module& module) {
-  std::string text;
-  spvtools::SpirvTools(newest_vulkan)
-      .Disassemble(to_words(module), &text,
-                   SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT);
-  return text;
-}
-
-std::vector<unsigned> lines_of_operations(const std::string& text) {
-  std::vector<unsigned> lines;
-  unsigned line = 1;
-  bool quoted = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const bool starts_word = at == 0 || std::isspace(static_cast<unsigned char>(text[at - 1])) != 0;
-    if (quoted && text[at] == '\\') {
-      ++at;
-    } else if (text[at] == '"') {
-      quoted = !quoted;
-    } else if (!quoted && text[at] == ';') {
-      at = std::min(text.find('\n', at), text.size());
-    } else if (!quoted && starts_word && text.compare(at, 2, "Op") == 0 &&
-               std::isupper(static_cast<unsigned char>(text[at + 2])) != 0) {
-      lines.push_back(line);
-    }
-    line += at < text.size() && text[at] == '\n' ? 1 : 0;
-  }
-  return lines;
-}
-
-std::vector<Shape> shapes_of(const Module& module) {
-  std::vector<Shape> shapes;
-  const auto on_header = [](spv_endianness_t, const spv_parsed_header_t&) { return SPV_SUCCESS; };
-  const auto on_instruction = [&](const spv_parsed_instruction_t& instruction) {
-    Shape& shape =
-        shapes.emplace_back(instruction.result_id, std::vector<bool>(instruction.num_words - 1));
-    for (const auto& operand : std::span(instruction.operands, instruction.num_operands)) {
-      shape.is_id[operand.offset - 1] =
-          operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_TYPE_ID ||
-          operand.type == SPV_OPERAND_TYPE_RESULT_ID || operand.type == SPV_OPERAND_TYPE_SCOPE_ID ||
-          operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID;
-    }
-    return SPV_SUCCESS;
-  };
-  spvtools::SpirvTools(newest_vulkan).Parse(to_words(module), on_header, on_instruction);
-  return shapes;
 }
 
 std::vector<EntryPoint> entry_points(const Module& module) {
@@ -237,6 +130,26 @@ std::vector<EntryPoint> entry_points(const Module& module) {
     }
   }
   return entries;
+}
+
+std::vector<spv::Capability> capabilities_of(const Module& module) {
+  std::vector<spv::Capability> capabilities;
+  for (const Operation& operation : module.operations) {
+    if (operation.opcode == spv::Op::OpCapability) {
+      capabilities.push_back(static_cast<spv::Capability>(operation.at(0)));
+    }
+  }
+  return capabilities;
+}
+
+std::vector<std::string> extensions_of(const Module& module) {
+  std::vector<std::string> extensions;
+  for (const Operation& operation : module.operations) {
+    if (operation.opcode == spv::Op::OpExtension) {
+      extensions.push_back(operation.string_at(0));
+    }
+  }
+  return extensions;
 }
 
 }  // namespace shaderlens::spirv

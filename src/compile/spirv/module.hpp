@@ -79,4 +79,8 @@ std::vector<Shape> shapes_of(const Module& module);
 
 std::vector<EntryPoint> entry_points(const Module& module);
 
+std::vector<spv::Capability> capabilities_of(const Module& module);
+
+std::vector<std::string> extensions_of(const Module& module);
+
 }  // namespace shaderlens::spirv

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "compile/spirv/debug_info.hpp"
-#include "model/construct.hpp"
+#include "model/provenance.hpp"
 
 namespace shaderlens::spirv {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 
 #include "base/text.hpp"
 #include "compile/spirv/declarations.hpp"
@@ -26,6 +27,17 @@ std::string normal_semantic(const std::string& written) {
   return has_index ? semantic : semantic + "0";
 }
 
+/// Sizes stop here, far above any device's limit, so that no product or sum of them wraps round.
+constexpr uint64_t largest_size = uint64_t{1} << 46;
+
+uint64_t capped_product(uint64_t count, uint64_t size) {
+  return size != 0 && count > largest_size / size ? largest_size : count * size;
+}
+
+uint32_t narrowed(uint64_t size) {
+  return static_cast<uint32_t>(std::min<uint64_t>(size, std::numeric_limits<int32_t>::max()));
+}
+
 class Reflector {
  public:
   Reflector(const Module& module, const EntryPoint& entry)
@@ -44,17 +56,18 @@ class Reflector {
       } else if (storage == StorageClass::TaskPayloadWorkgroupEXT && used_.contains(id)) {
         result_.task_payload_bytes = packed_size_of(type);
       } else if (storage == StorageClass::PushConstant && used_.contains(id)) {
-        result_.push_constant_bytes = size_of(type, 0, false);
+        result_.push_constant_bytes = narrowed(size_of(type, 0, false));
       } else if (storage == StorageClass::Workgroup && used_.contains(id)) {
-        // Blocks of shared memory all start at its beginning.
-        const uint64_t size = packed_size_of(type);
-        result_.shared_bytes = has(type, Decoration::Block) ? std::max(result_.shared_bytes, size)
-                                                            : result_.shared_bytes + size;
+        // Blocks of shared memory have a layout, and all start at its beginning.
+        result_.shared_bytes = has(type, Decoration::Block)
+                                   ? std::max(result_.shared_bytes, size_of(type, 0, false))
+                                   : result_.shared_bytes + packed_size_of(type);
       } else if (declared_.decoration(id, Decoration::Binding) && used_.contains(id)) {
         add_resource(id, type, storage);
       }
     }
     read_modes();
+    check_private_arrays();
     return std::move(result_);
   }
 
@@ -62,10 +75,13 @@ class Reflector {
   /// A constant that is marked as the workgroup size overrides the execution mode, and comes after
   /// it.
   void read_modes() {
-    const auto constants = [&](const Operation& operation) {
-      return std::array{declared_.constant(operation.at(2)).value_or(1),
-                        declared_.constant(operation.at(3)).value_or(1),
-                        declared_.constant(operation.at(4)).value_or(1)};
+    const auto side = [&](Id id) {
+      const uint32_t size = declared_.constant(id).value_or(0);
+      if (size == 0) {
+        throw Error(Status::InputFailed,
+                    "with these specialisation constants, the workgroup has no threads");
+      }
+      return size;
     };
     for (const Operation& operation : module_.operations) {
       const auto mode = static_cast<spv::ExecutionMode>(operation.at(1));
@@ -81,26 +97,38 @@ class Reflector {
       } else if ((operation.opcode == Op::OpExecutionModeId && is_ours &&
                   mode == spv::ExecutionMode::LocalSizeId) ||
                  (is_composite && has(operation.at(1), Decoration::BuiltIn))) {
-        result_.workgroup_size = constants(operation);
+        result_.workgroup_size = {side(operation.at(2)), side(operation.at(3)),
+                                  side(operation.at(4))};
       }
     }
   }
 
-  [[nodiscard]] uint64_t packed_size_of(Id type_id) const {
+  uint64_t packed_size_of(Id type_id) {
+    if (const auto known = packed_sizes_.find(type_id); known != packed_sizes_.end()) {
+      return known->second;
+    }
     const Operation& type = declared_[type_id];
     uint64_t size = 0;
-    switch (type.opcode) {
-      case Op::OpTypeStruct:
-        for (const Id member : std::span(type.operands).subspan(1)) {
-          size += packed_size_of(member);
-        }
-        return size;
-      case Op::OpTypeArray:
-        return declared_.constant(type.at(2)).value_or(1) * packed_size_of(type.at(1));
-      case Op::OpTypeMatrix:
-        return type.at(2) * packed_size_of(type.at(1));
-      default:
-        return size_of(type_id, 0, false);
+    if (type.opcode == Op::OpTypeStruct) {
+      for (const Id member : std::span(type.operands).subspan(1)) {
+        size += packed_size_of(member);
+      }
+    } else if (type.opcode == Op::OpTypeArray) {
+      size = capped_product(declared_.length_of(type_id), packed_size_of(type.at(1)));
+    } else if (type.opcode == Op::OpTypeMatrix) {
+      size = type.at(2) * packed_size_of(type.at(1));
+    } else {
+      size = size_of(type_id, 0, false);
+    }
+    return packed_sizes_[type_id] = std::min(size, largest_size);
+  }
+
+  /// The validator does not see lengths that are computed, and a driver trusts them.
+  void check_private_arrays() {
+    for (const Id id : used_) {
+      if (declared_.is_private(id)) {
+        packed_size_of(declared_.pointee(id).at(0));
+      }
     }
   }
 
@@ -113,7 +141,8 @@ class Reflector {
     const Operation& scalar = declared_[is_vector ? declared_[id].at(1) : id];
     const Number integer = scalar.at(2) != 0 ? Number::Signed : Number::Unsigned;
     return {.number = scalar.opcode == Op::OpTypeFloat ? Number::Float : integer,
-            .bits = scalar.at(1),
+            // Drivers keep a truth value in a word.
+            .bits = scalar.opcode == Op::OpTypeBool ? 32 : scalar.at(1),
             .components = is_vector ? declared_[id].at(2) : 1};
   }
 
@@ -126,7 +155,7 @@ class Reflector {
     }
     if (type.opcode == Op::OpTypeArray || type.opcode == Op::OpTypeMatrix) {
       const uint32_t count =
-          type.opcode == Op::OpTypeArray ? declared_.constant(type.at(2)).value_or(1) : type.at(2);
+          type.opcode == Op::OpTypeArray ? declared_.length_of(type_id) : type.at(2);
       for (uint32_t index = 0; index < count; ++index) {
         flatten(type.at(1), place, varying);
       }
@@ -190,15 +219,14 @@ class Reflector {
       add_used_members(id, type, is_arrayed, is_input);
       return;
     }
-    Varying varying{
-        .variable = id,
-        .name = name_of(id, type),
-        .semantic = normal_semantic(declared_.semantic(id)),
-        .second_source = declared_.decoration(id, Decoration::Index) == 1U,
-        .used = used_.contains(id),
-        .per_patch = is_qualified(id, whole_type, Decoration::Patch),
-        .per_primitive = is_qualified(id, whole_type, Decoration::PerPrimitiveEXT),
-        .elements = is_arrayed ? declared_.constant(declared_[whole_type].at(2)).value_or(1) : 0};
+    Varying varying{.variable = id,
+                    .name = name_of(id, type),
+                    .semantic = normal_semantic(declared_.semantic(id)),
+                    .second_source = declared_.decoration(id, Decoration::Index) == 1U,
+                    .used = used_.contains(id),
+                    .per_patch = is_qualified(id, whole_type, Decoration::Patch),
+                    .per_primitive = is_qualified(id, whole_type, Decoration::PerPrimitiveEXT),
+                    .elements = is_arrayed ? declared_.length_of(whole_type) : 0};
     for (const std::string prefix : {"in.var.", "out.var."}) {
       if (varying.name.starts_with(prefix)) {
         varying.name.erase(0, prefix.size());
@@ -233,9 +261,9 @@ class Reflector {
     return name.empty() ? declared_.name(type) : name;
   }
 
-  [[nodiscard]] uint32_t size_of(Id type_id, uint32_t matrix_stride, bool row_major) const {
+  [[nodiscard]] uint64_t size_of(Id type_id, uint64_t matrix_stride, bool row_major) const {
     const Operation& type = declared_[type_id];
-    uint32_t size = 0;
+    uint64_t size = 0;
     switch (type.opcode) {
       case Op::OpTypeStruct:
         for (uint32_t member = 0; member + 1 < type.operands.size(); ++member) {
@@ -248,14 +276,14 @@ class Reflector {
         }
         return size;
       case Op::OpTypeArray:
-        return declared_.constant(type.at(2)).value_or(1) *
-               declared_.decoration(type_id, Decoration::ArrayStride).value_or(0);
+        return capped_product(declared_.length_of(type_id),
+                              declared_.decoration(type_id, Decoration::ArrayStride).value_or(0));
       case Op::OpTypeMatrix:
         return matrix_stride * (row_major ? vector_type(type.at(1)).components : type.at(2));
       case Op::OpTypePointer:
         return sizeof(uint64_t);
       default:
-        return vector_type(type_id).bits / 8 * vector_type(type_id).components;
+        return uint64_t{vector_type(type_id).bits} / 8 * vector_type(type_id).components;
     }
   }
 
@@ -303,13 +331,15 @@ class Reflector {
     for (; declared_[type].opcode == Op::OpTypeArray ||
            declared_[type].opcode == Op::OpTypeRuntimeArray;
          type = declared_[type].at(1)) {
-      resource.count *= declared_.constant(declared_[type].at(2)).value_or(0);
+      const bool has_length = declared_[type].opcode == Op::OpTypeArray;
+      resource.count =
+          narrowed(capped_product(resource.count, has_length ? declared_.length_of(type) : 0));
     }
     resource.name = name_of(id, type);
     resource.type = descriptor_type(type, storage);
     resource.read_only = is_qualified(id, type, Decoration::NonWritable);
     if (resource.type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) {
-      resource.bytes = size_of(type, 0, false);
+      resource.bytes = narrowed(size_of(type, 0, false));
     }
     if (resource.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) {
       resource.texel = vector_type(declared_[type].at(1)).number;
@@ -322,6 +352,7 @@ class Reflector {
   Declarations declared_;
   const EntryPoint& entry_;
   std::set<Id> used_;
+  std::map<Id, uint64_t> packed_sizes_;
   Reflection result_;
 };
 
@@ -329,11 +360,8 @@ class Reflector {
 
 Reflection reflect(const Module& module, const EntryPoint& entry) {
   Reflection reflection = Reflector(module, entry).run();
-  for (const Operation& operation : module.operations) {
-    if (operation.opcode == Op::OpCapability) {
-      reflection.capabilities.insert(static_cast<spv::Capability>(operation.at(0)));
-    }
-  }
+  const std::vector<spv::Capability> capabilities = capabilities_of(module);
+  reflection.capabilities.insert(capabilities.begin(), capabilities.end());
   reflection.uses_samples |=
       reflection.capabilities.contains(spv::Capability::InterpolationFunction);
   return reflection;

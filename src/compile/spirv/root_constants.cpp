@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "compile/spirv/definitions.hpp"
+#include "compile/spirv/declarations.hpp"
 
 namespace shaderlens::spirv {
 namespace {
@@ -16,12 +16,16 @@ using spv::Op;
 class PushConstantMaker {
  public:
   PushConstantMaker(const Module& module, const std::vector<RootConstants>& buffers)
-      : module_(module), defined_(module), bound_(module.bound), variable_(bound_++) {
+      : module_(module),
+        shapes_(shapes_of(module)),
+        declarations_(module),
+        bound_(module.bound),
+        variable_(bound_++) {
     const Id block = bound_++;
     Words members = {block};
     for (const RootConstants& buffer : buffers) {
       const auto member = static_cast<uint32_t>(members.size() - 1);
-      members.push_back(defined_.pointee(buffer.variable).at(0));
+      members.push_back(declarations_.pointee(buffer.variable).at(0));
       indices_[buffer.variable] = bound_++;
       declared_.push_back({Op::OpConstant, {integer_type(), indices_[buffer.variable], member}});
       decorated_.push_back(
@@ -86,13 +90,13 @@ class PushConstantMaker {
     const bool is_pointer = operation.opcode == Op::OpAccessChain ||
                             operation.opcode == Op::OpInBoundsAccessChain ||
                             operation.opcode == Op::OpCopyObject;
-    if (is_pointer && indices_.contains(defined_.path_of(operation.at(1)).variable)) {
-      operation.operands[0] = pointer_to(defined_[operation.at(0)].at(2));
+    if (is_pointer && indices_.contains(declarations_.path_of(operation.at(1)).variable)) {
+      operation.operands[0] = pointer_to(declarations_[operation.at(0)].at(2));
     }
     for (size_t index = 0; index < operation.operands.size(); ++index) {
       Id& operand = operation.operands[index];
-      if (defined_.shapes()[at].is_id[index] && indices_.contains(operand)) {
-        const Id type = pointer_to(defined_.pointee(operand).at(0));
+      if (shapes_[at].is_id[index] && indices_.contains(operand)) {
+        const Id type = pointer_to(declarations_.pointee(operand).at(0));
         code.push_back({Op::OpAccessChain, {type, bound_, variable_, indices_[operand]}});
         operand = bound_++;
       }
@@ -106,7 +110,7 @@ class PushConstantMaker {
         std::ranges::count(member_types_, operation.at(0)) != 0) {
       return std::ranges::none_of(module_.operations, [&](const Operation& other) {
         return other.opcode == Op::OpVariable && !indices_.contains(other.at(1)) &&
-               defined_.pointee(other.at(1)).at(0) == operation.at(0);
+               declarations_.pointee(other.at(1)).at(0) == operation.at(0);
       });
     }
     const bool annotates = operation.opcode == Op::OpName || operation.opcode == Op::OpDecorate ||
@@ -134,7 +138,8 @@ class PushConstantMaker {
   }
 
   const Module& module_;
-  Definitions defined_;
+  std::vector<Shape> shapes_;
+  Declarations declarations_;
   Id bound_;
   Id variable_;
   /// By a buffer's variable, the constant that is its index in the block.

@@ -6,11 +6,9 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <map>
 #include <sstream>
 
 #include "compile/spirv/declarations.hpp"
-#include "compile/spirv/definitions.hpp"
 #include "shaderlens/diagnostic.hpp"
 
 namespace shaderlens::spirv {
@@ -66,13 +64,7 @@ struct Uniform {
   Id type = 0;
 };
 
-std::vector<Uniform> find_uniforms(const Module& module, const Declarations& declarations) {
-  std::map<std::pair<Id, uint32_t>, std::string> names;
-  for (const Operation& operation : module.operations) {
-    if (operation.opcode == Op::OpMemberName) {
-      names[{operation.at(0), operation.at(1)}] = operation.string_at(2);
-    }
-  }
+std::vector<Uniform> find_uniforms(const Declarations& declarations) {
   std::vector<Uniform> open;
   for (const Operation* variable : declarations.variables()) {
     const auto storage = static_cast<spv::StorageClass>(variable->at(2));
@@ -95,7 +87,7 @@ std::vector<Uniform> find_uniforms(const Module& module, const Declarations& dec
     for (uint32_t member = 0; type.opcode == Op::OpTypeStruct && member + 1 < type.operands.size();
          ++member) {
       Uniform& inner = open.emplace_back(outer);
-      inner.name += (inner.name.empty() ? "" : ".") + names[{outer.type, member}];
+      inner.name += (inner.name.empty() ? "" : ".") + declarations.member_name(outer.type, member);
       inner.members.push_back(member);
       inner.type = type.at(member + 1);
     }
@@ -157,7 +149,6 @@ std::vector<Operation> pinned_load(const Operation& load, const AccessPath& path
 
 void pin(Module& module, const Uniform& uniform, const Setting& setting) {
   const Declarations declarations(module);
-  const Definitions definitions(module);
   std::vector<Operation> globals;
   const Id value = make_constant(module, declarations, uniform.type, setting, globals);
   std::vector<Operation> rewritten;
@@ -167,7 +158,7 @@ void pin(Module& module, const Uniform& uniform, const Setting& setting) {
       made.insert(made.begin(), globals.begin(), globals.end());
       globals.clear();
     } else if (operation.opcode == Op::OpLoad) {
-      const AccessPath path = definitions.path_of(operation.at(2));
+      const AccessPath path = declarations.path_of(operation.at(2));
       if (path.variable == uniform.variable) {
         made = pinned_load(operation, path, uniform, value, declarations, module.bound);
       }
@@ -232,7 +223,7 @@ void set_constants(Module& module, const std::vector<Setting>& settings, Matches
 }
 
 void pin_uniforms(Module& module, const std::vector<Setting>& settings, Matches& matches) {
-  const std::vector<Uniform> uniforms = find_uniforms(module, Declarations(module));
+  const std::vector<Uniform> uniforms = find_uniforms(Declarations(module));
   for (const Setting& setting : settings) {
     const Uniform* chosen = nullptr;
     for (const Uniform& uniform : uniforms) {

@@ -62,7 +62,7 @@ void gather_constants(spirv::Module& module, const std::map<uint32_t, uint64_t>&
 uint64_t extended_bits(const SpecialConstant& constant) {
   const unsigned unused = 64 - std::clamp(constant.type.at(1), 1U, 64U);
   const bool is_signed = constant.type.opcode == Op::OpTypeInt && constant.type.at(2) != 0;
-  return is_signed ? static_cast<uint64_t>(static_cast<int64_t>(constant.bits << unused) >> unused)
+  return is_signed ? static_cast<uint64_t>(spirv::sign_extended(constant.bits, constant.type.at(1)))
                    : constant.bits << unused >> unused;
 }
 

@@ -10,6 +10,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "compile/spirv/debug_info.hpp"
+#include "compile/spirv/declarations.hpp"
 #include "model/settings.hpp"
 #include "shaderlens/names.hpp"
 
@@ -31,18 +32,16 @@ struct CompilerTraces {
 
 class TraceReader {
  public:
-  CompilerTraces read(const spirv::Module& module) {
+  explicit TraceReader(const spirv::Module& module) : module_(module), declared_(module) {}
+
+  CompilerTraces read() {
     using spv::Op;
-    for (const spirv::Operation& operation : module.operations) {
-      if (operation.opcode == Op::OpString) {
-        strings_[operation.at(0)] = operation.string_at(1);
-      } else if (operation.opcode == Op::OpConstant) {
-        constants_[operation.at(1)] = operation.at(2);
-      } else if (operation.opcode == Op::OpExtInstImport &&
-                 operation.string_at(1).starts_with("NonSemantic.Shader.DebugInfo.")) {
+    for (const spirv::Operation& operation : module_.operations) {
+      if (operation.opcode == Op::OpExtInstImport &&
+          operation.string_at(1).starts_with("NonSemantic.Shader.DebugInfo.")) {
         debug_set_ = operation.at(0);
       } else if (operation.opcode == Op::OpSource) {
-        offer({strings_[operation.at(2)], operation.at(0)});
+        offer({declared_.text(operation.at(2)), operation.at(0)});
         take_comments(operation.string_at(3));
       } else if (operation.opcode == Op::OpModuleProcessed) {
         take_process(operation.string_at(0));
@@ -85,19 +84,20 @@ class TraceReader {
   void take_extended(const spirv::Operation& operation) {
     const auto argument = [&](size_t index) { return operation.at(4 + index); };
     if (operation.at(3) == NonSemanticShaderDebugInfo100DebugSource) {
-      units_[operation.at(1)].first = strings_[argument(0)];
-      take_comments(strings_[argument(1)]);
+      units_[operation.at(1)].first = declared_.text(argument(0));
+      take_comments(declared_.text(argument(1)));
     } else if (operation.at(3) == NonSemanticShaderDebugInfo100DebugCompilationUnit) {
-      offer(units_[operation.at(1)] = {units_[argument(2)].first, constants_[argument(3)]});
+      offer(units_[operation.at(1)] = {units_[argument(2)].first,
+                                       declared_.constant(argument(3)).value_or(0)});
     } else if (operation.at(3) == NonSemanticShaderDebugInfo100DebugEntryPoint) {
       std::tie(traces_.main_file, traces_.language) = units_[argument(1)];
-      traces_.command_line = strings_[argument(3)];
+      traces_.command_line = declared_.text(argument(3));
     }
   }
 
+  const spirv::Module& module_;
+  spirv::Declarations declared_;
   CompilerTraces traces_;
-  std::map<spirv::Id, std::string> strings_;
-  std::map<spirv::Id, uint32_t> constants_;
   std::map<spirv::Id, Unit> units_;
   spirv::Id debug_set_ = 0;
 };
@@ -260,7 +260,7 @@ std::optional<EmbeddedSource> find_embedded_source(const LoadedStage& stage) {
   constexpr uint32_t shaderc_generator = 13;
   constexpr uint32_t slang_generator = 40;
   const std::map<std::string, std::string> embedded = spirv::read_debug_info(stage.module).embedded;
-  const CompilerTraces traces = TraceReader().read(stage.module);
+  const CompilerTraces traces = TraceReader(stage.module).read();
   const std::optional<Language> language = language_numbered(traces.language);
   if (!language || !embedded.contains(traces.main_file) || embedded.size() > most_embedded_files) {
     return std::nullopt;

@@ -80,13 +80,7 @@ std::vector<double> suggested_values(const Place& place, size_t count, bool is_f
 class BlockFiller {
  public:
   BlockFiller(const spirv::Module& module, const Uses& uses, Id variable, WorkloadInputs& inputs)
-      : declared_(module), uses_(uses), variable_(variable), inputs_(inputs) {
-    for (const spirv::Operation& operation : module.operations) {
-      if (operation.opcode == Op::OpMemberName) {
-        member_names_[{operation.at(0), operation.at(1)}] = operation.string_at(2);
-      }
-    }
-  }
+      : declared_(module), uses_(uses), variable_(variable), inputs_(inputs) {}
 
   BufferData run(const std::string& name) {
     block_ = declared_[declared_[variable_].at(0)].at(2);
@@ -124,7 +118,7 @@ class BlockFiller {
     if (type.opcode == Op::OpTypeStruct) {
       fill_members(type_id, place);
     } else if (type.opcode == Op::OpTypeArray) {
-      fill_elements(type_id, declared_.constant(type.at(2)).value_or(1), place);
+      fill_elements(type_id, declared_.length_of(type_id), place);
     } else if (type.opcode == Op::OpTypeRuntimeArray) {
       fill_endless(type_id, place);
     } else {
@@ -135,7 +129,7 @@ class BlockFiller {
   void fill_members(Id type_id, const Place& outer) {
     const spirv::Operation& type = declared_[type_id];
     for (uint32_t member = 0; member + 1 < type.operands.size(); ++member) {
-      std::string name = member_names_[{type_id, member}];
+      std::string name = declared_.member_name(type_id, member);
       // Slang wraps each array in a struct that the user never wrote.
       const bool is_wrapper = declared_.name(type_id).starts_with("_Array_std");
       name = is_wrapper ? "" : "." + (name.empty() ? std::to_string(member) : name);
@@ -282,7 +276,6 @@ class BlockFiller {
   Id variable_;
   WorkloadInputs& inputs_;
   Id block_ = 0;
-  std::map<Member, std::string> member_names_;
   std::map<std::string, std::mt19937_64> generators_;
   std::map<const Setting*, GivenValues> given_;
   std::set<std::pair<std::string, const Setting*>> noted_;

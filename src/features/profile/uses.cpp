@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "compile/spirv/declarations.hpp"
-#include "compile/spirv/definitions.hpp"
 
 namespace shaderlens::live {
 namespace {
@@ -18,7 +17,7 @@ using Root = std::pair<Id, std::optional<uint32_t>>;
 
 class RootFinder {
  public:
-  explicit RootFinder(const spirv::Module& module) : declared_(module), defined_(module) {
+  explicit RootFinder(const spirv::Module& module) : declared_(module) {
     std::map<Id, spirv::Words> parameters;
     Id function = 0;
     for (const spirv::Operation& operation : module.operations) {
@@ -29,8 +28,8 @@ class RootFinder {
     }
     for (const spirv::Operation& operation : module.operations) {
       if (operation.opcode == Op::OpStore) {
-        const Id variable = defined_.path_of(operation.at(0)).variable;
-        if (variable != 0 && defined_.is_private(variable)) {
+        const Id variable = declared_.path_of(operation.at(0)).variable;
+        if (variable != 0 && declared_.is_private(variable)) {
           feeds_[variable].push_back(operation.at(1));
         }
       } else if (operation.opcode == Op::OpFunctionCall) {
@@ -48,11 +47,11 @@ class RootFinder {
     for (std::vector<Root> open = {{value, std::nullopt}}; !open.empty();) {
       const auto [id, index] = open.back();
       open.pop_back();
-      const spirv::Operation& operation = defined_[id];
+      const spirv::Operation& operation = declared_[id];
       if (!seen.emplace(id, index).second) {
         continue;
       }
-      if (operation.opcode == Op::OpVariable && !defined_.is_private(id)) {
+      if (operation.opcode == Op::OpVariable && !declared_.is_private(id)) {
         roots.emplace(id, index);
       }
       for (const Id next : inputs_of(id, operation)) {
@@ -94,7 +93,6 @@ class RootFinder {
   }
 
   spirv::Declarations declared_;
-  spirv::Definitions defined_;
   /// What is stored in each local variable, or passed for each parameter.
   std::map<Id, spirv::Words> feeds_;
 };

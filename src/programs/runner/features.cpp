@@ -2,7 +2,8 @@
 #include "programs/runner/features.hpp"
 
 #include <algorithm>
-#include <spirv/unified1/spirv.hpp11>
+
+#include "compile/spirv/module.hpp"
 
 namespace shaderlens::runner {
 namespace {
@@ -78,8 +79,6 @@ constexpr std::array included_extensions = std::to_array<std::string_view>(
      "KHR_storage_buffer_storage_class", "KHR_terminate_invocation", "KHR_variable_pointers",
      "KHR_vulkan_memory_model", "EXT_demote_to_helper_invocation", "EXT_descriptor_indexing"});
 
-constexpr size_t spirv_header_words = 5;
-
 }  // namespace
 
 Features::Features(const Gpu& gpu, const RunJob& job)
@@ -143,26 +142,22 @@ void Features::add_for_shader(const StageCode& stage) {
       {Tessellation, {all.features.tessellationShader, "tessellation"}},
       {SparseResidency, {all.features.shaderResourceResidency, "sparse residency"}},
       {MinLod, {all.features.shaderResourceMinLod, "a least level of detail"}}};
-  const std::vector<uint32_t>& words = stage.spirv;
-  for (size_t at = spirv_header_words; at < words.size(); at += words[at] >> spv::WordCountShift) {
-    const auto opcode = static_cast<spv::Op>(words[at] & spv::OpCodeMask);
-    if (opcode == spv::Op::OpCapability) {
-      if (const auto found = optional.find(static_cast<spv::Capability>(words[at + 1]));
-          found != optional.end()) {
-        require(found->second.first != 0, found->second.second);
+  const spirv::Module module = spirv::from_words(stage.spirv);
+  for (const spv::Capability capability : spirv::capabilities_of(module)) {
+    if (const auto found = optional.find(capability); found != optional.end()) {
+      require(found->second.first != 0, found->second.second);
+    }
+  }
+  for (const std::string& whole : spirv::extensions_of(module)) {
+    const std::string name = whole.substr(whole.find('_') + 1);
+    for (const ShaderExtension& row : shader_extensions) {
+      if (row.name == name) {
+        add(row.vulkan, row.features);
       }
-    } else if (opcode == spv::Op::OpExtension) {
-      const std::string whole = reinterpret_cast<const char*>(&words[at + 1]);
-      const std::string name = whole.substr(whole.find('_') + 1);
-      for (const ShaderExtension& row : shader_extensions) {
-        if (row.name == name) {
-          add(row.vulkan, row.features);
-        }
-      }
-      if (std::ranges::count(shader_extensions, name, &ShaderExtension::name) == 0 &&
-          std::ranges::count(included_extensions, name) == 0) {
-        throw Error(Cause::Unsupported, "shaderlens cannot enable " + whole + " on a real device");
-      }
+    }
+    if (std::ranges::count(shader_extensions, name, &ShaderExtension::name) == 0 &&
+        std::ranges::count(included_extensions, name) == 0) {
+      throw Error(Cause::Unsupported, "shaderlens cannot enable " + whole + " on a real device");
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "compile/spirv/module.hpp"
 #include "model/formats.hpp"
 #include "programs/worker/steps.hpp"
 
@@ -53,16 +54,7 @@ void check_fixed_functions(const Gpu& gpu, const PipelineState& state) {
 /// A driver may claim the feature behind a SPIR-V extension on chips where it does not offer the
 /// Vulkan extension of that name. Turnip would then compile ray queries for any Adreno.
 void check_extensions(const Gpu& gpu, const StageCode& stage) {
-  constexpr uint32_t capability = 17;
-  constexpr uint32_t extension = 10;
-  constexpr size_t header_words = 5;
-  for (size_t at = header_words; at + 1 < stage.spirv.size(); at += stage.spirv[at] >> 16) {
-    const uint32_t opcode = stage.spirv[at] & 0xffff;
-    if (opcode != capability && opcode != extension) {
-      return;
-    }
-    const std::string name =
-        opcode == extension ? reinterpret_cast<const char*>(&stage.spirv[at + 1]) : "";
+  for (const std::string& name : spirv::extensions_of(spirv::from_words(stage.spirv))) {
     if (name == "SPV_KHR_ray_query" || name == "SPV_KHR_fragment_shading_rate") {
       const std::string needed = "VK" + name.substr(name.find('_'));
       if (!offered_extensions(gpu).contains(needed)) {

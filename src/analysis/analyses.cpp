@@ -1,0 +1,34 @@
+#include "analysis/analyses.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include "analysis/advice/advice.hpp"
+#include "analysis/correlation.hpp"
+
+namespace shaderlens {
+
+void run_analyses(Shader& shader, const Provenance& provenance, const Device& device,
+                  const CostTable& table, const TripOptions& trips, const RunMeasurer& measure) {
+  const Listing& listing = shader.listing;
+  shader.code_hash = fmt::format(
+      "{:016x}", XXH3_64bits(listing.code.data(), listing.code.size() * sizeof(uint32_t)));
+  shader.occupancy = compute_occupancy(listing.resources);
+  shader.control_flow = compute_control_flow(listing);
+  shader.liveness = compute_liveness(listing);
+  shader.dependencies = compute_dependencies(listing, shader.liveness);
+  shader.correlation = correlate(listing, shader.dependencies, [&](uint32_t origin) {
+    const auto found = provenance.chains.find(origin);
+    return found == provenance.chains.end() ? std::vector<Location>() : found->second;
+  });
+  for (Index file = 0; file < listing.files.size(); ++file) {
+    shader.peak_values.push_back(compute_peak_values(listing, shader.liveness, shader.dependencies,
+                                                     shader.correlation, file));
+  }
+  shader.counts = compute_counts(listing, device.count_rules);
+  shader.cost = compute_cost(listing, shader.control_flow, shader.dependencies, shader.correlation,
+                             table, trips, measure ? measure(shader) : std::nullopt);
+  add_advice(shader, device.family.traits, provenance);
+}
+
+}  // namespace shaderlens
