@@ -78,8 +78,8 @@ function(sources_in result)
 endfunction()
 
 # All that the child processes need of the library: the messages that they get and give.
-set(protocol_sources src/base/diagnostic.cpp src/base/text.cpp src/model/formats.cpp
-                     src/model/job.cpp src/model/names.cpp)
+set(protocol_sources src/base/diagnostic.cpp src/base/text.cpp src/compile/spirv/module.cpp
+                     src/model/formats.cpp src/model/job.cpp src/model/names.cpp)
 list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(shaderlens-protocol STATIC ${protocol_sources})
 target_include_directories(shaderlens-protocol PUBLIC include src)
@@ -142,6 +142,7 @@ find_package(GTest)
 if(GTest_FOUND)
   file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
   add_executable(unit-tests EXCLUDE_FROM_ALL ${test_sources})
+  target_compile_definitions(unit-tests PRIVATE CHECKOUT="${PROJECT_SOURCE_DIR}")
   target_link_libraries(unit-tests PRIVATE fuzzed-parsers GTest::gmock_main)
 endif()
 
@@ -175,7 +176,9 @@ add_library(queues-layer MODULE EXCLUDE_FROM_ALL tests/layer/queues_layer.cpp)
 target_include_directories(queues-layer PRIVATE src)
 file(GLOB application_sources CONFIGURE_DEPENDS tests/application/*.cpp)
 add_executable(test-application EXCLUDE_FROM_ALL ${application_sources})
-foreach(target queues-layer test-application)
+# What tests/unpatched/record reads an unpatched driver with.
+add_library(cache-reader MODULE EXCLUDE_FROM_ALL tests/unpatched/cache_reader.cpp)
+foreach(target queues-layer test-application cache-reader)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/include)
 endforeach()
 
