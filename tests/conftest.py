@@ -2,7 +2,19 @@ import textwrap
 
 import pytest
 
+from shared_workers import sharing_workers
+
 pytest.register_assert_rewrite("batches", "outside", "product", "profiling", "capturing")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_workers(tmp_path_factory):
+    from product import TOOLS
+
+    folder = tmp_path_factory.mktemp("tools")
+    with sharing_workers(TOOLS, folder), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHADERLENS_TOOLS", str(folder))
+        yield
 
 
 @pytest.fixture

@@ -9,7 +9,13 @@ from pathlib import Path
 from product import ROOT
 
 
+def own_environment():
+    return {name: value for name, value in os.environ.items() if name != "SHADERLENS_TOOLS"}
+
+
 def call(*words, status=0, **options):
+    """With the tools that lie beside the program, not with those that the tests share."""
+    options.setdefault("env", own_environment())
     process = subprocess.run(
         [str(word) for word in words], capture_output=True, text=True, check=False, **options
     )

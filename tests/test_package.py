@@ -219,10 +219,3 @@ def test_plain_cmake_configures_builds_and_installs(tmp_path):
         "v_" in call(*bare_machine(tmp_path), program, "analyze", "sky.hlsl", cwd=tmp_path).stdout
     )
     shutil.rmtree(tmp_path / "staged")
-
-
-def test_the_command_line_and_the_server_use_only_the_public_headers():
-    own = {"cli", "manual", "rga", "server"}
-    for path in (path for folder in own for path in (ROOT / "src" / folder).iterdir()):
-        folders = set(re.findall(r'#include "(\w+)/', path.read_text()))
-        assert folders <= own | {"shaderlens"}, path

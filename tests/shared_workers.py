@@ -1,0 +1,128 @@
+"""Lets all runs of the program share warm workers, since loading Slang or a driver takes longer than
+most jobs.
+
+The tests' folder of tools has a script in the worker's place. It hands its streams, arguments and
+environment to the pool in the tests' process, which has a real worker do each job.
+"""
+
+import collections
+import contextlib
+import marshal
+import os
+import resource
+import select
+import shlex
+import socket
+import socketserver
+import subprocess
+import sys
+import threading
+
+# The worker's descriptor for the byte that starts a job and the wait status that ends it.
+LINE = 3
+
+HAND_OVER = f"""
+import _socket as socket, marshal, posix, sys
+pool = socket.socket(socket.AF_UNIX)
+pool.connect(sys.argv[1])
+variables = {{**posix.environ, b"LD_PRELOAD": sys.argv[2]}}
+command = (tuple(sys.argv[3:]), posix.getcwd(), tuple(sorted(variables.items())))
+streams = b"".join(each.to_bytes(4, sys.byteorder) for each in range({LINE} + 1))
+pool.sendmsg([marshal.dumps(command)], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, streams)])
+pool.recv(1)
+"""
+
+
+def move_contents(source, destination):
+    os.ftruncate(destination, 0)
+    os.pwrite(destination, os.pread(source, os.fstat(source).st_size, 0), 0)
+    os.lseek(destination, 0, os.SEEK_SET)
+
+
+class Worker:
+    def __init__(self, program, command, folder):
+        arguments, working_folder, variables = command
+        self.streams = [os.open(folder, os.O_TMPFILE | os.O_RDWR) for _ in range(LINE)]
+        self.line, theirs = socket.socketpair()
+        words = [program, *arguments]
+        with theirs:
+            self.process = subprocess.Popen(
+                ["/bin/bash", "-c", f'exec "$@" {LINE}<&{theirs.fileno()}', "bash", *words],
+                **dict(zip(("stdin", "stdout", "stderr"), self.streams, strict=True)),
+                pass_fds=[theirs.fileno()],
+                cwd=working_folder,
+                env=dict(variables),
+            )
+        resource.prlimit(self.process.pid, resource.RLIMIT_AS, (8 << 30, 8 << 30))
+
+    def do_job(self, streams):
+        """False if the program gave up on it first."""
+        move_contents(streams[0], self.streams[0])
+        for stream in self.streams[1:]:
+            os.ftruncate(stream, 0)
+            os.lseek(stream, 0, os.SEEK_SET)
+        self.line.send(b".")
+        if self.line not in select.select([self.line, streams[LINE]], [], [])[0]:
+            return False
+        status = self.line.recv(4, socket.MSG_WAITALL)
+        move_contents(self.streams[1], streams[1])
+        move_contents(self.streams[2], streams[2])
+        with contextlib.suppress(BrokenPipeError):
+            os.write(streams[LINE], status)
+        return bool(status)
+
+    def end(self):
+        self.line.close()
+        self.process.wait()
+        for stream in self.streams:
+            os.close(stream)
+
+
+class Pool(socketserver.ThreadingUnixStreamServer):
+    daemon_threads = True
+
+    def __init__(self, tools, folder):
+        super().__init__(str(folder / "pool"), socketserver.BaseRequestHandler)
+        self.folder = folder
+        self.program = tools / "shaderlens-worker"
+        self.idle = collections.defaultdict(list)
+
+    def take(self, command):
+        try:
+            return self.idle[command].pop()
+        except IndexError:
+            return Worker(self.program, command, self.folder)
+
+    def finish_request(self, request, client_address):
+        message, streams, *_ = socket.recv_fds(request, 1 << 16, LINE + 1)
+        with contextlib.suppress(ConnectionResetError), contextlib.ExitStack() as cleanup:
+            for stream in streams:
+                cleanup.callback(os.close, stream)
+            while streams and os.read(streams[LINE], 1):
+                command = marshal.loads(message)
+                worker = self.take(command)
+                if not worker.do_job(streams):
+                    worker.end()
+                    break
+                self.idle[command].append(worker)
+
+
+@contextlib.contextmanager
+def sharing_workers(tools, folder):
+    """Fills `folder` as a stand-in for `tools`."""
+    for each in tools.iterdir():
+        if each.name != "shaderlens-worker":
+            (folder / each.name).symlink_to(each)
+    hand_over = shlex.join([sys.executable, "-IS", "-c", HAND_OVER, str(folder / "pool")])
+    script = folder / "shaderlens-worker"
+    script.write_text(
+        f'#!/bin/sh\nfake=$LD_PRELOAD\nunset LD_PRELOAD\nexec {hand_over} "$fake" "$@"\n'
+    )
+    script.chmod(0o755)
+    with Pool(tools, folder) as pool:
+        threading.Thread(target=pool.serve_forever, daemon=True).start()
+        yield
+        pool.shutdown()
+        for workers in pool.idle.values():
+            for each in workers:
+                each.end()
