@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from product import ALL_TARGETS, EXAMPLES, SHADERS, line_with, shader_of, shaders_of, text_of
+from product import ALL_TARGETS, EXAMPLES, SHADERS, by_target, line_with, shader_of, shaders_of, text_of
 
 RULES = SHADERS / "advice"
 EVERY_VENDOR = ["gfx1100", "dg2", "a740", "sm89"]
@@ -43,17 +43,16 @@ def findings(shader, rule):
     return [each for each in shader["advice"] if each["id"] == rule]
 
 
-@pytest.mark.parametrize(
-    ("name", "rule", "target", "words"),
-    [(name, rule, target, words) for name, rule, targets, words in CASES for target in targets],
-)
-def test_a_rule_fires_at_its_line_and_spares_the_twin(name, rule, target, words):
-    shader = shader_of(RULES / name, "-DBAD=1", "-t", target)
-    (finding,) = findings(shader, rule)
-    assert words in f"{finding['message']} {finding['evidence']}"
-    assert finding["remedy"]
-    assert shader["locations"][finding["location"]]["line"] == line_with(RULES / name, "// here")
-    assert findings(shader_of(RULES / name, "-DBAD=0", "-t", target), rule) == []
+@pytest.mark.parametrize(("name", "rule", "targets", "words"), CASES)
+def test_a_rule_fires_at_its_line_and_spares_the_twin(name, rule, targets, words):
+    bad, good = (by_target(RULES / name, f"-DBAD={flag}", targets=targets) for flag in (1, 0))
+    line = line_with(RULES / name, "// here")
+    for target, shader in bad.items():
+        (finding,) = findings(shader, rule)
+        assert words in f"{finding['message']} {finding['evidence']}", target
+        assert finding["remedy"]
+        assert shader["locations"][finding["location"]]["line"] == line, target
+        assert findings(good[target], rule) == [], target
 
 
 def test_every_rule_that_can_be_explained_has_a_case():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from product import ADRENO, AMD, EXAMPLES, INTEL, NVIDIA, shader_of, shaders_of, text_of
+from product import ADRENO, AMD, EXAMPLES, INTEL, NVIDIA, by_target, shader_of, shaders_of, text_of
 
 SHARED = """
     #version 450
@@ -70,10 +70,18 @@ def test_saving_the_registers_of_the_next_step_gains_the_waves(write, target, co
     assert after["driver_waves"] in (None, after["waves"])
 
 
-@pytest.mark.parametrize("target", AMD + ADRENO + NVIDIA)
-def test_it_is_the_drivers_own_figure(write, target):
-    occupancy = shader_of(write("held.frag", HELD), "-DCOUNT=72", "-t", target)["occupancy"]
-    assert occupancy["waves"] == occupancy["driver_waves"] < occupancy["max_waves"]
+def test_it_is_the_drivers_own_figure(write):
+    shaders = by_target(write("held.frag", HELD), "-DCOUNT=72", targets=AMD + ADRENO + NVIDIA)
+    for target, shader in shaders.items():
+        occupancy = shader["occupancy"]
+        assert occupancy["waves"] == occupancy["driver_waves"] < occupancy["max_waves"], target
+
+
+def test_a_core_of_xe2_has_half_as_many_eus_to_share_its_memory(write):
+    arguments = [write("tile.comp", SHARED), "-DGROUP=256", "-DBYTES=32768", "--wave-size", 16]
+    shaders = by_target(*arguments, targets=["dg2", "lnl", "bmg"])
+    # Four workgroups of 16 threads fill 128 KiB.
+    assert [each["occupancy"]["waves"] for each in shaders.values()] == [4, 8, 8]
 
 
 @pytest.mark.parametrize("size", [32, 64])

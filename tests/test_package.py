@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from explorer import Explorer
-from outside import bare_machine, call, can_hide, make_repository, set_up_path, system_path
+from outside import bare_machine, call, can_hide, make_repository, own_environment, set_up_path, system_path
 from product import EXAMPLES, ONE_PER_VENDOR, ROOT, analyze, cost_by_line, shader_of
 
 pytestmark = pytest.mark.xdist_group("package")
@@ -20,7 +20,8 @@ def prefix(tmp_path_factory):
     """The unpacked archive. The checkout that made it is gone."""
     work = tmp_path_factory.mktemp("package")
     checkout = make_repository(work / "checkout")
-    archive = call(checkout / "make-package", work / "out").stdout.strip()
+    quickly = {**own_environment(), "GZIP": "-1"}
+    archive = call(checkout / "make-package", work / "out", env=quickly).stdout.strip()
     shutil.rmtree(checkout)
     (work / "any where").mkdir()
     call("tar", "--extract", "--file", archive, "--directory", work / "any where")
@@ -197,7 +198,7 @@ def test_plain_cmake_configures_builds_and_installs(tmp_path):
     # These options only let it use the objects that the checkout has compiled already.
     same = ["-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
     variables = {
-        **os.environ,
+        **own_environment(),
         "PATH": f"{set_up_path('toolchain')}/bin:{system_path()}",
         "CCACHE_DIR": str(set_up_path("cache") / "ccache"),
         "CCACHE_BASEDIR": str(checkout),
