@@ -58,20 +58,18 @@ foreach(name ${template_files})
 endforeach()
 file(CONFIGURE OUTPUT generated/data/templates.inc @ONLY CONTENT "@template_rows@")
 
-# A user's build compiles each folder as one unit, which more than halves its time. So names in
-# anonymous namespaces must not repeat within a folder. The preset `dev` turns this off.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one unit")
+# A user's build compiles each layer as one unit, since every unit pays for the JSON library and the
+# standard headers again. So names in anonymous namespaces must not repeat within a layer. The preset
+# `dev` turns this off.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each layer as one unit")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # The sources in the given folders of src/, and in the folders within them.
 function(sources_in result)
   foreach(folder ${ARGN})
     file(GLOB_RECURSE own CONFIGURE_DEPENDS src/${folder}/*.cpp)
-    foreach(path ${own})
-      string(REGEX REPLACE "^.*/src/(.*)/[^/]*$" "\\1" group ${path})
-      string(REPLACE "/" "_" group ${group})
-      set_source_files_properties(${path} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
+    string(REPLACE "/" "_" group ${folder})
+    set_source_files_properties(${own} PROPERTIES UNITY_GROUP ${group})
     list(APPEND found ${own})
   endforeach()
   set(${result} ${found} PARENT_SCOPE)
@@ -85,7 +83,8 @@ add_library(shaderlens-protocol STATIC ${protocol_sources})
 target_include_directories(shaderlens-protocol PUBLIC include src)
 target_link_libraries(shaderlens-protocol PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 
-sources_in(library_sources base model compile analysis output engine features)
+# The longest first, so that two cores end together.
+sources_in(library_sources features compile output analysis model engine base)
 list(REMOVE_ITEM library_sources ${protocol_sources})
 add_library(shaderlens-library STATIC ${library_sources})
 set_target_properties(shaderlens-library PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -131,9 +130,8 @@ set_target_properties(shaderlens-runner PROPERTIES UNITY_BUILD_MODE GROUP RUNTIM
                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
 
 sources_in(cli_sources programs/cli programs/manual programs/rga programs/server)
-set_source_files_properties(src/programs/main.cpp PROPERTIES UNITY_GROUP programs_cli)
 add_executable(shaderlens src/programs/main.cpp ${cli_sources})
-set_target_properties(shaderlens PROPERTIES UNITY_BUILD_MODE GROUP EXPORT_NAME cli)
+set_target_properties(shaderlens PROPERTIES EXPORT_NAME cli)
 target_include_directories(shaderlens PRIVATE src)
 target_link_libraries(shaderlens PRIVATE shaderlens-shared CLI11::CLI11 fmt::fmt httplib::httplib
                                          nlohmann_json::nlohmann_json)
