@@ -11,7 +11,7 @@ LAYERS = ["base", "model", "compile", "analysis", "output", "engine", "features"
 
 # The folder of src/ that each public header belongs to.
 PUBLIC_HEADERS = {
-    "base": ["diagnostic", "files"],
+    "base": ["defaulted", "diagnostic", "files"],
     "model": [
         *["analysis", "cost", "listing", "measurement", "names", "request", "result"],
         *["settings", "state", "targets", "workload"],

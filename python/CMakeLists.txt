@@ -19,6 +19,8 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(shaderlens STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources}
                     ../package/older_runtime.cpp)
 target_compile_options(shaderlens PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+set_target_properties(shaderlens PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(../package/older_runtime.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(shaderlens PRIVATE shaderlens::shaderlens)
 set_target_properties(
   shaderlens PROPERTIES OUTPUT_NAME __init__ LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/shaderlens

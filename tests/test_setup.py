@@ -110,4 +110,4 @@ def test_a_library_for_the_product_leaves_the_drivers_as_they_are(tmp_path):
         return {line.split()[2].split(b"=")[0].decode() for line in paths() - before}
 
     assert folders_moved_by("environment.yml") == {"toolchain"}
-    assert folders_moved_by("drivers/environment.yml") == {"drivers", "mesa_work"}
+    assert folders_moved_by("drivers/environment.yml") == {"drivers", "mesa_tools", "mesa_work"}

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "shaderlens/analysis.hpp"
+#include "shaderlens/defaulted.hpp"
 
 namespace shaderlens {
 
@@ -37,7 +38,7 @@ struct TripSetting {
 
 struct TripOptions {
   /// For a loop of which nothing is known.
-  unsigned assumed = 8;
+  Defaulted<unsigned, 8> assumed;
   std::vector<TripSetting> settings;
 };
 

@@ -111,8 +111,6 @@ struct Request {
   std::map<std::string, std::string> texts;
   /// If set, no file outside these folders is read, and compilers get only flags that we know.
   std::optional<std::vector<std::string>> readable_folders;
-  /// `trips.assumed` comes before a manifest's or a project's even if it is the default.
-  bool sets_assumed_trips = false;
 };
 
 /// Takes `FILE:LINE=N`, or `N` for unknown loops. Throws Error for any other text.

@@ -1,34 +1,13 @@
 // Pipeline state, which is compile input. docs/state.md lists the names that its fields take.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
+#include "shaderlens/defaulted.hpp"
 
 namespace shaderlens {
-
-/// An optional setting that reads as its value, or as `Default` while it is not set. One that is
-/// set comes before a manifest's or a project's, even if it is set to the default.
-template <typename Value, Value Default = Value{}>
-class Defaulted {
- public:
-  constexpr Defaulted() = default;
-  constexpr Defaulted(Value value) : value_(value), is_set_(true) {}
-  template <std::same_as<Value> Given>
-  constexpr Defaulted(std::optional<Given> value)
-      : value_(value.value_or(Default)), is_set_(value.has_value()) {}
-
-  constexpr operator Value() const { return value_; }
-
-  [[nodiscard]] constexpr Value value() const { return value_; }
-  [[nodiscard]] constexpr bool is_set() const { return is_set_; }
-
- private:
-  Value value_ = Default;
-  bool is_set_ = false;
-};
 
 enum class SubpassInputs : uint8_t {
   /// An earlier subpass wrote them, so a tiler still has them on chip.

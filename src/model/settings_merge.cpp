@@ -101,8 +101,8 @@ Settings settings_of(const Request& request) {
                     request.constants,       request.pins,
                     request.channels,        {},
                     options.relaxed_as_half, request.pipeline};
-  if (request.sets_assumed_trips || request.trips.assumed != TripOptions().assumed) {
-    settings.trips.push_back(std::to_string(request.trips.assumed));
+  if (request.trips.assumed.is_set()) {
+    settings.trips.push_back(std::to_string(request.trips.assumed.value()));
   }
   for (const auto& [file, line, trips] : request.trips.settings) {
     settings.trips.push_back(fmt::format("{}:{}={}", file, line, trips));
@@ -123,7 +123,6 @@ void set_settings(Settings settings, Request& request) {
   request.trips = {};
   for (const std::string& trips : settings.trips) {
     add_trips(trips, request.trips);
-    request.sets_assumed_trips |= is_for_unknown_loops(trips);
   }
 }
 

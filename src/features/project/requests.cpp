@@ -104,7 +104,6 @@ bool is_as_stored(const Request& request, const Project& project, const Revision
   add_revision(project, revision, stored);
   stored.targets = request.targets;
   stored.trips = request.trips;
-  stored.sets_assumed_trips = request.sets_assumed_trips;
   stored.cost_file = request.cost_file;
   stored.keep_intermediates = request.keep_intermediates;
   // Even a scan that is not complete tells their settings and texts apart.
