@@ -3,6 +3,7 @@
 import pytest
 
 from product import (
+    by_target,
     ALL_TARGETS,
     EXAMPLES,
     ONE_PER_VENDOR,
@@ -59,20 +60,19 @@ def test_a_masked_write_does_not_end_the_other_lanes_value(write, target):
     assert set(first["writes"]) <= set(block_of(shader, first)["live_out"])
 
 
-@pytest.mark.parametrize("target", ALL_TARGETS)
-def test_loops_nest(target):
-    shader = shader_of(SHADERS / "flow.frag", "-t", target)
-    outer, inner = shader["loops"]
-    assert (outer["depth"], outer["parent"], inner["depth"], inner["parent"]) == (1, None, 2, 0)
-    assert set(inner["blocks"]) < set(outer["blocks"])
-    depths = {
-        line: {block_of(shader, each)["loop_depth"] for each in own}
-        for line in (line_with(SHADERS / "flow.frag", text) for text in ("texel.a", "sqrt"))
-        if (own := [e for e in shader["instructions"] if lines_of(shader, [e]) == {line}])
-    }
-    assert [max(found) for found in depths.values()] == [2, 0]
-    back_edges = [e["block"] for b in shader["blocks"] for e in b["successors"] if e["back"]]
-    assert set(back_edges) == {outer["header"], inner["header"]}
+def test_loops_nest():
+    for shader in by_target(SHADERS / "flow.frag", targets=ALL_TARGETS).values():
+        outer, inner = shader["loops"]
+        assert (outer["depth"], outer["parent"], inner["depth"], inner["parent"]) == (1, None, 2, 0)
+        assert set(inner["blocks"]) < set(outer["blocks"])
+        depths = {
+            line: {block_of(shader, each)["loop_depth"] for each in own}
+            for line in (line_with(SHADERS / "flow.frag", text) for text in ("texel.a", "sqrt"))
+            if (own := [e for e in shader["instructions"] if lines_of(shader, [e]) == {line}])
+        }
+        assert [max(found) for found in depths.values()] == [2, 0]
+        back_edges = [e["block"] for b in shader["blocks"] for e in b["successors"] if e["back"]]
+        assert set(back_edges) == {outer["header"], inner["header"]}
 
 
 def test_a_value_is_carried_around_a_loop(write):

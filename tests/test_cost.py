@@ -5,6 +5,7 @@ import json
 import pytest
 
 from product import (
+    by_target,
     ALL_TARGETS,
     EXAMPLES,
     HLSL_COMPILERS,
@@ -203,8 +204,7 @@ def test_the_shortest_path_does_not_skip_the_shader_by_the_drivers_own_branch(ta
     assert shader["cost"]["shortest_path"] >= sum(cost_by_line(shader).values())
 
 
-@pytest.mark.parametrize("target", ALL_TARGETS)
-def test_many_fetches_are_texture_bound(write, target):
+def test_many_fetches_are_texture_bound(write):
     taps = " + ".join(f"texture(image, uv + {n / 64})" for n in range(8))
     path = write(
         "taps.frag",
@@ -212,10 +212,11 @@ def test_many_fetches_are_texture_bound(write, target):
         "layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 colour;\n"
         f"void main() {{ colour = {taps}; }}\n",
     )
-    cost = shader_of(path, "-t", target)["cost"]
-    assert cost["bound"] == "texture"
-    assert cost["share_of_bound"]["texture"] == 1
-    assert cost["stall"] > 0
+    for shader in by_target(path, targets=ALL_TARGETS).values():
+        cost = shader["cost"]
+        assert cost["bound"] == "texture"
+        assert cost["share_of_bound"]["texture"] == 1
+        assert cost["stall"] > 0
 
 
 @pytest.mark.parametrize("target", ONE_PER_VENDOR)

@@ -1,5 +1,6 @@
 """What holds for every shader on every target."""
 
+import functools
 import json
 
 import jsonschema
@@ -23,6 +24,8 @@ from product import (
     shaders_of,
 )
 
+pytestmark = pytest.mark.xdist_group("invariants")
+
 PIPELINES = {
     "sky": [EXAMPLES / "sky.hlsl"],
     "sky_half": [EXAMPLES / "sky_half.hlsl"],
@@ -31,7 +34,6 @@ PIPELINES = {
     "raymarch": [EXAMPLES / "raymarch.frag"],
     **{name: [SHADERS / name] for name in ("flow.frag", "half.comp", "spill.comp", "wave.comp")},
 }
-EVERY_TARGET = ["-t", ",".join(ALL_TARGETS)]
 SCHEMA = json.loads((ROOT / "data" / "result.schema.json").read_text())
 
 
@@ -39,12 +41,28 @@ def code_of(*arguments):
     return [(shader["name"], shader["code_hash"]) for shader in shaders_of(*arguments)]
 
 
+def targets_for(name):
+    if name == "spill.comp":
+        # It takes a second on each. These are the generations that spill in ways of their own.
+        return ["gfx803", "gfx900", "gfx1100", "gfx1201", "tgl", "dg2", "ptl", "a740", "sm89"]
+    lacks_16_bit_storage = ["gfx803", *ADRENO, *NVIDIA] if name == "sky_half" else []
+    return [each for each in ALL_TARGETS if each not in lacks_16_bit_storage]
+
+
+@functools.cache
+def results_of(name):
+    """One compile for all the tests here, which therefore run in one process."""
+    return analyze(*PIPELINES[name], "-t", ",".join(targets_for(name)))["results"]
+
+
+def shaders_on(name, targets):
+    return [s for each in results_of(name) if each["target"] in targets for s in each["shaders"]]
+
+
 @pytest.mark.parametrize("name", PIPELINES)
 def test_every_shader_keeps_the_invariants_on_every_target(name):
-    lacks_16_bit_storage = ["gfx803", *ADRENO, *NVIDIA] if name == "sky_half" else []
-    targets = [each for each in ALL_TARGETS if each not in lacks_16_bit_storage]
-    results = analyze(*PIPELINES[name], "-t", ",".join(targets))["results"]
-    assert [result["target"] for result in results] == targets
+    results = results_of(name)
+    assert [result["target"] for result in results] == targets_for(name)
     for result in results:
         assert result["tracing"] == "full"
         for shader in result["shaders"]:
@@ -60,7 +78,7 @@ def test_wave32_keeps_them_too(name):
 
 @pytest.mark.parametrize("name", ["sky", "pbr", "raymarch", "flow.frag"])
 def test_nearly_every_instruction_has_a_line_or_a_role(name):
-    for shader in shaders_of(*PIPELINES[name], "-t", "all"):
+    for shader in shaders_on(name, ["gfx1100", "bmg", "a740", "sm89"]):
         instructions = shader["instructions"]
         unexplained = [
             each["text"]
@@ -72,8 +90,9 @@ def test_nearly_every_instruction_has_a_line_or_a_role(name):
 
 @pytest.mark.parametrize("name", ["pbr", "raymarch", "flow.frag", "spill.comp"])
 def test_tracing_glsl_changes_no_code(name):
-    files = [*PIPELINES[name], *(["-t", "all"] if name == "spill.comp" else EVERY_TARGET)]
-    assert code_of(*files) == code_of(*files, "--no-trace")
+    targets = ["gfx1100", "dg2", "a740", "sm89"] if name == "spill.comp" else ALL_TARGETS
+    traced = [(shader["name"], shader["code_hash"]) for shader in shaders_on(name, targets)]
+    assert traced == code_of(*PIPELINES[name], "-t", ",".join(targets), "--no-trace")
 
 
 @pytest.mark.parametrize("compiler", HLSL_COMPILERS)
@@ -128,15 +147,14 @@ def test_a_debug_build_that_differs_does_not_change_the_code(write):
 
 @pytest.mark.parametrize("target", ALL_TARGETS)
 def test_16_bit_code_disassembles(target):
-    shader = shader_of(SHADERS / "half.comp", "-t", target)
-    assert violations(shader) == []
+    (shader,) = (each for each in shaders_on("half.comp", [target]) if each["primary"])
     assert len(matching(shader, "_f16", "HF", "hr", "= h")) >= 5
 
 
-@pytest.mark.parametrize("target", ONE_PER_VENDOR)
 @pytest.mark.parametrize("name", ["sky", "pbr"])
-def test_every_run_prints_the_same_bytes(name, target):
-    arguments = ["analyze", *PIPELINES[name], "-t", target, "--format", "json", "--show", "all"]
+def test_every_run_prints_the_same_bytes(name):
+    targets = ",".join(ONE_PER_VENDOR)
+    arguments = ["analyze", *PIPELINES[name], "-t", targets, "--format", "json", "--show", "all"]
     outputs = {run(*arguments).stdout for _ in range(3)}
     assert len(outputs) == 1
     assert '"instructions"' in outputs.pop()

@@ -1,6 +1,7 @@
 // What an analysis gives. The JSON of docs/json.md is a direct image of it.
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <variant>
@@ -32,6 +33,7 @@ struct Unpinned {
   unsigned instructions = 0;
   /// Of the main register file.
   unsigned peak_live = 0;
+  /// As many lanes, in waves of the pinned shader's size.
   unsigned waves = 0;
 };
 
@@ -61,6 +63,10 @@ struct Shader {
   Cost cost;
   std::vector<Advice> advice;
   std::optional<Unpinned> unpinned;
+  /// For a compute, task or mesh shader.
+  std::optional<std::array<unsigned, 3>> workgroup_size;
+  /// The HLSL semantics of its first stage's inputs, by location: `TEXCOORD0`.
+  std::map<unsigned, std::string> input_semantics;
 };
 
 /// How much the locations tell. The code is always that of a build without debug flags.

@@ -176,9 +176,10 @@ void set_unpinned(std::vector<Shader>& shaders, const std::vector<Shader>& unpin
         // The driver may have chosen another wave size.
         const double scale =
             static_cast<double>(shader.listing.wave_size) / other.listing.wave_size;
-        shader.unpinned = {other.cost.total * scale,
-                           static_cast<unsigned>(other.listing.instructions.size()),
-                           other.liveness.peaks.front().live, other.occupancy.waves};
+        shader.unpinned = {
+            other.cost.total * scale, static_cast<unsigned>(other.listing.instructions.size()),
+            other.liveness.peaks.front().live,
+            other.occupancy.waves * other.listing.wave_size / shader.listing.wave_size};
       }
     }
   }

@@ -10,7 +10,6 @@
 #include <sstream>
 
 #include "programs/rga/request.hpp"
-#include "programs/rga/spirv_text.hpp"
 
 namespace shaderlens::rga {
 namespace {
@@ -87,8 +86,8 @@ std::map<std::string, unsigned> locations_by_semantic(const Request& request) {
   Request alone = request;
   std::erase_if(alone.inputs, [](const Input& input) { return input.stage != Stage::Vertex; });
   const Report report = try_first_target(alone);
-  const std::map<unsigned, std::string> semantics =
-      input_semantics(report.results.at(0).shaders.at(0));
+  const std::map<unsigned, std::string>& semantics =
+      report.results.at(0).shaders.at(0).input_semantics;
   std::map<std::string, unsigned> locations;
   std::string name;
   unsigned long index = 0;

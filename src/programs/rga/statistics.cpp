@@ -8,7 +8,6 @@
 #include <algorithm>
 
 #include "programs/rga/layouts.hpp"
-#include "programs/rga/spirv_text.hpp"
 
 namespace shaderlens::rga {
 namespace {
@@ -74,7 +73,7 @@ std::string statistics_header(char separator) {
 std::string statistics_row(const Executable& executable, char separator) {
   const Shader& shader = executable.shader;
   const Listing& listing = shader.listing;
-  const auto group = workgroup_size(shader);
+  const auto& group = shader.workgroup_size;
   const auto side = [&](size_t axis) { return group ? Figure(group->at(axis)) : std::nullopt; };
   const std::vector<Figure> figures = {
       scratch_bytes(shader),
@@ -120,7 +119,7 @@ std::string statistics_text(const Executable& executable) {
   add("numPhysicalSgprs", capacity_of(listing, "SGPRs"));
   add("numAvailableVgprs", listing.files[vgpr_file].count);
   add("numAvailableSgprs", available_sgprs(listing));
-  if (const auto group = workgroup_size(shader)) {
+  if (const auto& group = shader.workgroup_size) {
     text += fmt::format(
         "    - computeWorkGroupSizeX = {}\n    - computeWorkGroupSizeY = {}\n"
         "    - computeWorkGroupSizeZ = {}\n",
