@@ -23,7 +23,7 @@ install(PROGRAMS package/provision DESTINATION libexec/shaderlens)
 install(FILES setup/steps.sh setup/dxc.sh DESTINATION libexec/shaderlens)
 install(DIRECTORY include/shaderlens DESTINATION include)
 install(DIRECTORY docs examples DESTINATION share/doc/shaderlens)
-install(FILES LICENSE NOTICES.md README.md DESTINATION share/doc/shaderlens)
+install(FILES CHANGELOG.md LICENSE NOTICES.md README.md DESTINATION share/doc/shaderlens)
 install(FILES data/result.schema.json DESTINATION share/shaderlens)
 
 write_basic_package_version_file(shaderlensConfigVersion.cmake COMPATIBILITY SameMajorVersion)

@@ -10,7 +10,7 @@
 #include "compile/drivers/driver.hpp"
 #include "engine/shaders.hpp"
 #include "model/listing_json.hpp"
-#include "model/result_json.hpp"
+#include "base/json.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
@@ -170,7 +170,10 @@ std::string compile_listing(const SavedCase& saved) {
   const auto last = std::ranges::find(outcome.executables.rbegin(), outcome.executables.rend(),
                                       vulkan_stage(stage.stage), &Executable::stages);
   const Executable& executable = outcome.executables.at(outcome.executables.rend() - last - 1);
-  Json statistics = statistics_json(executable.statistics);
+  Json statistics = Json::object();
+  for (const Statistic& statistic : executable.statistics) {
+    std::visit([&](auto value) { statistics[statistic.name] = value; }, statistic.value);
+  }
   // It changes with each build of the driver.
   statistics.erase("Driver pipeline hash");
   const Listing listing = read_listing(executable.listing, executable.resources);
