@@ -16,7 +16,8 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
 SHADERS = ROOT / "tests" / "shaders"
 PROGRAM = Path(os.environ.get("SHADERLENS_PROGRAM") or ROOT / "build" / "bin" / "shaderlens")
-BUILD = PROGRAM.parent.parent
+# A build with sanitizers has a link to the tools of the ordinary one.
+BUILD = (PROGRAM.parent.parent / "libexec").resolve().parent
 TOOLS = BUILD / "libexec" / "shaderlens"
 
 AMD = ["gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1201"]
@@ -74,6 +75,13 @@ def shaders_of(*arguments, **options):
 def shader_of(*arguments, **options):
     """The primary executable of the last stage."""
     return [each for each in shaders_of(*arguments, **options) if each["primary"]][-1]
+
+
+def by_target(*arguments, targets):
+    """What shader_of() gives for each target, from one compile of the source."""
+    results = analyze(*arguments, "-t", ",".join(targets))["results"]
+    assert [result["target"] for result in results] == targets
+    return {each["target"]: [s for s in each["shaders"] if s["primary"]][-1] for each in results}
 
 
 def text_of(*arguments, command="analyze", **options):

@@ -4,7 +4,16 @@ import re
 
 import pytest
 
-from product import ALL_TARGETS, EXAMPLES, SHADERS, by_target, line_with, shader_of, shaders_of, text_of
+from product import (
+    ALL_TARGETS,
+    EXAMPLES,
+    SHADERS,
+    by_target,
+    line_with,
+    shader_of,
+    shaders_of,
+    text_of,
+)
 
 RULES = SHADERS / "advice"
 EVERY_VENDOR = ["gfx1100", "dg2", "a740", "sm89"]

@@ -3,11 +3,11 @@
 import pytest
 
 from product import (
-    by_target,
     ALL_TARGETS,
     EXAMPLES,
     ONE_PER_VENDOR,
     SHADERS,
+    by_target,
     line_with,
     lines_of,
     matching,

@@ -63,9 +63,8 @@ def test_each_front_end_gives_lines_and_chains(name, options, target):
     assert {location["file"] for location in shader["locations"]} == {str(SHADERS / name)}
 
 
-@pytest.mark.parametrize("target", ALL_TARGETS)
-def test_each_target_gives_lines_and_chains(target):
-    for shader in shaders_of(SHADERS / "marked.frag", "-t", target):
+def test_each_target_gives_lines_and_chains():
+    for shader in shaders_of(SHADERS / "marked.frag", "-t", ",".join(ALL_TARGETS)):
         assert_marked_lines(shader, SHADERS / "marked.frag")
         assert_two_chains(shader, SHADERS / "marked.frag")
 

@@ -5,13 +5,13 @@ import json
 import pytest
 
 from product import (
-    by_target,
     ALL_TARGETS,
     EXAMPLES,
     HLSL_COMPILERS,
     ONE_PER_VENDOR,
     SHADERS,
     analyze,
+    by_target,
     cost_by_line,
     error_of,
     line_with,
@@ -74,13 +74,13 @@ def table_file(write, table):
     return write("costs.json", json.dumps(table))
 
 
-@pytest.mark.parametrize("target", ALL_TARGETS)
-def test_a_line_in_a_loop_of_n_trips_costs_n_times_its_twin(write, target):
-    shader = loop_shader(write, 100, "-t", target)
-    costs = cost_by_line(shader)
-    assert trips_of(shader) == [(100, "exact")]
-    assert costs[10] == 100 * costs[8] > 0
-    assert shader["cost"]["shortest_path"] >= costs[10]
+def test_a_line_in_a_loop_of_n_trips_costs_n_times_its_twin(write):
+    words = [write("loop.frag", LOOP), "-DLIMIT=100", "-DEXIT=;"]
+    for target, shader in by_target(*words, targets=ALL_TARGETS).items():
+        costs = cost_by_line(shader)
+        assert trips_of(shader) == [(100, "exact")], target
+        assert costs[10] == 100 * costs[8] > 0, target
+        assert shader["cost"]["shortest_path"] >= costs[10], target
 
 
 @pytest.mark.parametrize("compiler", HLSL_COMPILERS)

@@ -20,7 +20,6 @@ from product import (
     glslang,
     matching,
     run,
-    shader_of,
     shaders_of,
 )
 

@@ -9,7 +9,15 @@ import subprocess
 import pytest
 
 from explorer import Explorer
-from outside import bare_machine, call, can_hide, make_repository, own_environment, set_up_path, system_path
+from outside import (
+    bare_machine,
+    call,
+    can_hide,
+    make_repository,
+    own_environment,
+    set_up_path,
+    system_path,
+)
 from product import EXAMPLES, ONE_PER_VENDOR, ROOT, analyze, cost_by_line, shader_of
 
 pytestmark = pytest.mark.xdist_group("package")

@@ -100,6 +100,15 @@ void describe(const std::vector<Source>& sources, const std::vector<Traced>& tra
                             languages.empty() ? "" : " > ");
 }
 
+void add_interface(const PipelineStage& stage, BuiltStage& built) {
+  if (built.stage == Stage::Compute || built.stage == Stage::Task || built.stage == Stage::Mesh) {
+    built.workgroup_size = stage.reflection.workgroup_size;
+  }
+  for (const spirv::Varying& input : stage.reflection.inputs) {
+    built.input_semantics[input.slots.front().location] = input.semantic;
+  }
+}
+
 /// Without the copy of the source that a debug build holds, which would bury the code.
 std::string spirv_text_of(const Source& source, spirv::Module module) {
   constexpr size_t operands_before_text = 3;
@@ -166,6 +175,7 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
         source.stage, source.path, source.entry,
         request.keep_intermediates ? spirv_text_of(source, own.compiled.module) : "");
     built.is_shadertoy = source.shadertoy.has_value();
+    add_interface(stage, built);
     gather_facts(source, own, pipeline.demands, report, built);
     if (!request.wave_size && !source.attributes.wave_size.empty()) {
       build.wave_size_attribute = source.attributes.wave_size;

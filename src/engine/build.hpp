@@ -23,6 +23,9 @@ struct BuiltStage {
   std::map<std::string, std::set<unsigned>> compiled_lines;
   SourceFacts facts;
   bool is_shadertoy = false;
+  /// As in Shader.
+  std::optional<std::array<unsigned, 3>> workgroup_size;
+  std::map<unsigned, std::string> input_semantics;
 };
 
 struct Build {

@@ -58,7 +58,10 @@ std::vector<StageList> stages_by_executable(const Outcome& outcome, const Build&
 }
 
 Shader identify(const Executable& executable, const StageList& stages) {
-  Shader shader{.name = executable.name, .driver_statistics = executable.statistics};
+  Shader shader{.name = executable.name,
+                .driver_statistics = executable.statistics,
+                .workgroup_size = stages.back()->workgroup_size,
+                .input_semantics = stages.front()->input_semantics};
   for (const BuiltStage* stage : stages) {
     shader.stages.push_back(stage->stage);
     shader.file = stage->file;

@@ -6,11 +6,11 @@
 
 #include "analysis/analyses.hpp"
 #include "base/files.hpp"
+#include "base/json.hpp"
 #include "base/tools.hpp"
 #include "compile/drivers/driver.hpp"
 #include "engine/shaders.hpp"
 #include "model/listing_json.hpp"
-#include "base/json.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
