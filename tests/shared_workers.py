@@ -1,5 +1,5 @@
-"""Lets all runs of the program share warm workers, since loading Slang or a driver takes longer than
-most jobs.
+"""Lets all runs of the program share warm workers, since loading Slang or a driver takes longer
+than most jobs.
 
 The tests' folder of tools has a script in the worker's place. It hands its streams, arguments and
 environment to the pool in the tests' process, which has a real worker do each job.
