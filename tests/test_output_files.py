@@ -67,6 +67,31 @@ def test_no_output_replaces_what_the_run_read(folder, line):
     assert files_in(folder) == before
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("base.json", '{"schema": 1, "items": []}', "baseline"),
+        ("other.toml", '[[shaders]]\nfile = "a.comp"', "manifest"),
+        ("limits.json", '{"budgets": [{"cost": 1}]}', "file of budgets"),
+        ("project/shaderlens.toml", "format = 1", "file of a project"),
+        ("other.frag", "", "shader or header"),
+    ],
+)
+def test_no_output_replaces_a_document_that_the_run_did_not_read(folder, write, name, text, kind):
+    path = write(name, text)
+    before = path.read_bytes()
+    said = refusal("batch", "a.comp", "--no-cache", "-o", name, cwd=folder, status=2)
+    assert f"-o would overwrite this {kind}" in said
+    assert path.read_bytes() == before
+
+
+def test_a_report_replaces_an_earlier_one(folder):
+    for _ in range(2):
+        words = ("a.comp", "--no-cache", "--format", "json", "-o", "out.json")
+        text_of(*words, command="batch", cwd=folder)
+    text_of("a.comp", "--no-cache", "--no-spills", "-o", "out.json", command="check", cwd=folder)
+
+
 def test_a_cached_result_protects_its_headers(folder):
     words = ("batch", "a.comp", "--cache-dir", "cache")
     assert run(*words, cwd=folder).returncode == 0
@@ -110,7 +135,7 @@ def test_a_descriptors_file_is_added_to(folder, write):
 
 @pytest.mark.parametrize("line", ["analyze a.comp", "check a.comp --no-cache --update"])
 def test_a_full_disk_is_named_and_the_old_file_stays(folder, write, faults, line):
-    old = write("out/old.json", '{"schema": 1, "items": []}')
+    old = write("out/old.json", '{"schema": 1, "items": []}' if "--update" in line else "{}")
     before = files_in(folder)
     option = "--baseline" if "--update" in line else "-o"
     said = refusal(

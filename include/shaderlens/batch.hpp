@@ -161,6 +161,8 @@ struct BatchScope {
   std::string entry;
   /// Those of its manifests.
   std::vector<Budget> budgets;
+  /// Only for a shard: a hash of the whole batch's list of files and their options.
+  std::string plan_hash;
 };
 
 /// Throws Error if a manifest is bad.
@@ -230,7 +232,7 @@ struct BatchResults {
 };
 
 /// A batch, with its items in order, from the JSON of all its shards. Throws Error if one is
-/// missing, is given twice, or was made by other compilers or with other budgets.
+/// missing, is given twice, or was made by other compilers or with other files, options or budgets.
 BatchResults read_batch_results(const std::vector<std::string>& paths);
 
 /// Only the items of that.

@@ -37,7 +37,8 @@ struct Finding {
     New,
     Missing,
     Unsupported,
-    IdleBudget
+    IdleBudget,
+    IdleTrips
   };
 
   Kind kind = Kind::Failing;
@@ -66,6 +67,7 @@ struct CheckReport {
   size_t checked = 0;
   /// By kind.
   std::vector<Finding> findings;
+  bool has_baseline = false;
 
   /// Checking nothing is a failure too.
   [[nodiscard]] bool passes() const;
@@ -89,7 +91,8 @@ std::vector<BatchItem> update_baseline(const std::string& path, std::vector<Batc
 void require_baseline_or_nothing(const std::string& path);
 
 /// Results have their paths from the folder that the batch ran in. If that is not the working
-/// folder, but that of the file `saved` or one above it, this makes them start at the working one.
+/// folder, but that of the file `saved`, one above it, or one that they lead up from, this makes
+/// them start at the working one.
 void find_sources_of(BatchResults& results, const std::string& saved);
 
 std::string to_text(const CheckReport& report);

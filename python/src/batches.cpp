@@ -47,7 +47,7 @@ void bind_batches(nb::module_& module) {
              "A shader's failure is only its item's.");
   bind_enum<Finding::Kind>(module, "FindingKind",
                            {"FAILING", "OVER_BUDGET", "HURT", "LOOPS_CHANGED", "HELPED", "NEW",
-                            "MISSING", "UNSUPPORTED", "IDLE_BUDGET"});
+                            "MISSING", "UNSUPPORTED", "IDLE_BUDGET", "IDLE_TRIPS"});
   bind_value<Budget>(module, "Budget", FIELD(Budget, match), FIELD(Budget, target),
                      FIELD(Budget, stage), FIELD(Budget, limits), FIELD(Budget, file),
                      FIELD(Budget, line));
@@ -57,7 +57,8 @@ void bind_batches(nb::module_& module) {
                            FIELD(BatchSource, end), FIELD(BatchSource, targets));
   bind_result<BatchScope>(module, "BatchScope", FIELD(BatchScope, sources),
                           FIELD(BatchScope, excluded), FIELD(BatchScope, targets),
-                          FIELD(BatchScope, entry), FIELD(BatchScope, budgets));
+                          FIELD(BatchScope, entry), FIELD(BatchScope, budgets),
+                          FIELD(BatchScope, plan_hash));
   module.def("scope_of", scope_of, nb::arg("options"), WithoutGil());
   bind_value<CheckOptions>(module, "CheckOptions", FIELD(CheckOptions, budgets),
                            FIELD(CheckOptions, baseline), FIELD(CheckOptions, scope));
@@ -69,7 +70,7 @@ void bind_batches(nb::module_& module) {
                        FIELD(Finding, before), FIELD(Finding, after), FIELD(Finding, message),
                        FIELD(Finding, lines));
   bind_result<CheckReport>(module, "CheckReport", FIELD(CheckReport, checked),
-                           FIELD(CheckReport, findings))
+                           FIELD(CheckReport, findings), FIELD(CheckReport, has_baseline))
       .def_prop_ro("passes", &CheckReport::passes);
   module.def("check", check, nb::arg("items"), nb::arg("options"), WithoutGil());
   module.def(

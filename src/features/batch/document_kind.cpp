@@ -1,5 +1,7 @@
 // The one way to tell what kind of document a file is.
+#include <fstream>
 #include <set>
+#include <sstream>
 
 #include "base/fields.hpp"
 #include "base/files.hpp"
@@ -38,6 +40,19 @@ std::string extension_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string());
 }
 
+/// As read_file(), but a look at what an output would replace does not make that an input.
+std::string peek_at_file(const std::string& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (std::error_code ignored;
+      !file || std::filesystem::file_size(path, ignored) > limits::result_bytes) {
+    // It names the cause.
+    return read_file(path, limits::result_bytes);
+  }
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
 }  // namespace
 
 DocumentKind kind_of_json(const std::string& text) {
@@ -71,7 +86,7 @@ DocumentKind kind_of_document(const std::string& path) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
     return DocumentKind::Other;
   }
-  const std::string bytes = read_file(path, limits::result_bytes);
+  const std::string bytes = peek_at_file(path);
   const DocumentKind kind = kind_of_json(decode_text(bytes));
   if (kind != DocumentKind::Other || extension_of(path) != ".toml") {
     return kind;

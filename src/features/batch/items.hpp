@@ -32,6 +32,8 @@ BatchItem item_from_json(const Json& object);
 
 struct SavedBatch {
   Shard shard;
+  /// Empty if the file does not have it.
+  std::string plan_hash;
   std::optional<BatchScope> scope;
   std::vector<BatchItem> items;
 };

@@ -84,6 +84,17 @@ bool has_same_budgets(const BatchScope& one, const BatchScope& other) {
   return std::ranges::equal(one.budgets, other.budgets, {}, terms, terms);
 }
 
+/// `known` is the hash of the shards before it, if any had one.
+void require_same_plan(const batch::SavedBatch& saved, const std::string& path,
+                       std::string& known) {
+  if (known.empty()) {
+    known = saved.plan_hash;
+  } else if (!saved.plan_hash.empty() && saved.plan_hash != known) {
+    throw Error(Status::WrongUsage,
+                "this shard was made from other files or options than those before it", path);
+  }
+}
+
 void check_same_compilers(const std::vector<BatchItem>& items) {
   std::map<std::string, const BatchItem*> first_by_target;
   std::map<std::string, std::string> frontends;
@@ -220,6 +231,7 @@ batch::SavedBatch batch::read_batch(const std::string& path) {
     }
     if (root.contains("shard")) {
       saved.shard = {root.at("shard").at("index"), root.at("shard").at("count")};
+      saved.plan_hash = root.at("shard").value("plan_hash", "");
     }
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
@@ -236,6 +248,7 @@ BatchResults read_batch_results(const std::vector<std::string>& paths) {
   std::optional<BatchScope> scope;
   std::set<unsigned> seen;
   unsigned count = 0;
+  std::string plan_hash;
   for (const std::string& path : paths) {
     batch::SavedBatch saved = batch::read_batch(path);
     const auto [index, own_count] = saved.shard;
@@ -253,6 +266,7 @@ BatchResults read_batch_results(const std::vector<std::string>& paths) {
     if (scope && saved.scope && !has_same_budgets(*scope, *saved.scope)) {
       throw Error(Status::WrongUsage, "this shard has other budgets than those before it", path);
     }
+    require_same_plan(saved, path, plan_hash);
     scope = scope ? scope : saved.scope;
     std::ranges::move(saved.items, std::back_inserter(items));
   }

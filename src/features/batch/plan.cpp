@@ -6,7 +6,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/hash.hpp"
 #include "base/limits.hpp"
+#include "model/result_json.hpp"
+#include "model/settings.hpp"
+#include "shaderlens/names.hpp"
 #include "shaderlens/targets.hpp"
 
 namespace shaderlens::batch {
@@ -34,6 +38,37 @@ void choose(const std::vector<Axis>& matrix, size_t number, Work& work) {
   }
   defines.insert(defines.end(), chosen.begin(), chosen.end());
   work.permutation = fmt::to_string(fmt::join(chosen, " "));
+}
+
+/// One that is neither in nor above `root` may be anywhere on another machine, so only its name
+/// counts.
+std::string portable_path(const std::string& path, const std::filesystem::path& root) {
+  const std::filesystem::path full = full_path(path);
+  return path_within(full, root)
+      .value_or(path_within(root, full) ? full.lexically_relative(root) : full.filename());
+}
+
+std::string describe_group(const Group& group, const std::filesystem::path& root) {
+  Settings settings = settings_of(group.request);
+  for (std::string& folder : settings.include_folders) {
+    folder = portable_path(folder, root);
+  }
+  std::string text =
+      fmt::format("{:?} {} {}", group.label, group.pipelines, compact_json(json_of(settings)));
+  for (const Axis& axis : group.matrix) {
+    text += fmt::format(" {}", axis.choices);
+  }
+  for (const Input& input : group.request.inputs) {
+    const bool has_own_path = group.paths.empty() && !group.capture;
+    text += fmt::format(
+        " {:?} {} {} {:?} {:?} {} {}", has_own_path ? portable_path(input.path, root) : "",
+        input.language ? name_of(*input.language) : "", input.stage ? name_of(*input.stage) : "",
+        input.entry, input.profile, input.defines, input.flags);
+  }
+  for (const std::string& path : group.paths) {
+    text += fmt::format(" {:?}", portable_path(path, root));
+  }
+  return text;
 }
 
 }  // namespace
@@ -93,6 +128,15 @@ std::vector<std::string> Plan::targets() const {
   return all;
 }
 
+std::string Plan::hash() const {
+  const std::filesystem::path root = folder_around(sources_);
+  std::string all;
+  for (const Group& group : groups_) {
+    all += hash_of(describe_group(group, root));
+  }
+  return hash_of(all);
+}
+
 Work Plan::work(size_t order) const {
   const size_t index = std::ranges::upper_bound(ends_, order) - ends_.begin();
   const Group& group = groups_.at(index);
@@ -134,6 +178,9 @@ BatchScope scope_of(const BatchOptions& options) {
     if (source.kind == BatchSource::Kind::Manifest) {
       std::ranges::move(read_budgets(source.path), std::back_inserter(scope.budgets));
     }
+  }
+  if (options.shard.count > 1) {
+    scope.plan_hash = batch::Plan(options).hash();
   }
   return scope;
 }

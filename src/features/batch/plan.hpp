@@ -50,6 +50,8 @@ class Plan {
   /// All that are named, perhaps many times. Projects may have others.
   [[nodiscard]] std::vector<std::string> targets() const;
   [[nodiscard]] const std::vector<BatchSource>& sources() const { return sources_; }
+  /// Of the files' names and their options. It is the same in any checkout.
+  [[nodiscard]] std::string hash() const;
 
  private:
   void add(Group group);

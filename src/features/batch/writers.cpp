@@ -115,7 +115,8 @@ class JsonWriter : public BatchWriter {
  private:
   [[nodiscard]] std::string opening() const {
     const std::string shard =
-        fmt::format(R"("shard":{{"index":{},"count":{}}},)", shard_.index, shard_.count);
+        fmt::format(R"("shard":{{"index":{},"count":{},"plan_hash":"{}"}},)", shard_.index,
+                    shard_.count, scope_ ? scope_->plan_hash : "");
     const std::string scope =
         scope_ && !frame_ ? "\"scope\":" + compact_json(batch::scope_json(*scope_)) + "," : "";
     return fmt::format("{}{{\"schema\":1,{}{}\"items\":[\n", frame_ ? frame_->before : "",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <ostream>
 #include <tuple>
 #include <utility>
@@ -30,6 +31,41 @@ batch::PathChange starting_here(const fs::path& folder) {
 
 bool has_contents(const std::string& path) {
   return fs::exists(path) && !(fs::is_regular_file(path) && fs::is_empty(path));
+}
+
+/// Where the items' paths start. Nothing if that is the working folder, or cannot be told.
+std::optional<fs::path> folder_of_batch(const std::vector<BatchItem>& items,
+                                        const std::string& saved) {
+  const auto is_in = [](const fs::path& folder) {
+    return [folder](const BatchItem& item) {
+      std::error_code ignored;
+      return fs::exists(batch::full_path(folder / item.files.front()), ignored);
+    };
+  };
+  if (items.empty() || std::ranges::any_of(items, is_in("."))) {
+    return std::nullopt;
+  }
+  std::vector<fs::path> folders = {fs::current_path()};
+  for (fs::path path = batch::full_path(saved); path.has_relative_path();) {
+    path = path.parent_path();
+    if (std::ranges::any_of(items, is_in(path))) {
+      return path;
+    }
+    folders.push_back(path);
+  }
+  // Paths that lead up, as from a build folder, need only its depth. It may not be here.
+  fs::path below;
+  for (const fs::path& part : fs::path(items.front().files.front()).lexically_normal()) {
+    if (part == "..") {
+      below /= "build";
+    }
+  }
+  for (const fs::path& folder : folders) {
+    if (std::ranges::all_of(items, is_in(folder / below))) {
+      return folder / below;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -109,22 +145,11 @@ std::vector<BatchItem> update_baseline(const std::string& path, std::vector<Batc
 }
 
 void find_sources_of(BatchResults& results, const std::string& saved) {
-  const auto has_sources = [&](const fs::path& folder) {
-    return std::ranges::any_of(results.items, [&](const BatchItem& item) {
-      std::error_code ignored;
-      return fs::exists(folder / item.files.front(), ignored);
-    });
-  };
-  if (has_sources(".")) {
+  const std::optional<fs::path> folder = folder_of_batch(results.items, saved);
+  if (!folder) {
     return;
   }
-  fs::path folder = batch::full_path(saved).parent_path();
-  for (; !has_sources(folder); folder = folder.parent_path()) {
-    if (!folder.has_relative_path()) {
-      return;
-    }
-  }
-  const batch::PathChange change = starting_here(folder);
+  const batch::PathChange change = starting_here(*folder);
   for (BatchItem& item : results.items) {
     batch::change_paths(item, change);
   }

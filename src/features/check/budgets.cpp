@@ -43,6 +43,21 @@ bool is_for_another_run(const Budget& budget, const std::vector<BatchItem>& item
          (coverage.sets_aside(budget.target) && std::ranges::any_of(items, fits_item));
 }
 
+std::string why_unused(const Budget& budget, const std::vector<BatchItem>& items,
+                       const checks::Coverage& coverage) {
+  // The stage of a shader that did not compile is not known.
+  const auto item = std::ranges::find_if(items, [&](const BatchItem& each) {
+    return (each.status == ItemStatus::Unsupported || each.status == ItemStatus::Failed) &&
+           fits_target(budget, each) &&
+           fits_shader(budget, each, {.stage = budget.stage, .file = each.files.front()}, coverage);
+  });
+  return item == items.end()
+             ? "no shader fits this budget"
+             : fmt::format("this budget fits no shader that compiled; {} {} on {}", item->name(),
+                           item->status == ItemStatus::Failed ? "fails" : "is unsupported",
+                           item->target);
+}
+
 void hold_to(const std::map<std::string, double>& limits, const BatchItem& item,
              const ShaderSummary& shader, std::vector<Finding>& findings) {
   for (const checks::Metric& metric : checks::metrics()) {
@@ -100,7 +115,7 @@ void checks::check_budgets(const std::vector<BatchItem>& items, const std::vecto
                           .target = budget.target,
                           .file = budget.file,
                           .line = budget.line,
-                          .message = "no shader fits this budget"});
+                          .message = why_unused(budget, items, coverage)});
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "analysis/diff/snapshot.hpp"
 #include "features/check/metrics.hpp"
@@ -27,9 +28,9 @@ SavedShader as_saved(const ShaderSummary& shader, bool by_pressure) {
   return saved;
 }
 
-/// For a run that compared nothing: budgets must not make it pass if only its targets are to blame.
-void report_other_targets(const BaselinePairs& pairs, const Coverage& coverage,
-                          std::vector<Finding>& findings) {
+/// For a run that compared nothing, which budgets must not make pass.
+void report_unused_baseline(const BaselinePairs& pairs, const Coverage& coverage,
+                            std::vector<Finding>& findings) {
   std::set<std::string> targets;
   const BatchItem* example = nullptr;
   const bool has_own_target = std::ranges::any_of(pairs.uncovered, [&](const BatchItem* recorded) {
@@ -51,6 +52,15 @@ void report_other_targets(const BaselinePairs& pairs, const Coverage& coverage,
          .message = fmt::format("none of it was checked, since it is for {}; name that with -t, or "
                                 "record this target with --update",
                                 fmt::join(targets, ", "))});
+  } else if (!pairs.uncovered.empty() && pairs.gone.empty() &&
+             std::ranges::all_of(pairs.records, std::logical_not())) {
+    findings.push_back(
+        {.kind = Finding::Kind::Missing,
+         .is_fatal = true,
+         .shader = "the baseline",
+         .message = fmt::format("none of it was checked, since it has other shaders, such as {}; "
+                                "if these have moved or are new, record them with --update",
+                                pairs.uncovered.front()->name())});
   }
 }
 
@@ -84,6 +94,12 @@ std::vector<LineBlame> changed_lines(const ShaderSummary& before, const ShaderSu
   return lines;
 }
 
+std::string reason_of(const BatchItem& item) {
+  const std::string message = item.message();
+  const std::string prefix = item.target + ": ";
+  return message.substr(message.starts_with(prefix) ? prefix.size() : 0);
+}
+
 Finding finding_for(Finding::Kind kind, const BatchItem& item, const ShaderSummary* shader) {
   return {.kind = kind,
           .shader = item.name() +
@@ -95,8 +111,9 @@ Finding finding_for(Finding::Kind kind, const BatchItem& item, const ShaderSumma
 }  // namespace checks
 
 std::string_view name_of(Finding::Kind kind) {
-  constexpr std::array names = {"failing", "over_budget", "hurt",        "loops_changed", "helped",
-                                "new",     "missing",     "unsupported", "idle_budget"};
+  constexpr std::array names = {"failing",     "over_budget", "hurt",    "loops_changed",
+                                "helped",      "new",         "missing", "unsupported",
+                                "idle_budget", "idle_trips"};
   return names.at(static_cast<size_t>(kind));
 }
 
@@ -105,14 +122,14 @@ bool CheckReport::passes() const {
 }
 
 CheckReport check(const std::vector<BatchItem>& items, const CheckOptions& options) {
-  CheckReport report;
+  CheckReport report{.has_baseline = options.baseline.has_value()};
   for (const BatchItem& item : items) {
     const bool has_failed = item.status == ItemStatus::Failed;
     if (has_failed || item.status == ItemStatus::Unsupported) {
       Finding& finding = report.findings.emplace_back(checks::finding_for(
           has_failed ? Finding::Kind::Failing : Finding::Kind::Unsupported, item));
       finding.is_fatal = has_failed;
-      finding.message = item.message();
+      finding.message = checks::reason_of(item);
       const auto error =
           std::ranges::find(item.diagnostics, Severity::Error, &Diagnostic::severity);
       if (error != item.diagnostics.end() && error->line != 0) {
@@ -128,11 +145,12 @@ CheckReport check(const std::vector<BatchItem>& items, const CheckOptions& optio
     pairs = checks::pair_with_baseline(items, *options.baseline, coverage);
     checks::check_baseline(items, pairs, options, checked, report.findings);
     if (checked.empty()) {
-      checks::report_other_targets(pairs, coverage, report.findings);
+      checks::report_unused_baseline(pairs, coverage, report.findings);
     }
   }
   checks::check_budgets(items, options.budgets, coverage, pairs.uncovered, checked,
                         report.findings);
+  checks::check_trips(items, report.findings);
   report.checked = checked.size();
   for (Finding& finding : report.findings) {
     // A budget from the command line has no place of its own, and SARIF needs one.

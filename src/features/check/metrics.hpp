@@ -27,6 +27,12 @@ std::vector<LineBlame> largest_lines(const ShaderSummary& shader, const Metric& 
 std::vector<LineBlame> changed_lines(const ShaderSummary& before, const ShaderSummary& after,
                                      bool by_pressure, bool is_worse);
 
+/// Why it did not compile, without the target, which a finding names anyway.
+std::string reason_of(const BatchItem& item);
+
+/// Adds a finding for each setting of trips that names a shader's file and fits no loop.
+void check_trips(const std::vector<BatchItem>& items, std::vector<Finding>& findings);
+
 /// With the shader's name, target and file.
 Finding finding_for(Finding::Kind kind, const BatchItem& item,
                     const ShaderSummary* shader = nullptr);

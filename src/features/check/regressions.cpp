@@ -176,7 +176,7 @@ void check_baseline(const std::vector<BatchItem>& items, const BaselinePairs& pa
     } else if (item.status == ItemStatus::Unsupported && had_compiled) {
       Finding& finding = findings.emplace_back(finding_for(Kind::Failing, item));
       finding.is_fatal = true;
-      finding.message = "it compiled for this target in the baseline; now " + item.message();
+      finding.message = "it compiled for this target in the baseline; now " + reason_of(item);
     } else if (item.status == ItemStatus::Skipped && recorded != nullptr) {
       report_missing(*recorded, nullptr, "is skipped now: " + item.message(), findings);
     } else if (item.status != ItemStatus::Unsupported && recorded == nullptr) {

@@ -16,15 +16,16 @@ std::string verdict_of(const CheckReport& report) {
     return "Failed: nothing was checked, since no shader that compiled has a budget or is in the "
            "baseline";
   }
-  return fatal == 0 ? fmt::format("Passed: {} checked", counted(report.checked, "shader"))
-                    : fmt::format("Failed: {}; {} checked", counted(fatal, "problem"),
-                                  counted(report.checked, "shader"));
+  return fmt::format("{} {} checked{}",
+                     fatal == 0 ? "Passed:" : fmt::format("Failed: {};", counted(fatal, "problem")),
+                     counted(report.checked, "shader"),
+                     report.has_baseline ? "" : "; no baseline was compared");
 }
 
 std::string_view heading_for(Finding::Kind kind) {
   constexpr std::array headings = {
-      "Failing", "Over budget", "Hurt",        "Loops changed shape",       "Helped",
-      "New",     "Missing",     "Unsupported", "Budgets that fit no shader"};
+      "Failing", "Over budget", "Hurt",        "Loops changed shape", "Helped",
+      "New",     "Missing",     "Unsupported", "Unused budgets",      "Unused trips"};
   return headings.at(static_cast<size_t>(kind));
 }
 

@@ -114,6 +114,7 @@ CLI::App* define_import(CLI::App& app, ImportOptions& options) {
 }
 
 Status run_record(const RecordOptions& options) {
+  protect_inputs(options.output);
   const std::string termination = record(options);
   if (!termination.empty()) {
     tell(Severity::Error, {"the program " + termination}, options.command.front());

@@ -4,13 +4,13 @@
 #include <charconv>
 #include <filesystem>
 #include <iostream>
+#include <set>
 
 #include "programs/cli/batch.hpp"
+#include "programs/cli/default_baseline.hpp"
 
 namespace shaderlens::cli {
 namespace {
-
-constexpr const char* default_baseline = "shaderlens-baseline.json";
 
 constexpr const char* check_footer =
     R"(Each PATH is as for `batch`, or the JSON of a batch or of all its shards. Exit status 1 if a budget
@@ -126,24 +126,89 @@ bool are_results(const std::vector<std::string>& paths) {
   });
 }
 
-Status run_check(CheckCommand command, const std::vector<std::string>& words) {
+/// The name of one that was given, but for -t; empty if there is none.
+std::string find_compile_option(const CLI::App& given, const BatchOptions& batch) {
+  CLI::App compiling;
+  AnalyzeOptions unused;
+  define_request(compiling, unused);
+  for (const CLI::Option* option : compiling.get_options()) {
+    if (std::string name = option->get_name(); name != "--target" && given.count(name) != 0) {
+      return name;
+    }
+  }
+  const CompileOptions& options = batch.request.options;
+  const Input& input = batch.request.inputs.front();
+  const std::map<std::string, bool> others = {
+      {"--exclude", !batch.excluded.empty()},
+      {"-D", !options.defines.empty()},
+      {"-I", !options.include_folders.empty()},
+      {"-E", !input.entry.empty()},
+      {"-T", !input.profile.empty()},
+      {"a compiler's flag", !options.flags.empty() || input.stage || input.language}};
+  const auto found = std::ranges::find_if(others, [](const auto& each) { return each.second; });
+  return found == others.end() ? "" : found->first;
+}
+
+/// Throws Error for an option that would have made them otherwise.
+BatchResults read_saved_results(const CLI::App& given, const BatchOptions& batch) {
+  if (const std::string option = find_compile_option(given, batch); !option.empty()) {
+    throw Error(Status::WrongUsage, option + " cannot change saved results; give it to `batch`",
+                batch.paths.front());
+  }
+  BatchResults results = read_batch_results(batch.paths);
+  std::set<std::string> targets;
+  for (const BatchItem& item : results.items) {
+    targets.insert(item.target);
+  }
+  const std::vector<std::string> named = canonical_targets(batch.request.targets);
+  if (!named.empty() && std::set(named.begin(), named.end()) != targets) {
+    throw Error(Status::WrongUsage,
+                fmt::format("-t cannot change saved results, which are for {}; give it to `batch`",
+                            fmt::join(targets, ", ")),
+                batch.paths.front());
+  }
+  find_sources_of(results, batch.paths.front());
+  return results;
+}
+
+/// No later run would match the record of a file that is not there.
+void require_sources(const std::vector<BatchItem>& items) {
+  for (const BatchItem& item : items) {
+    const std::string& file = item.files.front();
+    if (!item.shaders.empty() || item.status == ItemStatus::Unsupported) {
+      // A capture's pipeline is `FILE#N`.
+      if (!std::filesystem::exists(file) &&
+          !std::filesystem::exists(file.substr(0, file.rfind('#')))) {
+        throw Error(Status::InputFailed,
+                    "the results have this file, which is not here, so nothing is recorded; run "
+                    "--update in the folder that the batch ran in",
+                    file);
+      }
+    }
+  }
+}
+
+Status run_check(CheckCommand command, const CLI::App& given,
+                 const std::vector<std::string>& words) {
   BatchOptions batch = complete_batch(command.batch, words);
   batch.with_lines = true;
-  const std::string baseline = command.baseline.empty() ? default_baseline : command.baseline;
+  const bool is_saved = are_results(batch.paths);
+  BatchResults results =
+      is_saved ? read_saved_results(given, batch) : BatchResults{scope_of(batch)};
+  const std::string baseline =
+      command.baseline.empty() ? find_default_baseline(results.scope) : command.baseline;
   if (!command.output.empty() && is_within(command.output, baseline)) {
     throw Error(Status::WrongUsage, "-o would overwrite the baseline", baseline);
-  }
-  const bool is_saved = are_results(batch.paths);
-  BatchResults results = is_saved ? read_batch_results(batch.paths) : BatchResults{scope_of(batch)};
-  if (is_saved) {
-    find_sources_of(results, batch.paths.front());
   }
   command.options.scope = results.scope;
   command.options.budgets = gather_budgets(command, results.scope.budgets);
   if (command.updates) {
     require_baseline_or_nothing(baseline);
+    require_sources(results.items);
   } else if (std::filesystem::exists(baseline)) {
     command.options.baseline = read_baseline(baseline);
+  } else if (std::filesystem::is_symlink(baseline)) {
+    throw Error(Status::InputFailed, "this link to the baseline leads nowhere", baseline);
   } else if (!command.baseline.empty() || command.options.budgets.empty()) {
     throw Error(Status::InputFailed,
                 std::string("there is no such baseline") +
@@ -168,8 +233,9 @@ Subcommand add_check(CLI::App& app) {
   command->usage("Usage: shaderlens check PATH... [OPTIONS] [-- COMPILER FLAGS]");
   command->footer(check_footer);
   command
-      ->add_option("--baseline", own->baseline,
-                   fmt::format("The default is {}, if it is there", default_baseline))
+      ->add_option(
+          "--baseline", own->baseline,
+          fmt::format("The default is {}, here or in or above the paths", default_baseline))
       ->option_text("FILE");
   command->add_flag("--update", own->updates,
                     "Record these shaders in the baseline, and keep its others");
@@ -189,7 +255,7 @@ Subcommand add_check(CLI::App& app) {
   command->add_option("-o,--output", own->output, "Write to a file")->option_text("PATH");
   define_batch_options(*command, own->batch);
   return {command, Subcommand::Rest::FilesAndCompilerFlags,
-          [own](const auto& rest) { return run_check(*own, rest); }};
+          [own, command](const auto& rest) { return run_check(*own, *command, rest); }};
 }
 
 }  // namespace shaderlens::cli

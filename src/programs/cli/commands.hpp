@@ -91,7 +91,8 @@ bool wants_colour(Colour colour, int descriptor);
 void note_inputs(const Request& request);
 void note_inputs(const Report& report);
 
-/// Throws Error, naming `option`, if `output` has been read, or is a shader or a project's file.
+/// Throws Error, naming `option`, if `output` has been read, or is a shader, baseline, manifest,
+/// file of budgets or a project's file.
 void protect_inputs(const std::string& output, const std::string& option = "-o");
 
 /// Whether it is the result that a project keeps with a revision.

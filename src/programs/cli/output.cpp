@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <ostream>
 #include <set>
 
@@ -40,6 +41,36 @@ bool has_name_of_source(const fs::path& output) {
   return extensions.contains(fs::canonical(output, missing).extension());
 }
 
+/// What the file is, if no output may replace it; else empty.
+std::string protected_kind(const fs::path& output) {
+  static const std::map<DocumentKind, std::string> documents = {
+      {DocumentKind::Baseline, "baseline"},
+      {DocumentKind::Manifest, "manifest"},
+      {DocumentKind::Budgets, "file of budgets"},
+      {DocumentKind::Project, "file of a project"}};
+  if (was_read(output)) {
+    return "input";
+  }
+  if (has_name_of_source(output)) {
+    return "shader or header";
+  }
+  if (is_file_of_project(output)) {
+    return documents.at(DocumentKind::Project);
+  }
+  std::error_code missing;
+  const fs::path file = fs::canonical(output, missing);
+  if (!fs::is_regular_file(file, missing)) {
+    return "";
+  }
+  try {
+    const auto found = documents.find(kind_of_document(file));
+    return found == documents.end() ? "" : found->second;
+  } catch (const Error&) {
+    // No command could read it as one of those either.
+    return "";
+  }
+}
+
 bool is_standard_output(const std::string& path) {
   return path.empty() || path == "-";
 }
@@ -72,9 +103,9 @@ void note_inputs(const Report& report) {
 }
 
 void protect_inputs(const std::string& output, const std::string& option) {
-  if (!is_standard_output(output) &&
-      (was_read(output) || has_name_of_source(output) || is_file_of_project(output))) {
-    throw Error(Status::WrongUsage, option + " would overwrite this input", output);
+  if (const std::string kind = is_standard_output(output) ? "" : protected_kind(output);
+      !kind.empty()) {
+    throw Error(Status::WrongUsage, option + " would overwrite this " + kind, output);
   }
 }
 
@@ -95,7 +126,9 @@ void stream_output(const std::string& path, const std::function<void(std::ostrea
   write_whole(path, [&](std::ostream& stream) {
     write(stream);
     // A batch reads as it writes.
-    protect_inputs(path);
+    if (was_read(path)) {
+      protect_inputs(path);
+    }
   });
 }
 
