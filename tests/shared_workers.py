@@ -5,7 +5,6 @@ The tests' folder of tools has a script in the worker's place. It hands its stre
 environment to the pool in the tests' process, which has a real worker do each job.
 """
 
-import collections
 import contextlib
 import marshal
 import os
@@ -20,12 +19,15 @@ import threading
 
 # The worker's descriptor for the byte that starts a job and the wait status that ends it.
 LINE = 3
+# Enough for every target and Slang, in about 3 GB.
+MOST_IDLE = 40
 
 HAND_OVER = f"""
 import _socket as socket, marshal, posix, sys
 pool = socket.socket(socket.AF_UNIX)
 pool.connect(sys.argv[1])
-variables = {{**posix.environ, b"LD_PRELOAD": sys.argv[2]}}
+# Slang gets the environment of each test, and has no use for it.
+variables = {{**posix.environ, b"LD_PRELOAD": sys.argv[2]}} if sys.argv[2] else {{}}
 command = (tuple(sys.argv[3:]), posix.getcwd(), tuple(sorted(variables.items())))
 streams = b"".join(each.to_bytes(4, sys.byteorder) for each in range({LINE} + 1))
 pool.sendmsg([marshal.dumps(command)], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, streams)])
@@ -85,13 +87,22 @@ class Pool(socketserver.ThreadingUnixStreamServer):
         super().__init__(str(folder / "pool"), socketserver.BaseRequestHandler)
         self.folder = folder
         self.program = tools / "shaderlens-worker"
-        self.idle = collections.defaultdict(list)
+        self.lock = threading.Lock()
+        # Each with its command, the longest idle first.
+        self.idle = []
 
     def take(self, command):
-        try:
-            return self.idle[command].pop()
-        except IndexError:
-            return Worker(self.program, command, self.folder)
+        with self.lock:
+            for index in reversed(range(len(self.idle))):
+                if self.idle[index][0] == command:
+                    return self.idle.pop(index)[1]
+        return Worker(self.program, command, self.folder)
+
+    def put(self, command, worker):
+        with self.lock:
+            self.idle.append((command, worker))
+            if len(self.idle) > MOST_IDLE:
+                self.idle.pop(0)[1].end()
 
     def finish_request(self, request, client_address):
         message, streams, *_ = socket.recv_fds(request, 1 << 16, LINE + 1)
@@ -104,7 +115,7 @@ class Pool(socketserver.ThreadingUnixStreamServer):
                 if not worker.do_job(streams):
                     worker.end()
                     break
-                self.idle[command].append(worker)
+                self.put(command, worker)
 
 
 @contextlib.contextmanager
@@ -123,6 +134,5 @@ def sharing_workers(tools, folder):
         threading.Thread(target=pool.serve_forever, daemon=True).start()
         yield
         pool.shutdown()
-        for workers in pool.idle.values():
-            for each in workers:
-                each.end()
+        for _, worker in pool.idle:
+            worker.end()
