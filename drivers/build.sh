@@ -78,19 +78,19 @@ need_driver() {
   local recipe
   case $1 in
     radv)
-      recipe=("5 to 8 minutes" src/amd/vulkan/libvulkan_radeon.so
+      recipe=("3 to 6 minutes" src/amd/vulkan/libvulkan_radeon.so
         src/amd/drm-shim/libamdgpu_noop_drm_shim.so)
       ;;
     anv)
-      recipe=("up to 7 minutes" src/intel/vulkan/libvulkan_intel.so
+      recipe=("up to 5 minutes" src/intel/vulkan/libvulkan_intel.so
         src/intel/libintel_noop_drm_shim.so)
       ;;
     turnip)
-      recipe=("up to 4 minutes" src/freedreno/vulkan/libvulkan_freedreno.so
+      recipe=("up to 3 minutes" src/freedreno/vulkan/libvulkan_freedreno.so
         src/freedreno/drm-shim/libfreedreno_noop_drm_shim.so)
       ;;
     nvk)
-      recipe=("about 5 minutes" src/nouveau/vulkan/libvulkan_nouveau.so
+      recipe=("up to 4 minutes" src/nouveau/vulkan/libvulkan_nouveau.so
         src/nouveau/drm-shim/libnouveau_noop_drm_shim.so)
       ;;
     *) fail "there is no driver named $1" ;;

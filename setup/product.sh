@@ -20,7 +20,7 @@ link_tools() {
 build_targets() {
   cd "$root" || exit 3
   if [[ $(cat build/configured 2>/dev/null) != "$root $toolchain" ]]; then
-    say "building shaderlens (once, about 6 minutes on 2 cores)"
+    say "building shaderlens (once, 3 to 6 minutes on 2 cores)"
     rm -rf build/CMakeCache.txt build/CMakeFiles
     logged build/configure.log in_toolchain cmake --preset default
     echo "$root $toolchain" >build/configured

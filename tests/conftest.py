@@ -8,11 +8,14 @@ pytest.register_assert_rewrite("batches", "outside", "product", "profiling", "ca
 
 
 @pytest.fixture(scope="session", autouse=True)
-def shared_workers(tmp_path_factory):
+def shared_workers(tmp_path_factory, worker_id):
     from product import TOOLS
 
     folder = tmp_path_factory.mktemp("tools")
-    with sharing_workers(TOOLS, folder), pytest.MonkeyPatch.context() as patch:
+    # Each process of a parallel run has a folder within that of the run.
+    compiles = (folder.parent if worker_id == "master" else folder.parent.parent) / "compiles"
+    compiles.mkdir(exist_ok=True)
+    with sharing_workers(TOOLS, folder, compiles), pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHADERLENS_TOOLS", str(folder))
         yield
 

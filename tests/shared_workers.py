@@ -16,6 +16,7 @@ import socketserver
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 # The worker's descriptor for the byte that starts a job and the wait status that ends it.
 LINE = 3
@@ -118,18 +119,26 @@ class Pool(socketserver.ThreadingUnixStreamServer):
                 self.put(command, worker)
 
 
+def write_script(path, start, words, end='"$@"'):
+    command = shlex.join(map(str, [sys.executable, "-IS", *words]))
+    path.write_text(f"#!/bin/sh\n{start}\nexec {command} {end}\n")
+    path.chmod(0o755)
+
+
 @contextlib.contextmanager
-def sharing_workers(tools, folder):
-    """Fills `folder` as a stand-in for `tools`."""
+def sharing_workers(tools, folder, compiles):
+    """Fills `folder` as a stand-in for `tools`. What glslang makes is kept in `compiles`."""
     for each in tools.iterdir():
-        if each.name != "shaderlens-worker":
+        if each.name not in ("shaderlens-worker", "glslang"):
             (folder / each.name).symlink_to(each)
-    hand_over = shlex.join([sys.executable, "-IS", "-c", HAND_OVER, str(folder / "pool")])
-    script = folder / "shaderlens-worker"
-    script.write_text(
-        f'#!/bin/sh\nfake=$LD_PRELOAD\nunset LD_PRELOAD\nexec {hand_over} "$fake" "$@"\n'
+    repeater = Path(__file__).with_name("shared_glslang.py")
+    write_script(folder / "glslang", "", [repeater, compiles, tools / "glslang"])
+    write_script(
+        folder / "shaderlens-worker",
+        "fake=$LD_PRELOAD; unset LD_PRELOAD",
+        ["-c", HAND_OVER, folder / "pool"],
+        '"$fake" "$@"',
     )
-    script.chmod(0o755)
     with Pool(tools, folder) as pool:
         threading.Thread(target=pool.serve_forever, daemon=True).start()
         yield

@@ -19,7 +19,10 @@ def environment(tmp_path_factory):
     work = tmp_path_factory.mktemp("python")
     repository = make_repository(work / "repository")
     call(sys.executable, "-m", "venv", work / "venv")
-    call(work / "venv/bin/pip", "install", "--no-cache-dir", f"git+{repository.as_uri()}", cwd=work)
+    # This leaves only the bindings unoptimised, which halves their build.
+    quickly = "--config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0"
+    source = f"git+{repository.as_uri()}"
+    call(work / "venv/bin/pip", "install", "--no-cache-dir", quickly, source, cwd=work)
     shutil.rmtree(repository)
     yield work / "venv"
     shutil.rmtree(work)

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "shaderlens/defaulted.hpp"
 
 namespace shaderlens {

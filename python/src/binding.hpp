@@ -81,7 +81,7 @@ struct Argument<Defaulted<Value, Default>> {
   }
 };
 
-template <typename Owner, typename Value, typename Given = typename Argument<Value>::Type>
+template <typename Owner, typename Value, typename Given = Argument<Value>::Type>
 struct Field {
   const char* name;
   Value Owner::* member;

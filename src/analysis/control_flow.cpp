@@ -2,7 +2,7 @@
 // ancestor, and a loop is whatever reaches such an edge from below that ancestor.
 #include <algorithm>
 
-#include "analysis/predecessors.hpp"
+#include "model/predecessors.hpp"
 #include "shaderlens/analysis.hpp"
 
 namespace shaderlens {

@@ -6,7 +6,7 @@
 
 #include "analysis/dependencies.hpp"
 #include "analysis/dependency_graph.hpp"
-#include "analysis/predecessors.hpp"
+#include "model/predecessors.hpp"
 
 namespace shaderlens {
 namespace {

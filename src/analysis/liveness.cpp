@@ -3,7 +3,7 @@
 // block has an edge around it, so a write in that block does not end that lane's value.
 #include <algorithm>
 
-#include "analysis/predecessors.hpp"
+#include "model/predecessors.hpp"
 #include "shaderlens/analysis.hpp"
 
 namespace shaderlens {

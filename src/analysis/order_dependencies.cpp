@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "analysis/dependencies.hpp"
-#include "analysis/predecessors.hpp"
+#include "model/predecessors.hpp"
 
 namespace shaderlens {
 namespace {

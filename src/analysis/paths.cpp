@@ -7,7 +7,7 @@
 #include <set>
 
 #include "analysis/cost_parts.hpp"
-#include "analysis/predecessors.hpp"
+#include "model/predecessors.hpp"
 
 namespace shaderlens {
 namespace {

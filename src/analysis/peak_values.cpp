@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/indices.hpp"
-#include "analysis/predecessors.hpp"
+#include "model/predecessors.hpp"
 #include "shaderlens/analysis.hpp"
 
 namespace shaderlens {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/predecessors.hpp"
+#include "model/predecessors.hpp"
 #include "shaderlens/cost.hpp"
 
 namespace shaderlens {

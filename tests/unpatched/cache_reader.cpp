@@ -34,8 +34,8 @@ template <typename Info>
 VkResult create_and_save(VkDevice device, VkPipelineCache /*cache*/, uint32_t /*count*/,
                          const Info* info, const VkAllocationCallbacks* /*allocator*/,
                          VkPipeline* made) {
-  for (auto* link = static_cast<VkBaseOutStructure*>(const_cast<void*>(info->pNext));
-       link != nullptr; link = link->pNext) {
+  void* chain = const_cast<void*>(info->pNext);
+  for (auto* link = static_cast<VkBaseOutStructure*>(chain); link != nullptr; link = link->pNext) {
     if (link->sType == VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO) {
       reinterpret_cast<VkPipelineCreateFlags2CreateInfo*>(link)->flags = 0;
     }

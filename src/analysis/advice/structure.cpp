@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "analysis/advice/rules.hpp"
-#include "analysis/predecessors.hpp"
 #include "base/text.hpp"
+#include "model/predecessors.hpp"
 
 namespace shaderlens::advice {
 namespace {
