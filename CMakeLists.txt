@@ -181,3 +181,10 @@ foreach(target queues-layer test-application cache-reader)
 endforeach()
 
 add_subdirectory(src/programs/schema)
+
+# These run for less time than it would take to optimise them.
+foreach(target counter-layer fuzzed-parsers queues-layer schema-writers test-application unit-tests)
+  if(TARGET ${target})
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endforeach()

@@ -3,6 +3,7 @@
 #include "analysis/dependency_graph.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "analysis/indices.hpp"
@@ -67,7 +68,7 @@ class JunctionResolver {
   }
 
   void resolve_component(Index first) {
-    const auto start = std::find(unresolved_.rbegin(), unresolved_.rend(), first).base() - 1;
+    const auto start = std::ranges::find(unresolved_ | std::views::reverse, first).base() - 1;
     const std::span<const Index> component(start, unresolved_.end());
     const Index list = join_lists(component);
     for (const Index junction : component) {

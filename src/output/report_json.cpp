@@ -64,6 +64,7 @@ auto driver_statistics_of(const ShaderView& view) {
 
 auto results_of(const ReportView& view) {
   std::vector<std::variant<ResultView, DeviceResultView>> results;
+  results.reserve(view.report.results.size() + 1);
   for (const TargetResult& result : view.report.results) {
     results.emplace_back(ResultView{view, result});
   }

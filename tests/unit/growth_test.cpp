@@ -159,6 +159,7 @@ TEST(Alignment, FindsTheEditsInLongSequences) {
   // The first has landmarks throughout, and the second has none.
   for (const unsigned period : {100000U, 7U}) {
     std::vector<std::string> before;
+    before.reserve(4200);
     for (unsigned index = 0; index < 4200; ++index) {
       before.push_back(std::to_string(index % period));
     }

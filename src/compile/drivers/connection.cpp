@@ -7,8 +7,7 @@
 #include "base/files.hpp"
 #include "base/tools.hpp"
 
-namespace shaderlens {
-namespace live {
+namespace shaderlens::live {
 namespace {
 
 constexpr const char* software_device = "lavapipe";
@@ -103,6 +102,4 @@ RunOutcome Connection::ask(RunJob job, std::chrono::seconds time_limit) const {
   return outcome;
 }
 
-}  // namespace live
-
-}  // namespace shaderlens
+}  // namespace shaderlens::live

@@ -204,7 +204,8 @@ ReadInput read_input(const Input& input, const Request& request, const FileAcces
   return read;
 }
 
-std::vector<Input> find_entry_points(const Input& input, const Request& request) {
+std::vector<Input> find_entry_points(const Input& input, const Request& request,
+                                     const std::function<bool()>& is_header) {
   Report unseen;
   Loaded loaded = read_source(input, request, std::make_shared<FileAccess>(request));
   if (loaded.is_combined() || !input.entry.empty()) {
@@ -231,6 +232,9 @@ std::vector<Input> find_entry_points(const Input& input, const Request& request)
     if (named_stage || !after(tree.files.front().tokens, {"main", "("}).empty()) {
       return {input};
     }
+  }
+  if (is_header()) {
+    throw Error(Cause::NoEntryPoint, "it is a header", input.path);
   }
   loaded.language->check(source);
   return {};

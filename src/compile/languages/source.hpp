@@ -1,6 +1,7 @@
 // From a request's inputs to sources that are ready for their compilers.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,10 @@ struct ReadInput {
 ReadInput read_input(const Input& input, const Request& request, const FileAccess& access);
 
 /// Every entry point that the input could mean, each with its stage where that can be told. There
-/// are none only if it is no shader, or if its compiler accepts it. Otherwise this throws Error.
-std::vector<Input> find_entry_points(const Input& input, const Request& request);
+/// are none only if it is no shader, or if its compiler accepts it. Otherwise this throws Error,
+/// at once and without the compiler if there are none and `is_header` says so.
+std::vector<Input> find_entry_points(const Input& input, const Request& request,
+                                     const std::function<bool()>& is_header);
 
 /// Reads the files and infers what the request leaves open, adding to the report's assumptions and
 /// notes. Throws Error if an input settles too little, or is of a kind that is not taken.

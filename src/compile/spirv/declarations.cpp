@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <limits>
+#include <utility>
 
 #include "shaderlens/diagnostic.hpp"
 
@@ -174,7 +174,7 @@ uint32_t Declarations::length_of(Id array) const {
   const bool is_signed = (*this)[(*this)[length].at(0)].at(2) != 0;
   const int64_t number =
       is_signed ? sign_extended(*bits, width_of(length)) : static_cast<int64_t>(*bits);
-  if (number < 1 || number > std::numeric_limits<uint32_t>::max()) {
+  if (number < 1 || !std::in_range<uint32_t>(number)) {
     throw Error(
         Status::InputFailed,
         fmt::format("with these specialisation constants, an array has a length of {}", number));

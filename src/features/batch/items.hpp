@@ -12,9 +12,10 @@ namespace shaderlens::batch {
 void open_work(Work& work, bool with_lines);
 
 /// One item for each entry point and target, without the work's order, label and permutation.
-/// Adds to `files_read` those of each report.
+/// Adds to `files_read` those of each report. `is_header` is as for find_entry_points().
 std::vector<BatchItem> analyze_work(const Work& work, bool with_lines,
-                                    std::set<std::string>& files_read);
+                                    std::set<std::string>& files_read,
+                                    const std::function<bool()>& is_header);
 
 /// The same for work that cannot start.
 std::vector<BatchItem> failed_work(const Work& work, const Error& error);

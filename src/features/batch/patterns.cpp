@@ -72,10 +72,10 @@ fs::path folder_of(const BatchSource& source) {
   return source.kind == BatchSource::Kind::Folder ? path : path.parent_path();
 }
 
-/// Makes `shared` a folder that holds `folder` too.
-void widen(fs::path& shared, const fs::path& folder) {
-  shared = shared.empty() ? folder : shared;
-  while (!lexically_within(folder, shared)) {
+/// Makes `shared` a folder that holds `inner` too.
+void widen(fs::path& shared, const fs::path& inner) {
+  shared = shared.empty() ? inner : shared;
+  while (!lexically_within(inner, shared)) {
     shared = shared.parent_path();
   }
 }

@@ -128,19 +128,26 @@ class Producer {
   Items produce_or_recall(const Work& work) {
     const Request& request = work.request;
     std::set<std::string> read;
-    const std::optional<InputScan> scan = cache_ ? scan_inputs(request) : std::nullopt;
-    if (!cache_ || !scan) {
-      return analyze_work(work, options_.with_lines, read);
+    const auto produce = [&] {
+      return analyze_work(work, options_.with_lines, read, [&] { return headers_.contains(work); });
+    };
+    if (!cache_) {
+      return produce();
+    }
+    Cache& cache = *cache_;
+    const std::optional<InputScan> scan = scan_inputs(request);
+    if (!scan) {
+      return produce();
     }
     const std::string key =
         hash_of(scan->hash + tools_for(request.targets) + (options_.with_lines ? "lines" : "") +
                 (work.finds_entry_points ? "all" : ""));
-    if (std::optional<CacheEntry> found = cache_->find(key);
+    if (std::optional<CacheEntry> found = cache.find(key);
         found && fingerprint_files(found->files, *scan, request) == found->files_hash) {
       return std::move(found->items);
     }
     const timespec start = file_clock_now();
-    Items items = analyze_work(work, options_.with_lines, read);
+    Items items = produce();
     const std::vector<std::string> files = files_beyond(*scan, read, request);
     const std::optional<std::string> files_hash = fingerprint_files(files, *scan, request);
     // A file may have been saved meanwhile.
@@ -152,7 +159,7 @@ class Producer {
         std::ranges::none_of(read, has_changed) &&
         std::ranges::all_of(items,
                             [&](const BatchItem& item) { return will_recur(item, *scan); })) {
-      cache_->keep(key, {files, *files_hash, items});
+      cache.keep(key, {files, *files_hash, items});
     }
     return items;
   }

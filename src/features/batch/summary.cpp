@@ -150,7 +150,8 @@ std::vector<BatchItem> failed_work(const Work& work, const Error& error) {
 }
 
 std::vector<BatchItem> analyze_work(const Work& work, bool with_lines,
-                                    std::set<std::string>& files_read) {
+                                    std::set<std::string>& files_read,
+                                    const std::function<bool()>& is_header) {
   std::vector<BatchItem> items;
   Request request = work.request;
   const auto add_analysis = [&] {
@@ -166,7 +167,7 @@ std::vector<BatchItem> analyze_work(const Work& work, bool with_lines,
   if (file.entry.empty() && lower_case(file.path).ends_with(".hlsli")) {
     return failed_work(work, Error(Cause::NoEntryPoint, "it is a header", file.path));
   }
-  for (const Input& input : find_entry_points(file, work.request)) {
+  for (const Input& input : find_entry_points(file, work.request, is_header)) {
     request.inputs = {input};
     add_analysis();
   }

@@ -1,4 +1,5 @@
 #include <map>
+#include <ranges>
 
 #include "base/assertion.hpp"
 #include "programs/schema/writers.hpp"
@@ -20,8 +21,8 @@ std::vector<JsonRecord> records_within(const std::vector<JsonType>& roots) {
     // Each described type has a name of its own.
     SHADERLENS_ASSERT(!record.name.empty() && entry->second == type.record);
     if (is_new) {
-      for (auto field = record.fields.rbegin(); field != record.fields.rend(); ++field) {
-        open.push_back(field->type);
+      for (const auto& field : record.fields | std::views::reverse) {
+        open.push_back(field.type);
       }
       records.push_back(std::move(record));
     }
