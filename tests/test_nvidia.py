@@ -288,8 +288,15 @@ def test_a_missing_stage_is_named(name, feature):
 
 
 @needs_nvdisasm
-@pytest.mark.parametrize("target", NVIDIA)
-@pytest.mark.parametrize("name", PIPELINES)
+@pytest.mark.parametrize(
+    ("name", "target"),
+    # That one is long, so it gets only the oldest and the newest encoding.
+    [
+        (name, target)
+        for name in PIPELINES
+        for target in (["sm75", "sm120"] if name == "spill.comp" else NVIDIA)
+    ],
+)
 def test_nvidias_disassembler_reads_the_same_instructions(name, target):
     for shader in shaders_of(*PIPELINES[name], "-t", target, "--show", "ir"):
         found = nvdisasm.disagreements(shader, target)
