@@ -183,8 +183,6 @@ endforeach()
 add_subdirectory(src/programs/schema)
 
 # These run for less time than it would take to optimise them.
-foreach(target counter-layer fuzzed-parsers queues-layer schema-writers test-application unit-tests)
-  if(TARGET ${target})
-    target_compile_options(${target} PRIVATE -O0)
-  endif()
+foreach(target counter-layer queues-layer test-application)
+  target_compile_options(${target} PRIVATE -O0)
 endforeach()

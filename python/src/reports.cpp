@@ -32,7 +32,8 @@ void bind_results(nb::module_& module) {
       FIELD(Shader, driver_statistics), FIELD(Shader, intermediates), FIELD(Shader, listing),
       FIELD(Shader, correlation), FIELD(Shader, control_flow), FIELD(Shader, liveness),
       FIELD(Shader, dependencies), FIELD(Shader, peak_values), FIELD(Shader, occupancy),
-      FIELD(Shader, counts), FIELD(Shader, cost), FIELD(Shader, advice), FIELD(Shader, unpinned));
+      FIELD(Shader, counts), FIELD(Shader, cost), FIELD(Shader, advice), FIELD(Shader, unpinned),
+      FIELD(Shader, workgroup_size), FIELD(Shader, input_semantics));
   bind_result<TargetResult>(module, "TargetResult", FIELD(TargetResult, target),
                             FIELD(TargetResult, frontend), FIELD(TargetResult, backend),
                             FIELD(TargetResult, route), FIELD(TargetResult, tracing),
