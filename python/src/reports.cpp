@@ -52,7 +52,8 @@ void bind_results(nb::module_& module) {
   bind_result<Report>(module, "Report", FIELD(Report, status), FIELD(Report, diagnostics),
                       FIELD(Report, assumptions), FIELD(Report, sources), FIELD(Report, results),
                       FIELD(Report, mean_shares), FIELD(Report, state), FIELD(Report, inferred),
-                      FIELD(Report, device_result), FIELD(Report, profile));
+                      FIELD(Report, device_result), FIELD(Report, profile),
+                      FIELD(Report, files_read));
   bind_result<Explanation>(module, "Explanation", FIELD(Explanation, topic),
                            FIELD(Explanation, terms), FIELD(Explanation, text));
 }
