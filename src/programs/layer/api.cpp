@@ -1,6 +1,6 @@
 #include "programs/layer/api.hpp"
 
-#include "programs/layer/tape.hpp"
+#include "programs/layer/command_log.hpp"
 #include "vulkan.inc"
 
 namespace shaderlens::layer {

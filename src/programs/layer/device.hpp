@@ -28,7 +28,7 @@ struct Instance {
 };
 
 /// What has been enabled for our sake, or was already.
-struct Abilities {
+struct EnabledFeatures {
   bool presents = false;
   bool is_robust = false;
   bool statistics = false;
@@ -61,7 +61,7 @@ struct Device {
   std::vector<VkQueueFamilyProperties> families;
   /// Those that the application has queues of.
   std::vector<uint32_t> used_families;
-  Abilities abilities;
+  EnabledFeatures enabled;
   Writer writer;
   Objects objects;
   /// Once it is false, calls only pass through.

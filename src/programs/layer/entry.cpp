@@ -1,10 +1,10 @@
 // The layer as the loader sees it: instances, devices, and the look-up of functions.
 #include <shared_mutex>
 
+#include "programs/layer/command_log.hpp"
 #include "programs/layer/features.hpp"
 #include "programs/layer/hooks.hpp"
 #include "programs/layer/recorder.hpp"
-#include "programs/layer/tape.hpp"
 
 namespace shaderlens::layer {
 namespace {
@@ -183,7 +183,7 @@ HooksByName gather_device_hooks() {
   HooksByName hooks;
   const std::vector<Hook> own = {SHADERLENS_HOOK(vkGetDeviceProcAddr, find_of_device),
                                  SHADERLENS_HOOK(vkDestroyDevice, destroy_device)};
-  for (const std::vector<Hook>& group : {own, tape_hooks(), object_hooks(), queue_hooks()}) {
+  for (const std::vector<Hook>& group : {own, logging_hooks(), object_hooks(), queue_hooks()}) {
     for (const Hook& hook : group) {
       hooks[hook.name] = hook.function;
     }

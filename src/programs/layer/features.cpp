@@ -105,7 +105,7 @@ void enable_counters(DeviceRequest& request, Device& device) {
     device.writer.warn("there are no hardware counters: the application reads them itself");
     return;
   }
-  device.abilities.counters =
+  device.enabled.counters =
       has_version_1_1(device) &&
       request.enable(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME,
                      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR,
@@ -114,14 +114,14 @@ void enable_counters(DeviceRequest& request, Device& device) {
                      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES,
                      &VkPhysicalDeviceHostQueryResetFeatures::hostQueryReset,
                      &VkPhysicalDeviceVulkan12Features::hostQueryReset);
-  if (!device.abilities.counters) {
+  if (!device.enabled.counters) {
     device.writer.warn("there are no hardware counters: the device lacks VK_KHR_performance_query");
   }
 }
 
 void enable_instruments(DeviceRequest& request, const VkPhysicalDeviceFeatures& offer,
                         Device& device) {
-  Abilities& abilities = device.abilities;
+  EnabledFeatures& enabled = device.enabled;
   if (!has_version_1_1(device) || request.has(VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) ||
       !request.enable(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME,
                       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES,
@@ -132,24 +132,24 @@ void enable_instruments(DeviceRequest& request, const VkPhysicalDeviceFeatures& 
   }
   request.core().vertexPipelineStoresAndAtomics = offer.vertexPipelineStoresAndAtomics;
   request.core().fragmentStoresAndAtomics = offer.fragmentStoresAndAtomics;
-  abilities.storing_stages =
+  enabled.storing_stages =
       VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_MESH_BIT_EXT | VK_SHADER_STAGE_TASK_BIT_EXT;
   if (offer.vertexPipelineStoresAndAtomics != 0) {
-    abilities.storing_stages |= VK_SHADER_STAGE_ALL_GRAPHICS & ~VK_SHADER_STAGE_FRAGMENT_BIT;
+    enabled.storing_stages |= VK_SHADER_STAGE_ALL_GRAPHICS & ~VK_SHADER_STAGE_FRAGMENT_BIT;
   }
   if (offer.fragmentStoresAndAtomics != 0) {
-    abilities.storing_stages |= VK_SHADER_STAGE_FRAGMENT_BIT;
+    enabled.storing_stages |= VK_SHADER_STAGE_FRAGMENT_BIT;
   }
   VkPhysicalDeviceSubgroupProperties waves{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
   VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &waves};
   device.instance.get_properties2(device.physical, &all);
   if ((waves.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT) != 0) {
-    abilities.ballot_stages = waves.supportedStages;
+    enabled.ballot_stages = waves.supportedStages;
   }
-  abilities.has_clock = request.enable(VK_KHR_SHADER_CLOCK_EXTENSION_NAME,
-                                       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR,
-                                       &VkPhysicalDeviceShaderClockFeaturesKHR::shaderDeviceClock);
-  if (!abilities.has_clock) {
+  enabled.has_clock = request.enable(VK_KHR_SHADER_CLOCK_EXTENSION_NAME,
+                                     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR,
+                                     &VkPhysicalDeviceShaderClockFeaturesKHR::shaderDeviceClock);
+  if (!enabled.has_clock) {
     device.writer.warn("there is no occupancy: the device has no clock for shaders");
   }
 }
@@ -179,11 +179,11 @@ VkDeviceCreateInfo with_our_features(const VkDeviceCreateInfo& info, const Setti
   DeviceRequest request(info, device, arena);
   VkPhysicalDeviceFeatures offer{};
   device.instance.get_features(device.physical, &offer);
-  device.abilities.presents = request.has(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-  device.abilities.is_robust = request.core().robustBufferAccess != 0;
+  device.enabled.presents = request.has(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  device.enabled.is_robust = request.core().robustBufferAccess != 0;
   if (wanted.statistics && offer.pipelineStatisticsQuery != 0) {
     request.core().pipelineStatisticsQuery = VK_TRUE;
-    device.abilities.statistics = true;
+    device.enabled.statistics = true;
   } else if (wanted.statistics) {
     device.writer.warn("the device has no pipeline statistics");
   }

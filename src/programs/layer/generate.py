@@ -1,7 +1,7 @@
 """Writes the layer's knowledge of Vulkan from the registry: generate.py VK.XML VULKAN_CORE.H FOLDER
 
 vulkan.hpp  the table of a device's functions, and each command's arguments as a structure
-vulkan.inc  the hooks that tape commands, their replay, deep copies, and descriptions in JSON
+vulkan.inc  the hooks that log commands, their replay, deep copies, and descriptions in JSON
 """
 
 import re
@@ -284,8 +284,8 @@ def write_commands(registry: Registry) -> list[str]:
         parameters = ", ".join(["VkCommandBuffer handle", *(each.declaration for each in members)])
         names = [each.name for each in members]
         hooks += [
-            f"static {result} VKAPI_CALL tape_{name}({parameters}) {{",
-            f"const Functions& next_layer = tape_call(handle, {name[2:]}{{{', '.join(names)}}});",
+            f"static {result} VKAPI_CALL log_{name}({parameters}) {{",
+            f"const Functions& next_layer = log_call(handle, {name[2:]}{{{', '.join(names)}}});",
             f"return next_layer.{name}({', '.join(['handle', *names])});",
             "}",
         ]
@@ -299,7 +299,7 @@ def write_commands(registry: Registry) -> list[str]:
     lines += ["std::span<const FunctionName> function_names() {"]
     lines += ["static const FunctionName names[] = {"]
     for name, spellings in registry.spellings.items():
-        hook = f"as_function(tape_{name})" if name in registry.results else "nullptr"
+        hook = f"as_function(log_{name})" if name in registry.results else "nullptr"
         lines += [
             f'{{"{each}", "{name}", offsetof(Functions, {name}), {hook}}},' for each in spellings
         ]

@@ -19,7 +19,7 @@ struct Hook {
     #name, as_function(static_cast<PFN_##name>(__VA_ARGS__)) \
   }
 
-std::vector<Hook> tape_hooks();
+std::vector<Hook> logging_hooks();
 std::vector<Hook> object_hooks();
 std::vector<Hook> queue_hooks();
 

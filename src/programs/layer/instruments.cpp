@@ -86,8 +86,8 @@ const MappedBuffer& Instruments::buffer_for(VkShaderStageFlagBits stage) {
 std::string Instruments::instrument(const ShaderModule& module,
                                     const VkPipelineShaderStageCreateInfo& stage,
                                     const Pipeline& whole) {
-  const bool by_wave = (device_.abilities.ballot_stages & stage.stage) != 0;
-  const bool can_store = (device_.abilities.storing_stages & stage.stage) != 0;
+  const bool by_wave = (device_.enabled.ballot_stages & stage.stage) != 0;
+  const bool can_store = (device_.enabled.storing_stages & stage.stage) != 0;
   if (!can_store || (clocks_ && (!by_wave || stage.stage == VK_SHADER_STAGE_TASK_BIT_EXT))) {
     device_.writer.write("left_out", {{"stage", stage.stage}, {"clocks", clocks_}});
     return module.code;

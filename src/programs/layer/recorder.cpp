@@ -5,7 +5,7 @@
 namespace shaderlens::layer {
 namespace {
 
-constexpr uint64_t landing_timeout_nanoseconds = 5'000'000'000;
+constexpr uint64_t finish_timeout_nanoseconds = 5'000'000'000;
 constexpr std::array job_names = {"times", "counters", "counts", "clocks"};
 
 }  // namespace
@@ -13,17 +13,17 @@ constexpr std::array job_names = {"times", "counters", "counts", "clocks"};
 Recorder::Recorder(Device& device, const Settings& settings)
     : device_(device),
       settings_(settings),
-      counts_submissions_(settings.counts_submissions || !device.abilities.presents),
-      wants_counts_(device.abilities.storing_stages != 0),
-      wants_clocks_(device.abilities.has_clock) {
+      counts_submissions_(settings.counts_submissions || !device.enabled.presents),
+      wants_counts_(device.enabled.storing_stages != 0),
+      wants_clocks_(device.enabled.has_clock) {
   const VkPhysicalDeviceProperties& properties = device.properties;
   device.writer.write("device", {{"name", properties.deviceName},
                                  {"is_cpu", properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU},
                                  {"application", device.instance.application},
-                                 {"robust_access", device.abilities.is_robust},
+                                 {"robust_access", device.enabled.is_robust},
                                  {"counts_submissions", counts_submissions_}});
   try {
-    if (device.abilities.counters) {
+    if (device.enabled.counters) {
       counters_ = std::make_unique<Counters>(device, settings.counters);
       wants_counters_ = true;
     }
@@ -65,7 +65,7 @@ Recorder::Frame* Recorder::current_frame() {
   std::optional<Job> job = is_chosen ? std::optional(Job::Times) : std::nullopt;
   if (is_last_or_later && next_job() && !(is_chosen && settings_.times)) {
     // Earlier work would show in the counters and clocks, and may still be using the queries.
-    land(landing_timeout_nanoseconds);
+    collect_finished(finish_timeout_nanoseconds);
     if (wants_counters_ && std::ranges::count(frames_, Job::Counters, &Frame::job) != 0) {
       device_.writer.warn(
           "some counters are missing: a frame's work did not end before the next frame");
@@ -133,12 +133,12 @@ Measures Recorder::measures_of(const Frame& frame, uint32_t family) const {
     device_.writer.warn("counters are read only on the queues of one family");
   }
   return {.times = has_times && (frame.job == Job::Times || frame.job == Job::Clocks),
-          .statistics = frame.job == Job::Times && device_.abilities.statistics,
+          .statistics = frame.job == Job::Times && device_.enabled.statistics,
           .counters = has_counters ? counters_.get() : nullptr,
           .instruments = frame.instruments.get()};
 }
 
-void Recorder::prepare(Frame& frame, VkQueue queue, Batch& batch, Flight& flight) {
+void Recorder::prepare(Frame& frame, VkQueue queue, Batch& batch, PendingSubmit& pending) {
   const QueuePlace place = queues_.at(queue);
   // Other queues run no shaders, and cannot reset queries.
   if (batch.buffers.empty() || (device_.families[place.family].queueFlags &
@@ -170,31 +170,31 @@ void Recorder::prepare(Frame& frame, VkQueue queue, Batch& batch, Flight& flight
   if (measures.counters != nullptr) {
     batch.counter_pass = measures.counters->pass();
   }
-  flight.submissions.splice(flight.submissions.end(), own);
+  pending.submissions.splice(pending.submissions.end(), own);
 }
 
 VkResult Recorder::submit_measured(Frame& frame, VkQueue queue, std::span<Batch> batches,
                                    VkFence fence, const Send& send) {
   const Functions& next = device_.next;
-  Flight flight;
+  PendingSubmit pending;
   const VkFenceCreateInfo info{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-  const VkResult made = next.vkCreateFence(device_.handle, &info, nullptr, &flight.fence);
+  const VkResult made = next.vkCreateFence(device_.handle, &info, nullptr, &pending.fence);
   if (made != VK_SUCCESS) {
     return made;
   }
   for (Batch& batch : batches) {
     try {
-      prepare(frame, queue, batch, flight);
+      prepare(frame, queue, batch, pending);
     } catch (const std::exception& failure) {
       device_.writer.warn(std::string("a submission was not measured: ") + failure.what());
     }
   }
-  const VkResult result = send(batches, flight.fence);
+  const VkResult result = send(batches, pending.fence);
   if (result != VK_SUCCESS) {
-    next.vkDestroyFence(device_.handle, flight.fence, nullptr);
+    next.vkDestroyFence(device_.handle, pending.fence, nullptr);
     return result;
   }
-  frame.flights.push_back(std::move(flight));
+  frame.pending_submits.push_back(std::move(pending));
   // Its fence follows ours, so that our results are there once the application has waited.
   return fence == VK_NULL_HANDLE ? result : next.vkQueueSubmit(queue, 0, nullptr, fence);
 }
@@ -205,7 +205,7 @@ VkResult Recorder::submit(VkQueue queue, std::vector<Batch> batches, VkFence fen
     return send(batches, fence);
   }
   std::unique_lock lock(mutex_);
-  land(0);
+  collect_finished(0);
   Frame* frame = current_frame();
   const VkResult result =
       frame == nullptr ? VK_SUCCESS : submit_measured(*frame, queue, batches, fence, send);
@@ -234,12 +234,12 @@ void Recorder::present() {
     current_frame();
     end_frame();
   }
-  land(0);
+  collect_finished(0);
 }
 
 void Recorder::collect() {
   const std::scoped_lock lock(mutex_);
-  land(0);
+  collect_finished(0);
 }
 
 void Recorder::finish(Frame& frame) {
@@ -255,22 +255,22 @@ void Recorder::finish(Frame& frame) {
   }
 }
 
-void Recorder::land(uint64_t timeout) {
+void Recorder::collect_finished(uint64_t timeout) {
   for (Frame& frame : frames_) {
-    frame.flights.remove_if([&](Flight& flight) {
-      if (device_.next.vkWaitForFences(device_.handle, 1, &flight.fence, VK_TRUE, timeout) !=
+    frame.pending_submits.remove_if([&](PendingSubmit& pending) {
+      if (device_.next.vkWaitForFences(device_.handle, 1, &pending.fence, VK_TRUE, timeout) !=
           VK_SUCCESS) {
         timeout = 0;
         return false;
       }
-      for (Submission& submission : flight.submissions) {
+      for (Submission& submission : pending.submissions) {
         submission.write_results(origin_);
       }
-      device_.next.vkDestroyFence(device_.handle, flight.fence, nullptr);
+      device_.next.vkDestroyFence(device_.handle, pending.fence, nullptr);
       return true;
     });
   }
-  while (!frames_.empty() && frames_.front().is_over && frames_.front().flights.empty()) {
+  while (!frames_.empty() && frames_.front().is_over && frames_.front().pending_submits.empty()) {
     finish(frames_.front());
     frames_.pop_front();
   }
@@ -293,11 +293,11 @@ void Recorder::close() {
   if (!frames_.empty()) {
     frames_.back().is_over = true;
   }
-  land(landing_timeout_nanoseconds);
+  collect_finished(finish_timeout_nanoseconds);
   // Only a lost device leaves any.
   for (Frame& frame : frames_) {
-    for (const Flight& flight : frame.flights) {
-      device_.next.vkDestroyFence(device_.handle, flight.fence, nullptr);
+    for (const PendingSubmit& pending : frame.pending_submits) {
+      device_.next.vkDestroyFence(device_.handle, pending.fence, nullptr);
     }
   }
   frames_.clear();

@@ -45,7 +45,7 @@ class Recorder {
  private:
   enum class Job : uint8_t { Times, Counters, Counts, Clocks };
 
-  struct Flight {
+  struct PendingSubmit {
     VkFence fence = VK_NULL_HANDLE;
     std::list<Submission> submissions;
   };
@@ -55,7 +55,7 @@ class Recorder {
     Job job = Job::Times;
     std::unique_ptr<Instruments> instruments;
     std::map<VkQueue, QueueProgress> queues;
-    std::list<Flight> flights;
+    std::list<PendingSubmit> pending_submits;
     bool is_over = false;
   };
 
@@ -64,12 +64,12 @@ class Recorder {
   [[nodiscard]] std::optional<Job> next_job() const;
   void start_frame(Job job);
   void end_frame();
-  void prepare(Frame& frame, VkQueue queue, Batch& batch, Flight& flight);
+  void prepare(Frame& frame, VkQueue queue, Batch& batch, PendingSubmit& pending);
   uint64_t write_steps(const Frame& frame, QueuePlace place, Json steps, bool is_label);
   [[nodiscard]] Measures measures_of(const Frame& frame, uint32_t family) const;
   VkResult submit_measured(Frame& frame, VkQueue queue, std::span<Batch> batches, VkFence fence,
                            const Send& send);
-  void land(uint64_t timeout);
+  void collect_finished(uint64_t timeout);
   void finish(Frame& frame);
   void stop();
 

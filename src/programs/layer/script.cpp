@@ -2,14 +2,14 @@
 
 #include <bit>
 
-#include "programs/layer/tape.hpp"
+#include "programs/layer/command_log.hpp"
 
 namespace shaderlens::layer {
 namespace {
 
 template <typename Value>
-Value& writable(const Value* in_tape) {
-  return *const_cast<Value*>(in_tape);
+Value& writable(const Value* in_log) {
+  return *const_cast<Value*>(in_log);
 }
 
 const char* marker_name(const Call& call) {
@@ -39,9 +39,9 @@ class ScriptReader {
 
   // NOLINTNEXTLINE(misc-no-recursion): a command buffer cannot run itself.
   void read(VkCommandBuffer handle) {
-    const Tape* tape = command_buffer_of(handle).tape.get();
-    script_.can_replay = script_.can_replay && tape != nullptr && tape->arena.is_whole;
-    for (const Call& call : tape == nullptr ? std::span<const Call>() : tape->calls) {
+    const CommandLog* log = command_buffer_of(handle).log.get();
+    script_.can_replay = script_.can_replay && log != nullptr && log->arena.is_whole;
+    for (const Call& call : log == nullptr ? std::span<const Call>() : log->calls) {
       if (call.command == Command::CmdExecuteCommands) {
         const auto& arguments = call.as<CmdExecuteCommands>();
         for (VkCommandBuffer secondary :
@@ -73,7 +73,7 @@ class ScriptReader {
     script_.lines.push_back(std::move(line));
   }
 
-  /// The contents of every subpass become inline, in the tape itself.
+  /// The contents of every subpass become inline, in the log itself.
   void follow_passes(Line& line) {
     const Call& call = line.call;
     switch (call.command) {

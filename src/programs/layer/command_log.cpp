@@ -1,4 +1,4 @@
-#include "programs/layer/tape.hpp"
+#include "programs/layer/command_log.hpp"
 
 #include <shared_mutex>
 #include <unordered_map>
@@ -59,11 +59,11 @@ void destroy_pool(VkDevice handle, VkCommandPool pool, const VkAllocationCallbac
 
 VkResult begin_buffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo* info) {
   CommandBuffer& buffer = command_buffer_of(handle);
-  buffer.tape.reset();
+  buffer.log.reset();
   if (buffer.device->is_recording) {
-    buffer.tape = std::make_unique<Tape>();
-    buffer.tape->arena.device = buffer.device;
-    buffer.tape->arena.is_whole = info->pNext == nullptr;
+    buffer.log = std::make_unique<CommandLog>();
+    buffer.log->arena.device = buffer.device;
+    buffer.log->arena.is_whole = info->pNext == nullptr;
   }
   return buffer.next->vkBeginCommandBuffer(handle, info);
 }
@@ -79,7 +79,7 @@ void forget_command_buffers(const Device& device) {
   forget_those([&](const CommandBuffer& each) { return each.device == &device; });
 }
 
-std::vector<Hook> tape_hooks() {
+std::vector<Hook> logging_hooks() {
   return {SHADERLENS_HOOK(vkAllocateCommandBuffers, allocate_buffers),
           SHADERLENS_HOOK(vkFreeCommandBuffers, free_buffers),
           SHADERLENS_HOOK(vkDestroyCommandPool, destroy_pool),

@@ -1,5 +1,5 @@
 // A copy of each command buffer's commands. The application's own buffers get nothing added: when
-// one is submitted in a chosen frame, another is recorded from its tape and runs in its place.
+// one is submitted in a chosen frame, another is recorded from its log and runs in its place.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@
 
 namespace shaderlens::layer {
 
-struct Tape {
+struct CommandLog {
   Arena arena;
   std::vector<Call> calls;
 };
@@ -19,7 +19,7 @@ struct CommandBuffer {
   Device* device = nullptr;
   VkCommandPool pool = VK_NULL_HANDLE;
   /// Null once the recording is over.
-  std::unique_ptr<Tape> tape;
+  std::unique_ptr<CommandLog> log;
 };
 
 /// It must be one that the application allocated.
@@ -30,13 +30,13 @@ void forget_command_buffers(const Device& device);
 
 /// Gives the functions of the next layer.
 template <typename Arguments>
-const Functions& tape_call(VkCommandBuffer handle, Arguments arguments) {
+const Functions& log_call(VkCommandBuffer handle, Arguments arguments) {
   CommandBuffer& buffer = command_buffer_of(handle);
-  if (buffer.tape) {
-    if constexpr (requires { own(buffer.tape->arena, arguments); }) {
-      own(buffer.tape->arena, arguments);
+  if (buffer.log) {
+    if constexpr (requires { own(buffer.log->arena, arguments); }) {
+      own(buffer.log->arena, arguments);
     }
-    buffer.tape->calls.push_back({Arguments::id, buffer.tape->arena.copy(&arguments, 1)});
+    buffer.log->calls.push_back({Arguments::id, buffer.log->arena.copy(&arguments, 1)});
   }
   return *buffer.next;
 }
