@@ -34,7 +34,18 @@ def hits(cache, *arguments, **options):
 
 def test_a_second_run_compiles_nothing(engine, cache, write):
     write("shaders/broken.frag", "#version 450\nvoid main() { nonsense; }\n")
-    assert [hits(cache, engine), hits(cache, engine)] == [0, 4]
+    # The header is neither compiled nor kept.
+    assert [hits(cache, engine), hits(cache, engine)] == [0, 3]
+
+
+def test_a_file_is_a_header_only_while_a_shader_includes_it(cache, write):
+    part = write("shaders/part.glsl", "vec4 tinted() { return tint; }\n")
+    user = write(
+        "shaders/user.frag", '#version 450\nvec4 tint;\n#include "part.glsl"\nvoid main() {}\n'
+    )
+    assert run("batch", "--cache-dir", cache, part.parent).returncode == 0
+    user.unlink()
+    assert run("batch", "--cache-dir", cache, part.parent).returncode == 1
 
 
 def test_an_include_that_changes_in_content_alone(engine, cache):
@@ -151,7 +162,8 @@ def test_the_builds_of_the_tools_are_in_the_key(engine, cache, tmp_path, tool):
     assert hits(cache, engine / "taps.frag", **options) == 0
 
 
-def test_damaged_entries_are_made_again(engine, cache):
+def test_damaged_entries_are_made_again(engine, cache, write):
+    write("shaders/empty.frag", "#version 450\nvoid main() {}\n")
     hits(cache, engine)
     cut, emptied, altered = sorted(cache.iterdir(), key=lambda entry: entry.stat().st_size)
     cut.write_bytes(cut.read_bytes()[:50])
@@ -191,4 +203,4 @@ def test_no_cache_writes_none(engine, tmp_path):
     batch(engine, SHADERLENS_CACHE=str(tmp_path / "home"))
     assert not (tmp_path / "home").exists()
     run("batch", engine, SHADERLENS_CACHE=str(tmp_path / "home"))
-    assert len(list((tmp_path / "home" / "results").iterdir())) == 3
+    assert len(list((tmp_path / "home" / "results").iterdir())) == 2
