@@ -58,35 +58,34 @@ foreach(name ${template_files})
 endforeach()
 file(CONFIGURE OUTPUT generated/data/templates.inc @ONLY CONTENT "@template_rows@")
 
-# A user's build compiles each layer as one unit, since every unit pays for the JSON library and the
-# standard headers again. So names in anonymous namespaces must not repeat within a layer. The preset
+# A user's build joins many files into one unit, since every unit pays for the JSON library and the
+# standard headers again. So names in anonymous namespaces must not repeat within a unit. The preset
 # `dev` turns this off.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each layer as one unit")
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile many files as one unit")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# The sources in the given folders of src/, and in the folders within them.
+# The sources in the given folders of src/, and in the folders within them. They are one unit.
 function(sources_in result)
-  foreach(folder ${ARGN})
-    file(GLOB_RECURSE own CONFIGURE_DEPENDS src/${folder}/*.cpp)
-    string(REPLACE "/" "_" group ${folder})
-    set_source_files_properties(${own} PROPERTIES UNITY_GROUP ${group})
-    list(APPEND found ${own})
-  endforeach()
+  list(TRANSFORM ARGN REPLACE ".+" "src/\\0/*.cpp")
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  set_source_files_properties(${found} PROPERTIES UNITY_GROUP ${result})
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
 # All that the child processes need of the library: the messages that they get and give.
 set(protocol_sources src/base/diagnostic.cpp src/base/text.cpp src/compile/spirv/module.cpp
-                     src/model/formats.cpp src/model/job.cpp src/model/names.cpp)
+                     src/model/formats.cpp src/model/job.cpp src/model/message.cpp
+                     src/model/names.cpp src/model/run.cpp)
 list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(shaderlens-protocol STATIC ${protocol_sources})
 target_include_directories(shaderlens-protocol PUBLIC include src)
 target_link_libraries(shaderlens-protocol PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 
-# The longest first, so that two cores end together.
-sources_in(library_sources features compile output analysis model engine base)
-list(REMOVE_ITEM library_sources ${protocol_sources})
-add_library(shaderlens-library STATIC ${library_sources})
+# The two take about as long as each other.
+sources_in(lower_layers base model compile analysis)
+sources_in(upper_layers output engine features)
+list(REMOVE_ITEM lower_layers ${protocol_sources})
+add_library(shaderlens-library STATIC ${lower_layers} ${upper_layers})
 set_target_properties(shaderlens-library PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(shaderlens-library PRIVATE ${CMAKE_BINARY_DIR}/generated)
 target_compile_definitions(shaderlens-library PRIVATE SPV_ENABLE_UTILITY_CODE
@@ -113,24 +112,42 @@ set_target_properties(shaderlens-shared PROPERTIES OUTPUT_NAME shaderlens EXPORT
                       LINK_LIBRARY_OVERRIDE_shaderlens-protocol WHOLE_ARCHIVE
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
-sources_in(worker_sources programs/worker)
+# The runner makes its pipelines by the worker's steps.
+sources_in(worker_steps programs/worker)
+set(worker_sources ${worker_steps})
+list(FILTER worker_sources INCLUDE REGEX "/(main|serve|slang).cpp$")
+list(REMOVE_ITEM worker_steps ${worker_sources})
+add_library(shaderlens-steps STATIC ${worker_steps})
+target_link_libraries(shaderlens-steps PUBLIC shaderlens-protocol ${CMAKE_DL_LIBS})
+
 add_executable(shaderlens-worker ${worker_sources})
-target_link_libraries(shaderlens-worker PRIVATE shaderlens-protocol ${CMAKE_DL_LIBS})
+target_link_libraries(shaderlens-worker PRIVATE shaderlens-steps)
 set_target_properties(shaderlens-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
 
-# It drives real devices, with the worker's steps. The set-up builds it on first use.
+find_library(glslang glslang REQUIRED)
+find_library(glslang_limits glslang-default-resource-limits REQUIRED)
+add_library(shaderlens-glslang MODULE src/programs/glslang/server.cpp src/programs/worker/serve.cpp)
+target_include_directories(shaderlens-glslang PRIVATE src)
+target_include_directories(shaderlens-glslang SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/include)
+target_link_libraries(shaderlens-glslang PRIVATE ${glslang} ${glslang_limits} ${CMAKE_DL_LIBS})
+set_target_properties(shaderlens-glslang PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
+add_dependencies(shaderlens-worker shaderlens-glslang)
+
+# It drives real devices. The set-up builds it on first use.
 sources_in(runner_sources programs/runner)
-list(FILTER worker_sources EXCLUDE REGEX "/(main|serve|slang).cpp$")
 find_library(png png REQUIRED)
 find_library(jpeg turbojpeg REQUIRED)
-add_executable(shaderlens-runner ${runner_sources} ${worker_sources})
-target_link_libraries(shaderlens-runner PRIVATE shaderlens-protocol ${png} ${jpeg} ${CMAKE_DL_LIBS})
-set_target_properties(shaderlens-runner PROPERTIES UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY
+add_executable(shaderlens-runner ${runner_sources})
+target_link_libraries(shaderlens-runner PRIVATE shaderlens-steps ${png} ${jpeg})
+set_target_properties(shaderlens-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
 
 sources_in(cli_sources programs/cli programs/manual programs/rga programs/server)
-add_executable(shaderlens src/programs/main.cpp ${cli_sources})
+add_executable(shaderlens src/programs/main.cpp src/programs/dispatch.cpp ${cli_sources})
+# clang-tidy follows each call that it can see from `main`, which through CLI11 takes minutes.
+set_source_files_properties(src/programs/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(shaderlens PROPERTIES EXPORT_NAME cli)
 target_include_directories(shaderlens PRIVATE src)
 target_link_libraries(shaderlens PRIVATE shaderlens-shared CLI11::CLI11 fmt::fmt httplib::httplib
@@ -153,6 +170,11 @@ target_link_libraries(fuzzer PRIVATE fuzzed-parsers -fsanitize=fuzzer)
 
 add_executable(bench-analyses EXCLUDE_FROM_ALL bench/analyses.cpp)
 target_link_libraries(bench-analyses PRIVATE shaderlens-library)
+
+# It is static, since it starts with a worker's LD_PRELOAD.
+add_executable(hand-over EXCLUDE_FROM_ALL tests/pool/hand_over.cpp)
+target_link_options(hand-over PRIVATE -static)
+set_target_properties(hand-over PROPERTIES SKIP_BUILD_RPATH ON)
 
 # A test double for the extensions that lavapipe lacks.
 add_library(counter-layer MODULE EXCLUDE_FROM_ALL tests/layer/counter_layer.cpp)

@@ -18,7 +18,8 @@ install(CODE "
 
 install(TARGETS shaderlens shaderlens-shared EXPORT shaderlens
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(TARGETS shaderlens-worker shaderlens-runner shaderlens-layer DESTINATION libexec/shaderlens)
+install(TARGETS shaderlens-worker shaderlens-glslang shaderlens-runner shaderlens-layer
+        DESTINATION libexec/shaderlens)
 install(PROGRAMS package/provision DESTINATION libexec/shaderlens)
 install(FILES setup/steps.sh setup/dxc.sh DESTINATION libexec/shaderlens)
 install(DIRECTORY include/shaderlens DESTINATION include)

@@ -16,15 +16,21 @@ link_tools() {
   ln -sfn "$root/setup/provision" "$tools/provision"
 }
 
+# configure FOLDER ENVIRONMENTS CMAKE_ARGUMENT...: starts that build folder anew, unless it is of this
+# checkout and these environments.
+configure() {
+  local stamp="$root $2"
+  [[ $(cat "$1/configured" 2>/dev/null) != "$stamp" ]] || return 0
+  [[ $1 != build ]] || say "building shaderlens (once, 3 to 6 minutes on 2 cores)"
+  mkdir -p "$1"
+  logged "$1/configure.log" in_toolchain cmake --fresh -B "$1" "${@:3}"
+  echo "$stamp" >"$1/configured"
+}
+
 # build_targets TARGET...
 build_targets() {
   cd "$root" || exit 3
-  if [[ $(cat build/configured 2>/dev/null) != "$root $toolchain" ]]; then
-    say "building shaderlens (once, 3 to 6 minutes on 2 cores)"
-    rm -rf build/CMakeCache.txt build/CMakeFiles
-    logged build/configure.log in_toolchain cmake --preset default
-    echo "$root $toolchain" >build/configured
-  fi
+  configure build "$toolchain" --preset default
   rm -f build/up-to-date
   # Dated from before the build, so that a file edited during it counts as newer.
   echo "$cache" >build/building
@@ -45,11 +51,7 @@ need_product() {
 # build_development [TARGET...]: the preset `dev`, which shows the compiler's messages as they come.
 build_development() {
   cd "$root" || exit 3
-  mkdir -p build/dev
-  if [[ $(cat build/dev/configured 2>/dev/null) != "$root $toolchain $checks" ]]; then
-    logged build/dev/configure.log in_toolchain cmake --fresh --preset dev
-    echo "$root $toolchain $checks" >build/dev/configured
-  fi
+  configure build/dev "$toolchain $checks" --preset dev
   link_tools "$build/dev"
   in_toolchain cmake --build build/dev --parallel "$(nproc)" \
     --target shaderlens shaderlens-worker "$@" -- --quiet -k 0

@@ -8,11 +8,8 @@ build_sanitized() {
   local folder=build/$1
   cd "$root" || exit 3
   say "building shaderlens with sanitizers"
-  if [[ $(cat "$folder/configured" 2>/dev/null) != "$root $toolchain $checks" ]]; then
-    logged "$folder.log" in_toolchain cmake --fresh --preset dev -B "$folder" \
-      -DCMAKE_UNITY_BUILD=ON "-DCMAKE_CXX_FLAGS_DEBUG=-w -g1 -fsanitize=$2 -fno-sanitize-recover=all"
-    echo "$root $toolchain $checks" >"$folder/configured"
-  fi
+  configure "$folder" "$toolchain $checks" --preset dev -DCMAKE_UNITY_BUILD=ON \
+    "-DCMAKE_CXX_FLAGS_DEBUG=-w -g1 -fsanitize=$2 -fno-sanitize-recover=all"
   logged "$folder.log" in_toolchain cmake --build "$folder" --parallel "$(nproc)" --target "${@:3}"
   rm -rf "$folder/libexec"
   ln -s ../libexec "$folder/libexec"

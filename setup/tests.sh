@@ -10,7 +10,7 @@ need_test_programs() {
   need_capture_checks
   need_nanobind
   need_product unit-tests shaderlens-runner counter-layer shaderlens-layer queues-layer \
-    test-application
+    test-application hand-over
 }
 
 # Each half has long steps that use one core or only wait, so the two run side by side.

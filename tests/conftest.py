@@ -8,14 +8,12 @@ pytest.register_assert_rewrite("batches", "outside", "product", "profiling", "ca
 
 
 @pytest.fixture(scope="session", autouse=True)
-def shared_workers(tmp_path_factory, worker_id):
-    from product import TOOLS
+def shared_workers(tmp_path_factory):
+    from product import BUILD, TOOLS
 
     folder = tmp_path_factory.mktemp("tools")
-    # Each process of a parallel run has a folder within that of the run.
-    compiles = (folder.parent if worker_id == "master" else folder.parent.parent) / "compiles"
-    compiles.mkdir(exist_ok=True)
-    with sharing_workers(TOOLS, folder, compiles), pytest.MonkeyPatch.context() as patch:
+    hand_over = BUILD / "bin/hand-over"
+    with sharing_workers(TOOLS, folder, hand_over), pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHADERLENS_TOOLS", str(folder))
         yield
 

@@ -1,16 +1,15 @@
-"""Lets all runs of the program share warm workers, since loading Slang or a driver takes longer
-than most jobs.
+"""Lets all runs of the program share warm workers, since loading a compiler or a driver takes
+longer than most jobs.
 
-The tests' folder of tools has a script in the worker's place. It hands its streams, arguments and
-environment to the pool in the tests' process, which has a real worker do each job.
+The tests' folder of tools has pool/hand_over.cpp in the place of each worker. It hands its streams
+to the pool in the tests' process, which has a real worker do each job.
 """
 
 import contextlib
-import marshal
 import os
 import resource
 import select
-import shlex
+import shutil
 import socket
 import socketserver
 import subprocess
@@ -20,20 +19,20 @@ from pathlib import Path
 
 # The worker's descriptor for the byte that starts a job and the wait status that ends it.
 LINE = 3
-# Enough for every target and Slang, in about 3 GB.
-MOST_IDLE = 40
+# Enough for every target and compiler, in about 3 GB.
+MOST_IDLE = 50
+WORKERS = ("shaderlens-worker", "glslang")
 
-HAND_OVER = f"""
-import _socket as socket, marshal, posix, sys
-pool = socket.socket(socket.AF_UNIX)
-pool.connect(sys.argv[1])
-# Slang gets the environment of each test, and has no use for it.
-variables = {{**posix.environ, b"LD_PRELOAD": sys.argv[2]}} if sys.argv[2] else {{}}
-command = (tuple(sys.argv[3:]), posix.getcwd(), tuple(sorted(variables.items())))
-streams = b"".join(each.to_bytes(4, sys.byteorder) for each in range({LINE} + 1))
-pool.sendmsg([marshal.dumps(command)], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, streams)])
-pool.recv(1)
-"""
+
+def command_of(process):
+    """The name, arguments, folder and environment that it was started with."""
+    facts = Path(f"/proc/{process}")
+    _, *arguments = (facts / "cmdline").read_bytes().split(b"\0")[:-1]
+    # Slang gets the environment of each test, and has no use for it.
+    variables = (
+        [] if b"--slang" in arguments else (facts / "environ").read_bytes().split(b"\0")[:-1]
+    )
+    return (facts / "exe").readlink().name, arguments, (facts / "cwd").readlink(), variables
 
 
 def move_contents(source, destination):
@@ -43,18 +42,18 @@ def move_contents(source, destination):
 
 
 class Worker:
-    def __init__(self, program, command, folder):
-        arguments, working_folder, variables = command
+    def __init__(self, tools, command, folder):
+        name, arguments, working_folder, variables = command
         self.streams = [os.open(folder, os.O_TMPFILE | os.O_RDWR) for _ in range(LINE)]
         self.line, theirs = socket.socketpair()
-        words = [program, *arguments]
+        words = ["/usr/bin/env", *variables, tools / name, *arguments]
         with theirs:
             self.process = subprocess.Popen(
                 ["/bin/bash", "-c", f'exec "$@" {LINE}<&{theirs.fileno()}', "bash", *words],
                 **dict(zip(("stdin", "stdout", "stderr"), self.streams, strict=True)),
                 pass_fds=[theirs.fileno()],
                 cwd=working_folder,
-                env=dict(variables),
+                env={},
             )
         resource.prlimit(self.process.pid, resource.RLIMIT_AS, (8 << 30, 8 << 30))
 
@@ -87,7 +86,7 @@ class Pool(socketserver.ThreadingUnixStreamServer):
     def __init__(self, tools, folder):
         super().__init__(str(folder / "pool"), socketserver.BaseRequestHandler)
         self.folder = folder
-        self.program = tools / "shaderlens-worker"
+        self.tools = tools
         self.lock = threading.Lock()
         # Each with its command, the longest idle first.
         self.idle = []
@@ -97,7 +96,7 @@ class Pool(socketserver.ThreadingUnixStreamServer):
             for index in reversed(range(len(self.idle))):
                 if self.idle[index][0] == command:
                     return self.idle.pop(index)[1]
-        return Worker(self.program, command, self.folder)
+        return Worker(self.tools, command, self.folder)
 
     def put(self, command, worker):
         with self.lock:
@@ -106,12 +105,15 @@ class Pool(socketserver.ThreadingUnixStreamServer):
                 self.idle.pop(0)[1].end()
 
     def finish_request(self, request, client_address):
-        message, streams, *_ = socket.recv_fds(request, 1 << 16, LINE + 1)
-        with contextlib.suppress(ConnectionResetError), contextlib.ExitStack() as cleanup:
+        message, streams, *_ = socket.recv_fds(request, 4, LINE + 1)
+        with (
+            contextlib.suppress(ConnectionResetError, FileNotFoundError, ProcessLookupError),
+            contextlib.ExitStack() as cleanup,
+        ):
             for stream in streams:
                 cleanup.callback(os.close, stream)
             while streams and os.read(streams[LINE], 1):
-                command = marshal.loads(message)
+                command = command_of(int.from_bytes(message, sys.byteorder))
                 worker = self.take(command)
                 if not worker.do_job(streams):
                     worker.end()
@@ -119,26 +121,14 @@ class Pool(socketserver.ThreadingUnixStreamServer):
                 self.put(command, worker)
 
 
-def write_script(path, start, words, end='"$@"'):
-    command = shlex.join(map(str, [sys.executable, "-IS", *words]))
-    path.write_text(f"#!/bin/sh\n{start}\nexec {command} {end}\n")
-    path.chmod(0o755)
-
-
 @contextlib.contextmanager
-def sharing_workers(tools, folder, compiles):
-    """Fills `folder` as a stand-in for `tools`. What glslang makes is kept in `compiles`."""
+def sharing_workers(tools, folder, hand_over):
+    """Fills `folder` as a stand-in for `tools`."""
     for each in tools.iterdir():
-        if each.name not in ("shaderlens-worker", "glslang"):
+        if each.name in WORKERS:
+            shutil.copy(hand_over, folder / each.name)
+        else:
             (folder / each.name).symlink_to(each)
-    repeater = Path(__file__).with_name("shared_glslang.py")
-    write_script(folder / "glslang", "", [repeater, compiles, tools / "glslang"])
-    write_script(
-        folder / "shaderlens-worker",
-        "fake=$LD_PRELOAD; unset LD_PRELOAD",
-        ["-c", HAND_OVER, folder / "pool"],
-        '"$fake" "$@"',
-    )
     with Pool(tools, folder) as pool:
         threading.Thread(target=pool.serve_forever, daemon=True).start()
         yield

@@ -104,16 +104,21 @@ def test_an_include_that_a_macro_names(cache, write, compiler):
 def test_an_edit_that_is_undone_during_the_compile(engine, cache, tmp_path):
     tools = tmp_path / "tools"
     tools.mkdir()
-    for each in TOOLS.iterdir():
-        if each.name != "glslang":
-            (tools / each.name).symlink_to(each.resolve())
     header = engine / "settings.glsl"
-    (tools / "glslang").write_text(
-        f'#!/bin/sh\nsed -i s/2.0/0.0/ "{header}"\n"{TOOLS / "glslang"}" "$@"\n'
-        f'sed -i s/0.0/2.0/ "{header}"\n'
-    )
-    (tools / "glslang").chmod(0o755)
+    # The compiler's start makes the edit, and the driver's undoes it.
+    scripts = {
+        "glslang": f'/bin/sed -i s/2.0/0.0/ "{header}"; cd "{TOOLS}"',
+        "shaderlens-worker": f'/bin/sed -i s/0.0/2.0/ "{header}"',
+    }
+    for name, script in scripts.items():
+        (tools / name).write_text(f'#!/bin/sh\n{script}\nexec "{TOOLS / name}" "$@"\n')
+        (tools / name).chmod(0o755)
+    for each in TOOLS.iterdir():
+        if each.name not in (*scripts, "libshaderlens-glslang.so"):
+            (tools / each.name).symlink_to(each.resolve())
+    before = header.read_text()
     batch(engine / "taps.frag", cache=cache, SHADERLENS_TOOLS=str(tools))
+    assert header.read_text() == before
     assert list(cache.iterdir()) == []
 
 

@@ -193,7 +193,7 @@ def tools_with(tmp_path):
 
     def make(name, script):
         for tool in TOOLS.iterdir():
-            if tool.name not in (name, "provision"):
+            if tool.name not in (name, f"libshaderlens-{name}.so", "provision"):
                 (tmp_path / tool.name).symlink_to(tool)
         if script:
             (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")

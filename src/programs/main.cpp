@@ -4,112 +4,9 @@
 #include <iostream>
 #include <tuple>
 
-#include "programs/cli/definition.hpp"
-#include "programs/manual/commands.hpp"
-#include "programs/rga/command.hpp"
-
-namespace shaderlens::cli {
-namespace {
-
-using enum Subcommand::Rest;
-
-Subcommand add_explain(CLI::App& app) {
-  const auto term = std::make_shared<std::vector<std::string>>();
-  const auto format = std::make_shared<Format>();
-  CLI::App* command =
-      app.add_subcommand("explain", "Say what a statistic, opcode or other term means");
-  command->add_option("TERM", *term, "Or a pasted instruction; with none, the terms are listed");
-  define_text_or_json(*command, *format);
-  return {command, Nothing,
-          [=](const auto&) { return run_explain(CLI::detail::join(*term, " "), *format); }};
-}
-
-Subcommand add_costs(CLI::App& app) {
-  CLI::App* command =
-      app.add_subcommand("costs", "Print the cost table in force, as a file for --costs");
-  command->usage("Usage: shaderlens costs [FILE...] [OPTIONS]");
-  command->footer(
-      "It takes the options of `analyze`. With a shader, the table lists that shader's opcodes.");
-  return {command, ArgumentsOfAnalyze,
-          [](const auto& rest) { return run_costs(parse_analyze(rest)); }};
-}
-
-Subcommand add_targets(CLI::App& app) {
-  const auto format = std::make_shared<Format>();
-  CLI::App* command = app.add_subcommand("targets", "List the GPUs and their aliases");
-  define_text_or_json(*command, *format);
-  return {command, Nothing, [format](const auto&) { return run_targets(*format); }};
-}
-
-Subcommand add_doctor(CLI::App& app) {
-  return {app.add_subcommand("doctor", "Check the compilers and drivers"), Nothing,
-          [](const auto&) { return run_doctor(); }};
-}
-
-Subcommand add_install(CLI::App& app) {
-  const auto tool = std::make_shared<std::string>();
-  CLI::App* command =
-      app.add_subcommand("install", "Download DXC, or build a driver ahead of its use");
-  command->add_option("TOOL", *tool)->required()->check(CLI::IsMember(installable_tools()));
-  return {command, Nothing, [tool](const auto&) {
-            install(*tool);
-            return run_doctor();
-          }};
-}
-
-/// Leaves in `words` the subcommand's name and its own options, and gives the others.
-std::vector<std::string> take_rest(const Subcommand& subcommand, std::vector<std::string>& words) {
-  if (subcommand.rest == Program) {
-    const auto dashes = std::ranges::find(words, "--");
-    std::vector program(dashes == words.end() ? dashes : dashes + 1, words.end());
-    words.erase(dashes, words.end());
-    return program;
-  }
-  const OptionLookup lookup = options_of(*subcommand.definition);
-  const std::vector arguments(words.begin() + 1, words.end());
-  const SortedArguments sorted = subcommand.rest == FilesAndCompilerFlags
-                                     ? sort_arguments(arguments, lookup)
-                                     : pick_options(arguments, lookup);
-  words.resize(1);
-  words.insert(words.end(), sorted.own.begin(), sorted.own.end());
-  return sorted.command;
-}
-
-Status run(std::vector<std::string> words) {
-  CLI::App app("Shows what a shader becomes on a GPU, traced to its source, without that GPU.",
-               "shaderlens");
-  app.set_version_flag("--version", "shaderlens " + std::string(version()));
-  app.require_subcommand(0, 1);
-  app.get_formatter()->enable_footer_formatting(false);
-
-  std::vector<Subcommand> subcommands = {
-      add_analyze(app), add_diff(app),    add_batch(app),   add_merge(app),
-      add_check(app),   add_new(app),     add_explore(app), add_profile(app),
-      add_record(app),  add_import(app),  add_rga(app),     add_explain(app),
-      add_costs(app),   add_targets(app), add_doctor(app),  add_install(app),
-  };
-  subcommands.push_back(add_completions(app, subcommands));
-  subcommands.push_back(add_manual(app, subcommands));
-  std::vector<std::string> rest;
-  for (const Subcommand& each : subcommands) {
-    if (each.rest != Nothing && !words.empty() && words.front() == each.definition->get_name()) {
-      rest = take_rest(each, words);
-    }
-  }
-  if (!parse(app, words)) {
-    return Status::Done;
-  }
-  for (const Subcommand& each : subcommands) {
-    if (each.definition->parsed()) {
-      return each.run(rest);
-    }
-  }
-  std::cerr << app.help();
-  return Status::WrongUsage;
-}
-
-}  // namespace
-}  // namespace shaderlens::cli
+#include "programs/cli/commands.hpp"
+#include "programs/dispatch.hpp"
+#include "shaderlens/files.hpp"
 
 int main(int argc, char** argv) {
   using namespace shaderlens;
@@ -124,7 +21,7 @@ int main(int argc, char** argv) {
   try {
     clean_up_on_signals();
     track_reads();
-    return static_cast<int>(cli::run({argv + 1, argv + argc}));
+    return static_cast<int>(cli::dispatch({argv + 1, argv + argc}));
   } catch (const Error& error) {
     return fail(error);
   } catch (const std::exception& error) {

@@ -1,13 +1,18 @@
 // glslang, for GLSL, and for HLSL on request. It reads the text from standard input, so that it
 // gets it decoded and adapted while includes are still found beside the file.
+#include <fmt/format.h>
+#include <glslang/build_info.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/files.hpp"
+#include "base/service.hpp"
 #include "base/tools.hpp"
 #include "compile/compilers/compiler.hpp"
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
+#include "compile/sources/tokens.hpp"
 
 namespace shaderlens {
 namespace {
@@ -21,8 +26,7 @@ const char* stage_name(Stage stage) {
 }
 
 Command glslang_base_command(const Source& source) {
-  Command command{.program = tool_path("glslang"),
-                  .arguments = {"--stdin", "-S", stage_name(source.stage), "--error-column"},
+  Command command{.arguments = {"--stdin", "-S", stage_name(source.stage), "--error-column"},
                   .input = source.text + "\n"};
   std::vector<std::string>& arguments = command.arguments;
   const std::vector<std::string> own = preprocessor_arguments(source, source.options.defines);
@@ -75,6 +79,33 @@ Command glslang_preprocess(const Source& source, const fs::path& /*output*/) {
   return command;
 }
 
+/// Which built-in functions the command will need, as src/programs/glslang/server.cpp takes it.
+std::vector<std::string> built_ins_for(const Command& command) {
+  const auto has = [&](const char* flag) {
+    return std::ranges::count(command.arguments, flag) > 0;
+  };
+  const std::string step = has("-E") ? "preprocess" : "compile";
+  if (has("-D")) {
+    return {step, "hlsl"};
+  }
+  const std::vector<Token> tokens = tokenize(command.input);
+  const Tokens rest = after(tokens, {"#", "version"});
+  const bool is_es = rest.size() > 1 && rest[1].text == "es";
+  constexpr size_t digits = 3;
+  return {step, fmt::format("#version {}{}", rest.empty() ? "450" : rest[0].text.substr(0, digits),
+                            is_es ? " es" : "")};
+}
+
+/// The preload's path is relative because the loader splits it at spaces.
+Completion glslang_run(const Command& command) {
+  return run_warm({.program = tool_path("glslang"),
+                   .arguments = built_ins_for(command),
+                   .input = as_job(command) + '\0' + command.input,
+                   .folder = tool_path("glslang").parent_path(),
+                   .environment = {{"LD_PRELOAD=./libshaderlens-glslang.so"}},
+                   .time_limit = command.time_limit});
+}
+
 /// Whether it only counts or repeats the errors before it.
 bool is_echo(const std::string& message) {
   return message.ends_with("compilation terminated") || message.ends_with("No code generated.");
@@ -123,10 +154,14 @@ std::optional<fs::path> find_glslang() {
   return tool_path("glslang");
 }
 
+void try_glslang() {
+  first_line_of(tool_path("glslang"), glslang_run({.arguments = {"--version"}, .folder = "/"}));
+}
+
+/// The bundled program is of the same package as the header.
 std::string glslang_version() {
-  // The version of its SPIR-V generator comes first: `11:16.6.0`.
-  const std::string line = version_line(tool_path("glslang"), "-dumpfullversion");
-  return "glslang " + line.substr(line.find(':') + 1);
+  return fmt::format("glslang {}.{}.{}", GLSLANG_VERSION_MAJOR, GLSLANG_VERSION_MINOR,
+                     GLSLANG_VERSION_PATCH);
 }
 
 }  // namespace
@@ -138,9 +173,11 @@ const CompilerDescription glslang_compiler = {.compiler = Compiler::Glslang,
                                               .compile = glslang_compile,
                                               .check = glslang_check,
                                               .preprocess = glslang_preprocess,
+                                              .run = glslang_run,
                                               .read_messages = glslang_messages,
                                               .input_name = "stdin",
                                               .files_read = glslang_files_read,
+                                              .try_running = try_glslang,
                                               .is_literal = is_unoptimised};
 
 }  // namespace shaderlens

@@ -58,6 +58,17 @@ std::vector<std::string> preprocessor_arguments(const Source& source,
   return arguments;
 }
 
+std::string first_line_of(const fs::path& program, const Completion& completion) {
+  const std::vector<std::string> lines =
+      split_lines(decode_text(completion.output + completion.errors));
+  if (completion.exit_status != 0 || lines.empty()) {
+    throw Error(Status::ToolFailed,
+                fmt::format("{} does not run: {}", program.string(),
+                            lines.empty() ? completion.termination : lines.front()));
+  }
+  return lines.front();
+}
+
 std::string version_line(const fs::path& program, const std::string& argument) {
   static std::mutex mutex;
   static std::map<std::pair<fs::path, fs::file_time_type>, std::string> known;
@@ -67,15 +78,7 @@ std::string version_line(const fs::path& program, const std::string& argument) {
   if (!version.empty()) {
     return version;
   }
-  const Completion completion = run({.program = program, .arguments = {argument}});
-  const std::vector<std::string> lines =
-      split_lines(decode_text(completion.output + completion.errors));
-  if (completion.exit_status != 0 || lines.empty()) {
-    throw Error(Status::ToolFailed,
-                fmt::format("{} does not run: {}", program.string(),
-                            lines.empty() ? completion.termination : lines.front()));
-  }
-  return version = lines.front();
+  return version = first_line_of(program, run({.program = program, .arguments = {argument}}));
 }
 
 void read_place(std::string_view place, Diagnostic& diagnostic) {
@@ -108,6 +111,14 @@ std::vector<std::string> read_dependencies(const fs::path& output) {
   words.erase(words.begin());
   std::erase(words, "");
   return words;
+}
+
+std::string as_job(const Command& command) {
+  std::string job = command.folder.string() + '\0';
+  for (const std::string& argument : command.arguments) {
+    job += argument + '\0';
+  }
+  return job;
 }
 
 }  // namespace shaderlens

@@ -53,13 +53,9 @@ std::vector<std::string> hlsl_defines(const Source& source) {
 
 /// Its arguments go to a warm worker, which does with them what slangc would.
 Completion slang_run(const Command& command) {
-  std::string job = command.folder.string() + '\0';
-  for (const std::string& argument : command.arguments) {
-    job += argument + '\0';
-  }
   return run_warm({.program = tool_path("shaderlens-worker"),
                    .arguments = {"--slang", tool_path("slang/libslang-compiler.so")},
-                   .input = job,
+                   .input = as_job(command),
                    .folder = "/",
                    .time_limit = command.time_limit});
 }

@@ -1,0 +1,46 @@
+#include "model/run.hpp"
+
+#include "model/job_json.hpp"
+#include "model/measurement_json.hpp"
+#include "model/message.hpp"
+
+namespace shaderlens {
+
+// The JSON library finds these by argument, so they cannot be in an anonymous namespace.
+// NOLINTBEGIN(misc-use-internal-linkage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferData, bytes, repeat_from, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageData, view, extent, layers, samples, file, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundInput, set, binding, name, format, buffer, image,
+                                   is_read_only, compares, attachment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, job, inputs, push_constants, vertex_buffers, groups,
+                                   vertices, resolution, is_upside_down)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, job, words)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, mode, device, validates, checks_bounds, scenes, counting,
+                                   clocking, fewest_turns, most_turns, run_limit, counters,
+                                   wants_picture, kept_buffers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, device, storing_stages, ballot_stages,
+                                   has_timestamps, has_statistics, has_clock, reports_executables,
+                                   counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bytes, time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOutcome, status, cause, message, device_names, has_loader,
+                                   facts, executables, times, counts, clocks, output, statistics,
+                                   counter_values, counter_passes, picture, kept_buffers)
+// NOLINTEND(misc-use-internal-linkage)
+
+std::string encode(const RunJob& job) {
+  return to_bytes(job);
+}
+
+std::string encode(const RunOutcome& outcome) {
+  return to_bytes(outcome);
+}
+
+RunJob decode_run_job(const std::string& bytes) {
+  return from_bytes<RunJob>(bytes);
+}
+
+RunOutcome decode_run_outcome(const std::string& bytes) {
+  return from_bytes<RunOutcome>(bytes);
+}
+
+}  // namespace shaderlens
