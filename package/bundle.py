@@ -59,7 +59,8 @@ def main() -> None:
 
     files = [prefix / "bin/shaderlens", *prefix.glob("lib/libshaderlens.so*"), *tools.rglob("*")]
     environments = [given.toolchain, given.mesa_tools, given.lavapipe]
-    taken += bundle_libraries(files, environments, prefix, given.patchelf)
+    readelf = given.toolchain / "bin/x86_64-conda-linux-gnu-readelf"
+    taken += bundle_libraries(files, environments, prefix, given.patchelf, readelf)
 
     (crate,) = given.mesa.glob("subprojects/packagecache/rustc-hash-*")
     write_licences(

@@ -16,8 +16,10 @@ def is_binary(path: Path) -> bool:
         return file.read(4) == b"\x7fELF"
 
 
-def patchelf(program: Path, *words: str | Path) -> str:
-    return subprocess.check_output([program, *words], text=True).strip()
+def dynamic_entries(binary: Path, readelf: Path) -> list[tuple[str, str]]:
+    """Such as ("NEEDED", "libz.so.1"). patchelf would read all of the file to tell."""
+    text = subprocess.check_output([readelf, "--dynamic", binary], text=True, env={})
+    return re.findall(r"\((NEEDED|RPATH|RUNPATH)\).*\[(.*)\]", text)
 
 
 def find_library(name: str, environments: list[Path]) -> Path:
@@ -27,18 +29,18 @@ def find_library(name: str, environments: list[Path]) -> Path:
     raise LookupError(f"{name} is in none of the pinned environments")
 
 
-def point_at(binary: Path, folders: list[Path], program: Path) -> None:
+def point_at(binary: Path, present: list[str], folders: list[Path], patchelf: Path) -> None:
     wanted = ":".join(f"$ORIGIN/{os.path.relpath(each, binary.parent)}" for each in folders)
-    if patchelf(program, "--print-rpath", binary) == wanted:
+    if present == [wanted]:
         return
     # RPATH wins over LD_LIBRARY_PATH, where a Vulkan SDK has another SPIRV-Tools. But it also holds
     # for all that a program loads, and the system's own GPU drivers must not get our LLVM.
     kind = [] if binary.name == "shaderlens-runner" else ["--force-rpath"]
-    patchelf(program, *kind, "--set-rpath", wanted, binary)
+    subprocess.run([patchelf, *kind, "--set-rpath", wanted, binary], check=True)
 
 
 def bundle_libraries(
-    files: list[Path], environments: list[Path], prefix: Path, program: Path
+    files: list[Path], environments: list[Path], prefix: Path, patchelf: Path, readelf: Path
 ) -> list[Path]:
     """Gives the libraries that it took. Of two with one name, the earlier environment's counts."""
     private = prefix / "lib/shaderlens"
@@ -49,8 +51,8 @@ def bundle_libraries(
     taken: dict[str, Path] = {}
     while pending:
         binary = pending.pop()
-        needed = patchelf(program, "--print-needed", binary).split()
-        needed = [name for name in needed if not GLIBC.fullmatch(name)]
+        entries = dynamic_entries(binary, readelf)
+        needed = [name for kind, name in entries if kind == "NEEDED" and not GLIBC.fullmatch(name)]
         for name in set(needed) - own.keys() - taken.keys():
             taken[name] = find_library(name, environments)
             pending.append(Path(shutil.copy(taken[name], private / name)))
@@ -59,5 +61,6 @@ def bundle_libraries(
         if binary.parent.name == "slang":
             folders.add(binary.parent)
         if needed:
-            point_at(binary, [private, *sorted(folders)], program)
+            present = [path for kind, path in entries if kind != "NEEDED"]
+            point_at(binary, present, [private, *sorted(folders)], patchelf)
     return list(taken.values())

@@ -4,3 +4,4 @@ channels:
   - nodefaults
 dependencies:
   - patchelf=0.19.2
+  - pigz=2.8

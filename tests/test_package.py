@@ -28,7 +28,7 @@ def prefix(tmp_path_factory):
     """The unpacked archive. The checkout that made it is gone."""
     work = tmp_path_factory.mktemp("package")
     checkout = make_repository(work / "checkout")
-    quickly = {**own_environment(), "GZIP": "-1"}
+    quickly = {**own_environment(), "PIGZ": "-0"}
     archive = call(checkout / "make-package", work / "out", env=quickly).stdout.strip()
     shutil.rmtree(checkout)
     (work / "any where").mkdir()
