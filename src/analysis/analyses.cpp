@@ -17,10 +17,7 @@ void run_analyses(Shader& shader, const Provenance& provenance, const Device& de
   shader.control_flow = compute_control_flow(listing);
   shader.liveness = compute_liveness(listing);
   shader.dependencies = compute_dependencies(listing, shader.liveness);
-  shader.correlation = correlate(listing, shader.dependencies, [&](uint32_t origin) {
-    const auto found = provenance.chains.find(origin);
-    return found == provenance.chains.end() ? std::vector<Location>() : found->second;
-  });
+  shader.correlation = correlate(listing, shader.dependencies, provenance);
   for (Index file = 0; file < listing.files.size(); ++file) {
     shader.peak_values.push_back(compute_peak_values(listing, shader.liveness, shader.dependencies,
                                                      shader.correlation, file));

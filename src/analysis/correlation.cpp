@@ -68,12 +68,16 @@ std::vector<Index> locations_of(const Correlation& correlation,
 }
 
 Correlation correlate(const Listing& listing, const Dependencies& dependencies,
-                      const OriginResolver& resolve) {
+                      const Provenance& provenance) {
   Correlation correlation;
   std::map<Location, Index> known;
   const auto enter = [&](uint32_t origin) {
     std::optional<Index> innermost;
-    for (Location& location : resolve(origin)) {
+    const auto chain = provenance.chains.find(origin);
+    if (chain == provenance.chains.end()) {
+      return innermost;
+    }
+    for (Location location : chain->second) {
       location.caller = innermost;
       const auto [entry, is_new] = known.try_emplace(location, static_cast<Index>(known.size()));
       if (is_new) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <bit>
+#include <list>
 
 #include "analysis/counts/counts.hpp"
 #include "compile/spirv/declarations.hpp"
@@ -71,17 +72,20 @@ constexpr std::array storage_formats = {VK_FORMAT_R32G32B32A32_SFLOAT,
                                         VK_FORMAT_R64_SINT};
 
 /// One of the user's stages, read back from the job.
+/// It must stay where it is made, since `declared` points into `module`.
 struct StageFacts {
   explicit StageFacts(const StageCode& code)
       : module(spirv::from_words(code.spirv)),
         entry(entry_point_of(module, code)),
         reflection(spirv::reflect(module, entry)),
-        uses(find_uses(module)) {}
+        uses(find_uses(module)),
+        declared(module) {}
 
   spirv::Module module;
   spirv::EntryPoint entry;
   spirv::Reflection reflection;
   Uses uses;
+  spirv::Declarations declared;
 };
 
 void check_stages(const Build& build) {
@@ -214,7 +218,7 @@ bool read_raw(BoundInput& input, WorkloadInputs& workload_inputs) {
 
 void fill_image(const StageFacts& stage, const spirv::Resource& resource, BoundInput& input,
                 WorkloadInputs& workload_inputs) {
-  const spirv::Declarations declared(stage.module);
+  const spirv::Declarations& declared = stage.declared;
   spirv::Id type = declared[declared[resource.variable].at(0)].at(2);
   while (declared[type].opcode != Op::OpTypeImage) {
     type = declared[type].at(1);
@@ -279,9 +283,8 @@ void add_resource(const StageFacts& stage, const spirv::Resource& resource,
     input = scene.inputs.insert(input, {resource.set, resource.binding});
   }
   input->is_read_only &=
-      resource.read_only || spirv::Declarations(stage.module)
-                                .decoration(resource.variable, spv::Decoration::NonWritable)
-                                .has_value();
+      resource.read_only ||
+      stage.declared.decoration(resource.variable, spv::Decoration::NonWritable).has_value();
   input->compares |= stage.uses.comparing.contains(resource.variable);
   const bool is_filled = input->buffer.size != 0 || input->format != VK_FORMAT_UNDEFINED;
   if (!is_filled) {
@@ -309,7 +312,7 @@ void add_resource(const StageFacts& stage, const spirv::Resource& resource,
 
 /// Stages may have different members of the one range, so their bytes are laid over each other.
 void add_push_constants(const StageFacts& stage, WorkloadInputs& workload_inputs, Scene& scene) {
-  const spirv::Declarations declared(stage.module);
+  const spirv::Declarations& declared = stage.declared;
   const std::set<spirv::Id> used = spirv::ids_used_from(stage.module, stage.entry.function);
   for (const spirv::Operation* variable : declared.variables()) {
     if (static_cast<spv::StorageClass>(variable->at(2)) != spv::StorageClass::PushConstant ||
@@ -331,7 +334,7 @@ void add_push_constants(const StageFacts& stage, WorkloadInputs& workload_inputs
   }
 }
 
-void add_geometry(const std::vector<StageFacts>& stages, WorkloadInputs& workload_inputs,
+void add_geometry(const std::list<StageFacts>& stages, WorkloadInputs& workload_inputs,
                   Scene& scene) {
   PipelineState& state = scene.job.state;
   state.inputs_from_earlier_subpass = false;
@@ -361,7 +364,7 @@ Scene make_scene(const Build& build, WorkloadInputs& workload_inputs) {
               .push_constants = std::string(build.job.state.push_constant_bytes, '\0'),
               .resolution = workload_inputs.workload().resolution.value_or(default_resolution),
               .is_upside_down = is_shadertoy};
-  std::vector<StageFacts> stages;
+  std::list<StageFacts> stages;
   for (const BuiltStage& stage : build.stages) {
     stages.emplace_back(code_of(build.job, stage.stage));
     if (stages.back().reflection.capabilities.contains(
