@@ -54,5 +54,5 @@ build_development() {
   configure build/dev "$toolchain $checks" --preset dev
   link_tools "$build/dev"
   in_toolchain cmake --build build/dev --parallel "$(nproc)" \
-    --target shaderlens shaderlens-worker "$@" -- --quiet -k 0
+    --target shaderlens shaderlens-worker hand-over "$@" -- --quiet -k 0
 }
