@@ -51,14 +51,16 @@ need_chromium() {
     [[ -x $SHADERLENS_CHROMIUM ]] || fail "SHADERLENS_CHROMIUM does not name a program"
     return 0
   fi
-  ! command -v chromium chromium-browser google-chrome >/dev/null || return 0
+  ! command -v chromium-headless-shell chromium chromium-browser google-chrome >/dev/null ||
+    return 0
   if ((EUID != 0)) || ! command -v apt-get >/dev/null; then
     fail "the page's tests need Chromium: put it on PATH, or name it in SHADERLENS_CHROMIUM"
   fi
   say "installing Chromium with apt-get"
   logged "$cache/chromium.log" apt-get update
   DEBIAN_FRONTEND=noninteractive logged "$cache/chromium.log" \
-    apt-get install --yes --no-install-recommends chromium fonts-dejavu-core fonts-liberation
+    apt-get install --yes --no-install-recommends \
+    chromium-headless-shell fonts-dejavu-core fonts-liberation
 }
 
 need_page_checks() {
