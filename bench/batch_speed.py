@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times `batch` on the GLSL pipelines of a checkout of SaschaWillems/Vulkan, against a floor.
+"""Times `batch` on the GLSL pipelines of a checkout of SaschaWillems/Vulkan, against a script.
 
-The floor is glslang on each file, and then PROBE on each core with a share of the pipelines. PROBE
+The script runs glslang on each file, then PROBE on each core with a share of the pipelines. PROBE
 is any program that takes a driver's library as its argument, reads a line of SPIR-V paths for each
 pipeline, and only has the driver compile it. Each time is the best of the rounds, which take turns.
 """
@@ -87,7 +87,7 @@ def compile_pipeline(work: Path, files: Pipeline) -> str:
     return " ".join(map(str, outputs))
 
 
-def run_floor(probe: Path, work: Path, pipelines: list[Pipeline]) -> None:
+def run_script(probe: Path, work: Path, pipelines: list[Pipeline]) -> None:
     with ThreadPoolExecutor(CORES) as pool:
         lines = list(pool.map(partial(compile_pipeline, work), pipelines))
         shares = [lines[core::CORES] for core in range(CORES)]
@@ -132,7 +132,7 @@ def main() -> None:
         cached = partial(run_batch, manifest, "--cache-dir", work / "cache")
         cached()
         tasks: dict[str, Callable[[], object]] = {
-            "floor": partial(run_floor, probe, work, pipelines),
+            "script": partial(run_script, probe, work, pipelines),
             "cold": partial(cold, CORES),
             "one": partial(cold, 1),
             "cached": cached,
@@ -142,7 +142,7 @@ def main() -> None:
         long = peak_megabytes(write_manifest(work / "long.json", pipelines, repeats=10))
 
     print(f"{len(pipelines)} pipelines, {CORES} cores:", {k: round(v, 3) for k, v in times.items()})
-    print(f"cold / floor: {times['cold'] / times['floor']:.2f}")
+    print(f"cold / script: {times['cold'] / times['script']:.2f}")
     print(f"one worker / two: {times['one'] / times['cold']:.2f}")
     print(f"cold / cached: {times['cold'] / times['cached']:.0f}")
     print(f"memory at ten times the length: {long / short:.2f} ({short:.0f} MB, {long:.0f} MB)")
