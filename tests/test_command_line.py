@@ -230,6 +230,12 @@ def test_doctor_finds_a_broken_tool(tools_with):
     assert re.search(r"BROKEN +glslang", doctor.stdout)
 
 
+def test_doctor_finds_that_nothing_could_compile():
+    doctor = run("doctor", TMPDIR="/nonexistent")
+    assert doctor.returncode == 3
+    assert "temporary folder" in doctor.stdout
+
+
 def test_a_dxc_setting_that_names_nothing_is_reported():
     error = error_of(EXAMPLES / "sky.hlsl", status=3, SHADERLENS_DXC="/no/dxc")
     assert "SHADERLENS_DXC is /no/dxc" in error["message"]

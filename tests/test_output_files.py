@@ -174,7 +174,7 @@ def test_a_limit_on_file_sizes_is_named(write):
     assert files_in(old.parent) == {"old.txt": b"old"}
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGPIPE, signal.SIGKILL])
 def test_an_interrupted_batch_leaves_nothing(folder, write, tmp_path_factory, ending):
     temporary = tmp_path_factory.mktemp("temporary")
     write("many.toml", f'[[shaders]]\nfile = "a.comp"\nmatrix.N = {list(range(5000))}')

@@ -34,8 +34,8 @@ void note_read(const std::filesystem::path& path);
 /// Whether the file is on the list, under this or any other name.
 bool was_read(const std::filesystem::path& path);
 
-/// Has SIGINT, SIGTERM and SIGHUP end the process only once a save that is under way is done, and
-/// the library's temporary folders are removed. It is for a program's main(), to call once.
+/// Has SIGINT, SIGTERM, SIGHUP and SIGPIPE end the process only once a save that is under way is
+/// done, and the library's temporary folders are removed. It is for main(), to call once.
 void clean_up_on_signals();
 
 }  // namespace shaderlens

@@ -110,8 +110,12 @@ void clean_up_on_signals() {
   const auto handle = [](int signal) {
     cleanup().signal = signal;
     sem_post(&cleanup().interrupted);
+    // So that the process ends before the failed write is reported.
+    if (signal == SIGPIPE) {
+      sleep(1);
+    }
   };
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     // What the parent had us ignore, as nohup does, stays ignored.
     if (std::signal(signal, handle) == SIG_IGN) {
       std::ignore = std::signal(signal, SIG_IGN);

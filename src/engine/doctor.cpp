@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/temporary_folder.hpp"
 #include "base/tools.hpp"
 #include "compile/drivers/driver.hpp"
 #include "compile/languages/language.hpp"
@@ -29,6 +30,8 @@ ToolCheck check_compiler(const CompilerDescription& compiler) {
   if (!program) {
     return {.health = Health::Absent, .detail = std::string(compiler.if_absent)};
   }
+  // Every compile needs one.
+  const TemporaryFolder folder;
   if (compiler.try_running != nullptr) {
     compiler.try_running();
   }

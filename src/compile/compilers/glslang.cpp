@@ -134,6 +134,10 @@ std::vector<CompilerMessage> glslang_messages(const std::string& text) {
     if (diagnostic.message.starts_with("'' : ")) {
       diagnostic.message.erase(0, diagnostic.message.find_first_not_of("' :"));
     }
+    // That is its name for the text that it makes of the options.
+    if (diagnostic.file == "-1") {
+      diagnostic = {diagnostic.severity, "in a -D option: " + diagnostic.message};
+    }
     const bool follows_error =
         !messages.empty() && messages.back().diagnostic.severity == Severity::Error;
     if (!follows_error || !(is_echo(line) || line.starts_with("Linking "))) {

@@ -20,6 +20,10 @@ struct Version {
   /// 0 if the file has none.
   unsigned number = 0;
   bool is_es = false;
+  /// It is a valid one from before GLSL 1.40 and ES 3.10.
+  bool is_old = false;
+  /// Points into the source; empty if there is none.
+  std::string_view profile;
 };
 
 Version read_version(Tokens tokens) {
@@ -31,7 +35,15 @@ Version read_version(Tokens tokens) {
   }
   const std::string digits(rest[0].text);
   std::from_chars(digits.data(), digits.data() + digits.size(), version.number);
-  version.is_es = version.number == 100 || (rest.size() > 1 && rest[1].text == "es");
+  if (rest.size() > 1 && rest[1].in_directive && !rest[1].starts_directive) {
+    version.profile = rest[1].text;
+  }
+  version.is_es = version.number == 100 || version.profile == "es";
+  static const std::set<std::string_view> old_desktop = {"110", "120", "130"};
+  static const std::set<std::string_view> profiles = {"", "core", "compatibility"};
+  version.is_old = (digits == "100" && version.profile.empty()) ||
+                   (digits == "300" && version.is_es) ||
+                   (old_desktop.contains(digits) && profiles.contains(version.profile));
   return version;
 }
 
@@ -50,12 +62,13 @@ std::string modern_sampling_name(std::string_view name) {
   return "";
 }
 
-/// The declaration of an old built-in variable, with {} for its name; empty for any other word.
+/// The declaration of an old built-in variable, to format with its name and the precision of
+/// outputs. Empty for any other word.
 std::string old_declaration(std::string_view name, Stage stage) {
   const bool is_vertex = stage == Stage::Vertex;
   static const std::map<std::string_view, const char*> declarations = {
-      {"gl_FragColor", "layout(location = 0) out mediump vec4 {};"},
-      {"gl_FragData", "layout(location = 0) out mediump vec4 {}[];"},
+      {"gl_FragColor", "layout(location = 0) out {1} vec4 {0};"},
+      {"gl_FragData", "layout(location = 0) out {1} vec4 {0}[];"},
       {"gl_Vertex", "in vec4 {};"},
       {"gl_Normal", "in vec3 {};"},
       {"gl_Color", "in vec4 {};"},
@@ -145,6 +158,26 @@ bool places(Tokens tokens, std::string_view storage) {
   return false;
 }
 
+/// Drops the profile that SPIR-V lacks, and keeps `__VERSION__` what it was in a file that will be
+/// compiled as a later version. `text` is as long as `original`, which the tokens point into.
+void restate_version(Tokens tokens, const Version& version, const std::string& original,
+                     std::string& text) {
+  const auto replace = [&](std::string_view word, const std::string& with) {
+    text.replace(word.data() - original.data(), word.size(),
+                 fmt::format("{:{}}", with, word.size()));
+  };
+  if (version.profile == "compatibility") {
+    replace(version.profile, "");
+  }
+  for (size_t at = 2; version.is_old && at < tokens.size(); ++at) {
+    const Tokens before =
+        tokens[at - 1].text == "(" ? tokens.subspan(at - 2, 1) : tokens.subspan(at - 1, 1);
+    if (tokens[at].text == "__VERSION__" && !mentions(before, {"defined", "ifdef", "ifndef"})) {
+      replace(tokens[at].text, std::to_string(version.number));
+    }
+  }
+}
+
 }  // namespace
 
 OpenGlDialect adapt_opengl_dialect(const Source& source) {
@@ -156,7 +189,7 @@ OpenGlDialect adapt_opengl_dialect(const Source& source) {
   const unsigned stated = is_final ? version.number : 450;
   OpenGlDialect dialect{
       .source = source,
-      .is_certain = version.number != 0 && version.number < (version.is_es ? 310U : 140U),
+      .is_certain = version.is_old || version.profile == "compatibility",
       .places_varyings = places(tokens, source.stage == Stage::Vertex ? "out" : "in"),
       .description = fmt::format("written for OpenGL{}: loose uniforms share one buffer, and "
                                  "missing bindings and locations are made up",
@@ -166,6 +199,7 @@ OpenGlDialect adapt_opengl_dialect(const Source& source) {
 
   const std::set<std::string_view> taken_names =
       find_taken_names(source, tokens, version.number == 0 ? guessed : stated);
+  const std::string_view precision = version.is_es ? "mediump" : "";
   std::set<std::string> preamble;
   for (size_t at = 0; at < tokens.size(); ++at) {
     const std::string_view word = tokens[at].text;
@@ -174,7 +208,7 @@ OpenGlDialect adapt_opengl_dialect(const Source& source) {
       continue;
     }
     if (const std::string declaration = old_declaration(word, source.stage); !declaration.empty()) {
-      preamble.insert("-P" + fmt::format(fmt::runtime(declaration), replacement));
+      preamble.insert("-P" + fmt::format(fmt::runtime(declaration), replacement, precision));
     }
     if (replacement.ends_with('_') || replacement.starts_with("GL_")) {
       dialect.original_words.emplace(replacement, word);
@@ -183,8 +217,9 @@ OpenGlDialect adapt_opengl_dialect(const Source& source) {
     dialect.source.text.replace(word.data() - source.text.data(), word.size(), replacement);
   }
   flags.insert(flags.end(), preamble.begin(), preamble.end());
-  if (dialect.is_certain || (version.number == 0 && !has_flag(source.options, "--glsl-version") &&
-                             !has_flag(source.options, "-std="))) {
+  restate_version(tokens, version, source.text, dialect.source.text);
+  if (version.is_old || (version.number == 0 && !has_flag(source.options, "--glsl-version") &&
+                         !has_flag(source.options, "-std="))) {
     // glslang's own option for this cannot turn a shader into an ES one.
     const std::string modern = version.is_es ? "310 es" : "450";
     std::string& text = dialect.source.text;
