@@ -19,6 +19,14 @@ enum class Language : uint8_t { Hlsl, Glsl, Slang, Spirv, Shadertoy };
 
 enum class Compiler : uint8_t { Dxc, Slang, Glslang };
 
+/// How HLSL reaches the driver.
+enum class Route : uint8_t {
+  /// Its compiler makes SPIR-V, as for a Vulkan game.
+  Spirv,
+  /// DXC makes DXIL, which is translated as Proton does.
+  Dxil,
+};
+
 /// In pipeline order.
 enum class Stage : uint8_t {
   Vertex,
@@ -65,6 +73,8 @@ struct CompileOptions {
   std::vector<std::string> flags;
   /// Do `min16float` and `mediump` arithmetic in 16 bits, whatever the driver would do.
   Defaulted<bool> relaxed_as_half;
+  /// For HLSL.
+  std::optional<Route> route;
 };
 
 struct Request {

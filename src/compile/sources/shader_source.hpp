@@ -50,6 +50,8 @@ struct Source {
   /// Only for SPIR-V, which needs no compiler.
   spirv::Module module;
   Compiler compiler = Compiler::Glslang;
+  /// The one in force.
+  Route route = Route::Spirv;
   Stage stage = Stage::Fragment;
   std::string entry;
   std::string profile;
