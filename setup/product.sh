@@ -12,6 +12,7 @@ link_tools() {
   ln -sfn "$dxc" "$tools/dxc"
   ln -sfn "$pages" "$tools/pages"
   ln -sfn "$lavapipe" "$tools/lavapipe"
+  ln -sfn "$translator" "$tools/translator"
   ln -sfn "$drivers" "$tools/drivers"
   ln -sfn "$root/setup/provision" "$tools/provision"
 }

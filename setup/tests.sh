@@ -9,6 +9,7 @@ need_test_programs() {
   need_lavapipe
   need_capture_checks
   need_nanobind
+  need_translator
   need_product unit-tests shaderlens-runner counter-layer shaderlens-layer queues-layer \
     test-application hand-over
 }
