@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "compile/hlsl/words.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/languages/tracing.hpp"
 #include "compile/spirv/specialise.hpp"
@@ -49,7 +50,8 @@ void name_files(const Source& source, spirv::DebugInfo& info, Report& report) {
   std::map<std::string, std::string> names;
   for (spirv::Chain& chain : info.chains) {
     std::erase_if(chain, [&](const Location& location) {
-      return source.shadertoy && location.file == wrapper_file_name;
+      return (source.shadertoy && location.file == wrapper_file_name) ||
+             location.file.ends_with(hlsl::support_file_name);
     });
     for (Location& location : chain) {
       const auto [entry, is_new] = names.try_emplace(location.file);
@@ -78,7 +80,10 @@ std::vector<Traced> compile_all(const std::vector<Source>& sources, bool trace, 
   std::vector<Traced> all;
   for (std::future<Traced>& each : running) {
     const Compiled& compiled = all.emplace_back(each.get()).compiled;
-    std::ranges::copy(compiled.diagnostics, std::back_inserter(report.diagnostics));
+    // Stages of one file have some of them in common.
+    const std::vector<Diagnostic> earlier = report.diagnostics;
+    std::ranges::copy_if(compiled.diagnostics, std::back_inserter(report.diagnostics),
+                         [&](const Diagnostic& own) { return std::ranges::count(earlier, own) == 0; });
     std::ranges::copy(compiled.assumptions, std::back_inserter(report.assumptions));
   }
   return all;

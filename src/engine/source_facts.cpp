@@ -54,13 +54,6 @@ void find_precision(const Source& source, Tokens tokens, SourceFacts& facts) {
   if (has_type("half")) {
     facts.widening_cause = "without -enable-16bit-types, `half` is another name for `float`";
     facts.widening_remedy = "compile with -enable-16bit-types";
-  } else if (has_type("min16float") && source.compiler == Compiler::Slang &&
-             !source.options.relaxed_as_half) {
-    facts.widening_cause =
-        "`min16float` is only a hint, which the bundled compiler drops, and of the drivers only "
-        "Turnip takes";
-    facts.widening_remedy =
-        "compile with -enable-16bit-types; --relaxed-as-half shows what that would give";
   }
 }
 

@@ -12,6 +12,7 @@
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
 #include "compile/compilers/semantics.hpp"
+#include "compile/hlsl/predefined.hpp"
 #include "compile/sources/tokens.hpp"
 #include "shaderlens/names.hpp"
 
@@ -19,37 +20,6 @@ namespace shaderlens {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Defines `from`, and its vectors and matrices, as those of `to`.
-void alias_type(const std::string& from, const std::string& to, std::vector<std::string>& defines) {
-  defines.push_back(fmt::format("-D{}={}", from, to));
-  for (int rows = 1; rows <= 4; ++rows) {
-    defines.push_back(fmt::format("-D{0}{2}={1}{2}", from, to, rows));
-    for (int columns = 2; columns <= 4 && rows > 1; ++columns) {
-      defines.push_back(fmt::format("-D{0}{2}x{3}={1}{2}x{3}", from, to, rows, columns));
-    }
-  }
-}
-
-/// Slang's `half` always has 16 bits, and it lacks the minimum-precision types. These give HLSL
-/// the widths that DXC would.
-std::vector<std::string> hlsl_defines(const Source& source) {
-  const bool narrow = has_flag(source.options, "-enable-16bit-types");
-  std::vector<std::string> defines;
-  defines.emplace_back("-D__spirv__=1");
-  if (narrow) {
-    defines.emplace_back("-D__HLSL_ENABLE_16_BIT=1");
-  } else {
-    alias_type("half", "float", defines);
-  }
-  alias_type("min16float", narrow || source.options.relaxed_as_half ? "float16_t" : "float",
-             defines);
-  alias_type("min10float", narrow ? "half" : "float", defines);
-  alias_type("min16int", narrow ? "int16_t" : "int", defines);
-  alias_type("min12int", narrow ? "int16_t" : "int", defines);
-  alias_type("min16uint", narrow ? "uint16_t" : "uint", defines);
-  return defines;
-}
 
 /// Its arguments go to a warm worker, which does with them what slangc would.
 Completion slang_run(const Command& command) {
@@ -78,7 +48,15 @@ Command slang_base_command(const Source& source, const fs::path& output) {
   Command command;
   std::vector<std::string>& arguments = command.arguments;
   if (source.language == Language::Hlsl) {
-    arguments = hlsl_defines(source);
+    // In HLSL it is no surprise that a global variable is a uniform.
+    arguments = {"-warnings-disable", "39019"};
+    for (const std::string& macro : hlsl::predefined_macros(source)) {
+      const std::string_view name = std::string_view(macro).substr(0, macro.find('='));
+      const auto is_own = [&](const std::string& define) { return define.starts_with(name); };
+      if (std::ranges::none_of(source.options.defines, is_own)) {
+        arguments.push_back("-D" + macro);
+      }
+    }
   }
   // Slang drops a macro with parameters that comes on its command line.
   std::vector<std::string> defines;
@@ -224,15 +202,15 @@ std::string slang_version() {
 }
 
 /// Slang gives a statement that starts with a macro the line of its definition, or none. This is
-/// the same source as glslang's preprocessor leaves it, with every line in place.
+/// the same source as glslang's preprocessor leaves it, with every line in place. HLSL reaches
+/// Slang with its macros expanded already.
 std::optional<Source> with_macros_expanded(const Source& source) {
   const std::vector<Token> tokens = tokenize(source.text);
   const auto may_be_macro = [](const Token& token) {
-    return token.text == "define" || token.text == "include" || token.text.starts_with("half") ||
-           token.text.starts_with("min1");
+    return token.text == "define" || token.text == "include";
   };
   // glslang, which is to expand them, knows no `#pragma once`, and would go round a cycle for ever.
-  if (source.files->tree().has_cycle ||
+  if (source.language == Language::Hlsl || source.files->tree().has_cycle ||
       (source.options.defines.empty() && std::ranges::none_of(tokens, may_be_macro))) {
     return std::nullopt;
   }
@@ -240,10 +218,6 @@ std::optional<Source> with_macros_expanded(const Source& source) {
   Source piped = source;
   piped.compiler = Compiler::Glslang;
   piped.language = Language::Hlsl;
-  for (const std::string& define :
-       source.language == Language::Hlsl ? hlsl_defines(source) : std::vector<std::string>()) {
-    piped.options.defines.push_back(define.substr(2));
-  }
   expanded.text.clear();
   for (std::string line : split_lines(preprocess(piped))) {
     const size_t quote = line.find('"');

@@ -177,6 +177,14 @@ std::optional<Stage> stage_by_signature(const Signature& signature) {
       signature.outputs.has("POSITION")) {
     return Stage::Vertex;
   }
+  // Those are all that a pixel shader of Direct3D 9 can write.
+  const auto is_old_output = [](const std::string& name) {
+    return name == "COLOR" || name == "DEPTH";
+  };
+  if (!signature.outputs.names.empty() &&
+      std::ranges::all_of(signature.outputs.names, is_old_output)) {
+    return Stage::Fragment;
+  }
   if (signature.outputs.names.empty() && signature.inputs.has("SV_POSITION")) {
     return Stage::Fragment;
   }

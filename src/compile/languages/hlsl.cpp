@@ -1,13 +1,17 @@
 // HLSL as it is written for Direct3D.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/text.hpp"
 #include "compile/compilers/flags.hpp"
+#include "compile/languages/hlsl_adaptation.hpp"
 #include "compile/languages/hlsl_attributes.hpp"
+#include "compile/languages/hlsl_wave_size.hpp"
 #include "compile/languages/language.hpp"
+#include "compile/spirv/old_semantics.hpp"
 
 namespace shaderlens {
 namespace {
@@ -34,7 +38,7 @@ void retarget_old_profile(Source& source, Report& report) {
   const bool sets_language = !has_flag(source.options, "-HV") && source.compiler == Compiler::Dxc;
   note(report, fmt::format("{} has no SPIR-V form, so it was retargeted to {}{}", source.profile,
                            modern, sets_language ? ", as HLSL 2018" : ""));
-  source.profile = modern;
+  source.old_profile = std::exchange(source.profile, modern);
   if (sets_language) {
     source.options.flags.insert(source.options.flags.end(), {"-HV", "2018"});
   }
@@ -44,17 +48,6 @@ void retarget_old_profile(Source& source, Report& report) {
 std::string root_signature_macro(const CompileOptions& options) {
   const auto flag = std::ranges::find(options.flags, "-rootsig-define");
   return options.flags.end() - flag < 2 ? "" : flag[1];
-}
-
-/// Slang lacks the heaps' names, but has their types. It needs no declaration before a use, so the
-/// lines keep their numbers.
-void declare_heaps(Source& source) {
-  if (source.files->tree().mentions({"ResourceDescriptorHeap", "SamplerDescriptorHeap"})) {
-    source.text +=
-        "\n__DynamicResource<__DynamicResourceKind.General> ResourceDescriptorHeap[];"
-        "\n__DynamicResource<__DynamicResourceKind.General> SamplerDescriptorHeap[];\n";
-    source.is_recoded = true;
-  }
 }
 
 std::string expand_root_signature(Source source, const std::string& macro) {
@@ -72,13 +65,19 @@ std::string expand_root_signature(Source source, const std::string& macro) {
   return text;
 }
 
-bool may_have_attributes(const FileTree& tree) {
-  return !tree.is_complete || std::ranges::any_of(tree.files, [](const TreeFile& file) {
-    return std::ranges::adjacent_find(file.tokens, [](const Token& bracket, const Token& name) {
-             return bracket.text == "[" && (lower_case(name.text) == "rootsignature" ||
-                                            lower_case(name.text) == "wavesize");
-           }) != file.tokens.end();
-  });
+bool may_have_attributes(const Source& source) {
+  const auto is_attribute = [](const Token& token) {
+    return (token.text.size() == 13 && lower_case(token.text) == "rootsignature") ||
+           (token.text.size() == 8 && lower_case(token.text) == "wavesize");
+  };
+  const FileTree& tree = source.files->tree();
+  return !tree.is_complete ||
+         std::ranges::any_of(
+             tree.files,
+             [&](const TreeFile& file) { return std::ranges::any_of(file.tokens, is_attribute); }) ||
+         std::ranges::any_of(source.options.defines, [&](const std::string& define) {
+           return std::ranges::any_of(tokenize(define), is_attribute);
+         });
 }
 
 void settle_hlsl_options(Source& source, Report& report) {
@@ -97,20 +96,6 @@ void settle_hlsl_options(Source& source, Report& report) {
     } else if (mentions(tokens, {"half", "half2", "half3", "half4"})) {
       note(report, "`half` is 32 bits wide in HLSL unless -enable-16bit-types is given");
     }
-  }
-  if (source.compiler == Compiler::Dxc) {
-    return;
-  }
-  if (source.compiler == Compiler::Slang) {
-    declare_heaps(source);
-  }
-  note(report, fmt::format("this HLSL was compiled by a bundled compiler, not DXC, so the code may "
-                           "differ from your build's{}",
-                           source.options.compiler ? "" : "; `shaderlens install dxc` gets DXC"));
-  if (source.compiler == Compiler::Slang && !source.options.relaxed_as_half &&
-      !has_flag(source.options, "-enable-16bit-types") &&
-      any_starts_with({"min16", "min10", "min12"})) {
-    note(report, "Slang has no minimum-precision types, so they were compiled as 32 bits wide");
   }
 }
 
@@ -133,6 +118,7 @@ std::vector<Candidate> hlsl_candidates(Source& source, const Input& input) {
       !mentions(tokens, {"#"})) {
     return candidates;
   }
+  source.stage = input.stage.value_or(source.stage);
   source.expanded = preprocess(source);
   return find_hlsl_candidates(tokenize(source.expanded), named);
 }
@@ -142,17 +128,17 @@ void settle_hlsl_attributes(Source& source, const Request& request, Report& repo
   const std::optional<std::string>& given = request.pipeline.root_signature;
   const bool is_overridden = given || request.pipeline.descriptors;
   const std::string macro = is_overridden ? "" : root_signature_macro(source.options);
-  if (given.value_or("none") == "none" && macro.empty() &&
-      !may_have_attributes(source.files->tree())) {
+  if (given.value_or("none") == "none" && macro.empty() && !may_have_attributes(source)) {
     return;
   }
-  if (source.expanded.empty()) {
+  if (source.expanded.empty() || source.files->tree().mentions({"__SHADER_TARGET_STAGE"})) {
     source.expanded = mentions(tokenize(source.text), {"#"}) || !source.options.defines.empty()
                           ? preprocess(source)
                           : source.text;
   }
   HlslAttributes& attributes = source.attributes;
-  attributes = read_hlsl_attributes(tokenize(source.expanded), source.entry, source.path);
+  attributes = read_hlsl_attributes(tokenize(source.expanded), source.entry);
+  attributes.wave_size = read_wave_size(source);
   if (attributes.has_vulkan_bindings) {
     if (!is_overridden && (!attributes.root_signature.empty() || !macro.empty())) {
       note(report, "the root signature was set aside, since the shader has bindings for Vulkan");
@@ -161,6 +147,29 @@ void settle_hlsl_attributes(Source& source, const Request& request, Report& repo
   } else if (!macro.empty()) {
     attributes.root_signature = expand_root_signature(source, macro);
   }
+}
+
+/// Slang wants a location for all of a stage's inputs or outputs, or for none. It does not know
+/// `vk::builtin`, so that a point's size counts as one without.
+void choose_bundled_compiler(Source& source, Report& report) {
+  const FileTree& tree = source.files->tree();
+  if (source.compiler != Compiler::Slang || source.options.compiler ||
+      !tree.mentions({"location"}) || !tree.mentions({"builtin"})) {
+    return;
+  }
+  if (source.expanded.empty()) {
+    source.expanded = preprocess(source);
+  }
+  if (mixes_locations(tokenize(source.expanded), source.entry)) {
+    source.compiler = Compiler::Glslang;
+    note(report, "glslang compiled this, since Slang could not take `vk::builtin` beside "
+                 "`vk::location`");
+  }
+}
+
+void finish_hlsl(Source& source, const Request& request, Report& report) {
+  settle_hlsl_attributes(source, request, report);
+  choose_bundled_compiler(source, report);
 }
 
 size_t count_errors(const Error& error) {
@@ -197,40 +206,57 @@ Compiled in_either_version(const Source& source, Attempt attempt) {
 }
 
 std::vector<Diagnostic> check_hlsl(const Source& source) {
-  const auto attempt = [](const Source& own) {
+  const auto check = [](const Source& own) {
     return Compiled{.diagnostics = check_as_written(own)};
   };
-  return in_either_version(source, attempt).diagnostics;
+  return in_either_version(source, [&](const Source& own) { return compile_adapted(own, check); })
+      .diagnostics;
+}
+
+spirv::Age age_of(const Source& source) {
+  const std::string& old = source.old_profile;
+  if (has_flag(source.options, "-Gec") || old.find("level_9") != std::string::npos ||
+      (!old.empty() && old[old.find('_') + 1] <= '3')) {
+    return spirv::Age::Old;
+  }
+  return source.profile.empty() ? spirv::Age::Unknown : spirv::Age::New;
+}
+
+void adopt_direct3d9_semantics(const Source& source, Compiled& compiled) {
+  const auto has = [&](Stage stage) { return std::ranges::count(source.other_stages, stage) != 0; };
+  const spirv::Age age = age_of(source);
+  // A vertex shader that is analysed alone may still be meant for such a stage of its file.
+  const bool may_feed_middle = age == spirv::Age::Unknown && source.other_stages.empty() &&
+                               source.files->tree().mentions({"maxvertexcount", "InputPatch"});
+  const std::vector<std::string> adopted = spirv::adopt_old_semantics(
+      compiled.module,
+      {age, has(Stage::Hull) || has(Stage::Geometry) || may_feed_middle,
+       !source.other_stages.empty()},
+      source.path);
+  if (!adopted.empty()) {
+    compiled.assumptions.push_back(
+        {"semantics", fmt::format("as in Direct3D 9, {}", fmt::join(adopted, ", "))});
+  }
 }
 
 Compiled compile_hlsl(const Source& source, DebugLevel level) {
+  const auto compile = [&](const Source& own) { return compile_as_written(own, level); };
   Compiled compiled =
-      in_either_version(source, [&](const Source& own) { return compile_as_written(own, level); });
+      in_either_version(source, [&](const Source& own) { return compile_adapted(own, compile); });
+  if (source.language == Language::Hlsl && source.route == Route::Spirv) {
+    adopt_direct3d9_semantics(source, compiled);
+  }
+  if (source.language == Language::Hlsl && source.compiler != Compiler::Dxc) {
+    compiled.diagnostics.push_back(
+        {Severity::Note,
+         fmt::format("this HLSL was compiled by a bundled compiler, not DXC, so the code may "
+                     "differ from your build's{}",
+                     source.options.compiler ? "" : "; `shaderlens install dxc` gets DXC")});
+  }
   if (after(tokenize(source.text), {"vk", ":", ":", "location"}).empty()) {
     compiled.matching = Matching::Semantic;
   }
   return compiled;
-}
-
-/// Slang wants a location for all of a stage's inputs or outputs, or for none. It does not know
-/// `vk::builtin`, so that a point's size counts as one without.
-bool is_beyond_slang(const Source& source) {
-  if (!source.files->tree().mentions({"location"})) {
-    return false;
-  }
-  const std::string expanded = preprocess(source);
-  if (!mixes_locations(tokenize(expanded), source.entry)) {
-    return false;
-  }
-  check_as_written(source);
-  return true;
-}
-
-std::optional<Compiler> substitute_for_slang(const Source& source, bool is_compiler_fault) {
-  if (source.compiler == Compiler::Slang && (is_compiler_fault || is_beyond_slang(source))) {
-    return Compiler::Glslang;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -245,9 +271,9 @@ const LanguageDescription hlsl_language = {
     .recognise = recognise_hlsl,
     .prepare = settle_hlsl_options,
     .find_candidates = hlsl_candidates,
-    .finish = settle_hlsl_attributes,
+    .finish = finish_hlsl,
     .check = check_hlsl,
     .compile = compile_hlsl,
-    .substitute = substitute_for_slang};
+    .substitute = Compiler::Glslang};
 
 }  // namespace shaderlens

@@ -68,8 +68,7 @@ std::string joined_strings(Tokens tokens) {
   return text;
 }
 
-HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry,
-                                    const std::string& file) {
+HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry) {
   std::vector<Token> code;
   std::ranges::remove_copy_if(expanded, std::back_inserter(code), &Token::in_directive);
   HlslAttributes found;
@@ -84,16 +83,6 @@ HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry,
   }
   const Tokens head = head_of_function(code, entry);
   found.root_signature = joined_strings(attribute_in(head, "rootsignature").value_or(Tokens()));
-  const Tokens sizes = attribute_in(head, "wavesize").value_or(Tokens());
-  for (const Token& token : sizes) {
-    if (const std::optional<unsigned> size = whole_number(token.text)) {
-      found.wave_size.push_back(*size);
-    } else if (std::string_view("(,)").find(token.text) == std::string_view::npos) {
-      throw Error(Status::InputFailed,
-                  "[WaveSize] is read only with plain numbers or macros; --wave-size can stand in",
-                  file);
-    }
-  }
   return found;
 }
 

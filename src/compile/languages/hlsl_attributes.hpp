@@ -8,10 +8,8 @@
 
 namespace shaderlens {
 
-/// `expanded` has been through the preprocessor. Throws Error about `file` for a wave size that is
-/// no number.
-HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry,
-                                    const std::string& file);
+/// All but the wave size. `expanded` has been through the preprocessor.
+HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry);
 
 /// The strings among `tokens`, joined.
 std::string joined_strings(Tokens tokens);

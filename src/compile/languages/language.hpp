@@ -55,8 +55,8 @@ struct LanguageDescription {
   std::vector<Diagnostic> (*check)(const Source& source) = check_as_written;
   /// As compile_as_written(), in whichever dialect the source is.
   Compiled (*compile)(const Source& source, DebugLevel level) = compile_as_written;
-  /// The compiler to try when the default has failed, if one should be. May be null.
-  std::optional<Compiler> (*substitute)(const Source& source, bool is_compiler_fault) = nullptr;
+  /// The compiler to try if Slang crashes or makes invalid SPIR-V.
+  std::optional<Compiler> substitute;
 };
 
 extern const LanguageDescription hlsl_language;

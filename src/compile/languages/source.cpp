@@ -265,6 +265,10 @@ std::vector<Source> load_sources(const Request& request,
     }
     sources.push_back(std::move(source));
   }
+  for (Source& source : sources) {
+    std::ranges::transform(sources, std::back_inserter(source.other_stages), &Source::stage);
+    source.other_stages.erase(std::ranges::find(source.other_stages, source.stage));
+  }
   return sources;
 }
 

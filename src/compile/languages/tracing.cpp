@@ -105,27 +105,21 @@ Traced trace_with_its_compiler(const Source& source, bool trace) {
   return traced;
 }
 
-/// Nothing if the language has no other compiler for such a failure, or that one fails too.
-std::optional<Traced> trace_with_substitute(const Source& source, bool trace, const Error& error) {
-  const auto substitute = language_of(source).substitute;
-  if (substitute == nullptr || source.options.compiler) {
+/// Nothing if the language has no other compiler, or that one fails too.
+std::optional<Traced> trace_with_substitute(const Source& source, bool trace,
+                                            const CompilerFault& fault) {
+  const std::optional<Compiler> compiler = language_of(source).substitute;
+  if (!compiler || source.compiler != Compiler::Slang || source.options.compiler) {
     return std::nullopt;
   }
-  const bool is_fault = dynamic_cast<const CompilerFault*>(&error) != nullptr;
   try {
-    const std::optional<Compiler> compiler = is_fault || error.status() == Status::InputFailed
-                                                 ? substitute(source, is_fault)
-                                                 : std::nullopt;
-    if (!compiler) {
-      return std::nullopt;
-    }
     Source retry = source;
     retry.compiler = *compiler;
     Traced traced = trace_with_its_compiler(retry, trace);
     traced.compiled.diagnostics.push_back(
         {Severity::Note,
          fmt::format("{} compiled this, since {} could not: {}", description_of(*compiler).title,
-                     description_of(source.compiler).title, error.what()),
+                     description_of(source.compiler).title, fault.what()),
          source.path});
     return traced;
   } catch (const Error&) {
@@ -138,8 +132,8 @@ std::optional<Traced> trace_with_substitute(const Source& source, bool trace, co
 Traced compile_and_trace(const Source& source, bool trace) {
   try {
     return trace_with_its_compiler(source, trace);
-  } catch (const Error& error) {
-    std::optional<Traced> traced = trace_with_substitute(source, trace, error);
+  } catch (const CompilerFault& fault) {
+    std::optional<Traced> traced = trace_with_substitute(source, trace, fault);
     if (!traced) {
       throw;
     }

@@ -55,6 +55,10 @@ struct Source {
   Stage stage = Stage::Fragment;
   std::string entry;
   std::string profile;
+  /// One of FXC's that was asked for, and that `profile` stands in for.
+  std::string old_profile;
+  /// Those of the request's other sources.
+  std::vector<Stage> other_stages;
   CompileOptions options;
   std::chrono::seconds time_limit{};
   /// How its compiles start: beside others, or when their result is needed.

@@ -1,0 +1,353 @@
+// Reads declarations, and the initial values of variables.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "compile/hlsl/reader.hpp"
+
+namespace shaderlens::hlsl {
+namespace {
+
+bool is_modifier(std::string_view text) {
+  static const std::set<std::string_view> words = {
+      "static",   "const",       "uniform",     "extern",          "shared",
+      "volatile", "groupshared", "precise",     "inline",          "export",
+      "in",       "out",         "inout",       "row_major",       "column_major",
+      "linear",   "centroid",    "sample",      "nointerpolation", "noperspective",
+      "point",    "line",        "triangle",    "lineadj",         "triangleadj",
+      "vertices", "indices",     "primitives",  "payload",         "globallycoherent",
+      "unorm",    "snorm"};
+  return words.contains(text);
+}
+
+/// HLSL has no such keywords, so a variable may be called so.
+bool is_keyword_of_slang(std::string_view text) {
+  static const std::set<std::string_view> words = {
+      "as",   "is",   "let",    "var",  "func", "none",    "no_diff", "each",    "expand",
+      "This", "defer", "throw", "try",  "new",  "nullptr", "fwd_diff", "bwd_diff", "countof"};
+  return words.contains(text);
+}
+
+bool is_system_value(std::string_view semantic) {
+  static const std::set<std::string_view> names = {
+      "barycentrics",    "clipdistance",  "coverage",         "culldistance",
+      "cullprimitive",   "depth",         "depthgreaterequal", "depthlessequal",
+      "dispatchthreadid", "domainlocation", "groupid",         "groupindex",
+      "groupthreadid",   "gsinstanceid",  "innercoverage",    "insidetessfactor",
+      "instanceid",      "isfrontface",   "outputcontrolpointid", "position",
+      "primitiveid",     "rendertargetarrayindex", "sampleindex", "shadingrate",
+      "startinstancelocation", "startvertexlocation", "stencilref", "target",
+      "tessfactor",      "vertexid",      "viewid",           "viewportarrayindex"};
+  const std::string lower = lower_case(semantic.substr(3));
+  return names.contains(std::string_view(lower).substr(0, lower.find_last_not_of("0123456789") + 1));
+}
+
+}  // namespace
+
+// NOLINTBEGIN(misc-no-recursion): Level limits the depth.
+void Reader::read_declarations() {
+  while (!is_at("}") && at_->kind != Word::Kind::End) {
+    read_or_skip(&Reader::read_declaration);
+  }
+}
+
+void Reader::read_declaration() {
+  const Level level(*this);
+  if (is_at(";") || at_->kind == Word::Kind::Directive) {
+    take();
+    return;
+  }
+  if (is_at("template")) {
+    read_template();
+    return;
+  }
+  if (is_at("typedef") || is_at("using")) {
+    read_alias();
+    return;
+  }
+  Piece* const first = at_;
+  read_attributes();
+  if (read_container()) {
+    return;
+  }
+  const Modifiers modifiers = read_modifiers();
+  read_attributes();
+  const TypeName type = read_type();
+  if (take(";")) {
+    return;
+  }
+  if (is_at("operator") || (is_at_name() && name_at(at_).last[1].text == "(")) {
+    read_function(first, type, modifiers);
+  } else {
+    read_variables(type, modifiers);
+  }
+}
+
+/// A namespace or a constant buffer, if one comes next.
+bool Reader::read_container() {
+  Scope* inner = scope_;
+  if (take("namespace")) {
+    do {
+      const std::string_view name = expect_name()->text;
+      Symbol& symbol = inner->symbols[name];
+      symbol.kind = Symbol::Kind::Namespace;
+      inner = symbol.scope = symbol.scope == nullptr ? new_scope(inner, name) : symbol.scope;
+    } while (take("::"));
+  } else if (take("cbuffer") || take("tbuffer")) {
+    expect_name();
+    read_semantics(false);
+  } else {
+    return false;
+  }
+  expect("{");
+  const Level level(*this, inner);
+  read_declarations();
+  expect("}");
+  return true;
+}
+
+void Reader::read_alias() {
+  Piece* const keyword = take();
+  if (keyword->text == "using" && take("namespace")) {
+    const Name name = name_at(at_);
+    if (name.symbol == nullptr || name.symbol->scope == nullptr) {
+      throw Unreadable();
+    }
+    scope_->used.push_back(name.symbol->scope);
+    at_ = name.last + 1;
+  } else if (keyword->text == "using") {
+    const std::string_view name = expect_name()->text;
+    expect("=");
+    keyword->replacement = "typealias";
+    const Type type = read_type().type;
+    scope_->symbols[name] = {.kind = Symbol::Kind::Type, .type = type};
+  } else {
+    read_modifiers();
+    const Type base = read_type().type;
+    do {
+      const std::string_view name = expect_name()->text;
+      Type type = base;
+      const std::vector<int64_t> lengths = read_lengths();
+      type.lengths.insert(type.lengths.begin(), lengths.begin(), lengths.end());
+      scope_->symbols[name] = {.kind = Symbol::Kind::Type, .type = type};
+    } while (take(","));
+  }
+  expect(";");
+}
+
+/// The root signature and the wave size are read elsewhere, and Slang takes only some forms.
+void Reader::read_attributes() {
+  while (is_at("[")) {
+    Piece* const first = at_;
+    skip_brackets();
+    const std::string name = lower_case(first[1].text);
+    if (name == "wavesize" || name == "rootsignature") {
+      since(first).remove();
+      continue;
+    }
+    for (Piece* piece = first + 2; piece < at_; ++piece) {
+      const std::string_view text = piece->text;
+      mentioned_.insert(piece->kind == Word::Kind::String ? text.substr(1, text.size() - 2) : text);
+      const Name used = name_at(piece);
+      if (used.symbol != nullptr && used.symbol->is_constant && !used.symbol->new_name.empty()) {
+        used.replace(used.symbol->new_name);
+        piece = used.last;
+      }
+    }
+  }
+}
+
+Reader::Modifiers Reader::read_modifiers() {
+  Modifiers modifiers;
+  while (is_modifier(at_->text) && (at_[1].kind == Word::Kind::Name || at_[1].text == "[")) {
+    modifiers.is_static |= is_at("static");
+    modifiers.is_constant |= is_at("const");
+    modifiers.is_group_shared |= is_at("groupshared");
+    modifiers.is_in |= is_at("in") || is_at("inout");
+    modifiers.is_out |= is_at("out") || is_at("inout");
+    if (is_at("shared") || is_at("extern")) {
+      at_->replacement = "";
+    }
+    modifiers.words.push_back(take());
+  }
+  return modifiers;
+}
+
+/// A uniform's semantic is for an effect framework, and its register is one of Direct3D 9.
+void Reader::read_semantics(bool is_uniform_number) {
+  while (is_at(":")) {
+    Piece* const first = take();
+    if (!is_at_name()) {
+      read_choice();
+      continue;
+    }
+    Piece* const name = take();
+    if (is_at("(")) {
+      const bool names_stage = name->text == "register" && at_[1].kind == Word::Kind::Name &&
+                               at_[1].text.substr(1).starts_with('s') && at_[2].text == ",";
+      if (names_stage) {
+        Range{at_ + 1, at_ + 2}.remove();
+      }
+      skip_brackets();
+    } else if (upper_case(name->text).starts_with("SV_") && !is_system_value(name->text)) {
+      doubt({name, name});
+    }
+    if (is_uniform_number && name->text != "packoffset") {
+      since(first).remove();
+    }
+  }
+}
+
+void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
+  const bool is_field = waiting_ != nullptr && !modifiers.is_static;
+  const bool is_global = waiting_ == nullptr && function_ == nullptr;
+  const bool is_uniform = is_global && !modifiers.is_static && !modifiers.is_group_shared;
+  const bool is_uniform_number = is_uniform && type.type.kind == Type::Kind::Number;
+  if (is_uniform || (is_field && scope_->is_stored)) {
+    store(type);
+  }
+  const bool is_set_by_pipeline = mentioned_.erase("constant_id") != 0;
+  do {
+    Piece* const name = expect_name();
+    Symbol symbol{.type = type.type,
+                  .is_constant = modifiers.is_constant || is_uniform_number,
+                  .is_field = is_field,
+                  .is_global = is_global};
+    const std::vector<int64_t> lengths = read_lengths();
+    symbol.type.lengths.insert(symbol.type.lengths.begin(), lengths.begin(), lengths.end());
+    read_semantics(is_uniform_number);
+    if (Piece* const sign = at_; take("=")) {
+      Initialiser initialiser = read_initialiser();
+      // A uniform's value is only a default for the application to look up.
+      if (is_uniform && !is_set_by_pipeline && type.type.kind != Type::Kind::Object) {
+        since(sign).remove();
+      } else if (!is_uniform) {
+        symbol.constant = modifiers.is_constant ? initialiser.value.constant : std::nullopt;
+        initialise(initialiser, symbol.type);
+      }
+    }
+    if (is_field) {
+      scope_->fields.push_back(symbol.type);
+    }
+    declare_variable(name, std::move(symbol));
+  } while (take(","));
+  expect(";");
+  for (Piece* word : modifiers.words) {
+    if (is_uniform && !is_set_by_pipeline && word->text == "const") {
+      word->replacement = "";
+    }
+  }
+}
+
+/// A local variable that hides another gets a name of its own. That way each name means for Slang
+/// what it means in HLSL, whose scopes differ.
+void Reader::declare_variable(Piece* name, Symbol symbol) {
+  const auto twin = scope_->symbols.find(name->text);
+  if (twin != scope_->symbols.end() && !twin->second.has_leaked &&
+      twin->second.kind == Symbol::Kind::Variable) {
+    doubt({name, name});
+    symbol.new_name = twin->second.new_name;
+  } else if (!symbol.is_field &&
+             (is_keyword_of_slang(name->text) ||
+              (function_ != nullptr && waiting_ == nullptr && find(name->text) != nullptr))) {
+    symbol.new_name = unique_name(name->text);
+  }
+  if (!symbol.new_name.empty()) {
+    name->replacement = symbol.new_name;
+  }
+  scope_->symbols[name->text] = std::move(symbol);
+}
+
+Reader::Initialiser Reader::read_initialiser() {
+  const Level level(*this);
+  Piece* const first = at_;
+  if (!take("{")) {
+    return {read_assignment()};
+  }
+  Initialiser list{.is_list = true};
+  while (!is_at("}")) {
+    list.items.push_back(read_initialiser());
+    if (!is_at("}") && expect(",")[1].text == "}") {
+      at_[-1].replacement = "";
+    }
+  }
+  take();
+  list.value = {since(first)};
+  return list;
+}
+
+void Reader::initialise(Initialiser& initialiser, const Type& type) {
+  std::vector<Initialiser>& items = initialiser.items;
+  if (!initialiser.is_list) {
+    convert(initialiser.value, type);
+    return;
+  }
+  if (type.kind == Type::Kind::Number && type.lengths.size() <= 1) {
+    initialise_numbers(initialiser, type);
+    return;
+  }
+  Type element = type;
+  if (!type.lengths.empty()) {
+    element.lengths.erase(element.lengths.begin());
+  } else if (type.members == nullptr || type.members->fields.size() != items.size()) {
+    return;
+  }
+  for (size_t index = 0; index < items.size(); ++index) {
+    const Type& own = type.lengths.empty() ? type.members->fields[index] : element;
+    if (items[index].is_list || conversion_cost(items[index].value.type, own)) {
+      initialise(items[index], own);
+    }
+  }
+}
+
+/// HLSL ignores inner braces, and takes the components as they come.
+void Reader::initialise_numbers(Initialiser& list, const Type& type) {
+  std::vector<Value> leaves;
+  std::vector<Range> inner_lists;
+  const std::function<void(const Initialiser&)> flatten = [&](const Initialiser& outer) {
+    for (const Initialiser& item : outer.items) {
+      if (item.is_list) {
+        inner_lists.push_back(item.value);
+        flatten(item);
+      } else {
+        leaves.push_back(item.value);
+      }
+    }
+  };
+  flatten(list);
+  const Type element = type.shaped(type.rows, type.columns);
+  std::vector<std::span<Value>> groups;
+  int count = 0;
+  for (size_t start = 0, at = 0; at < leaves.size(); ++at) {
+    count += leaves[at].type.components();
+    if (!leaves[at].type.is_number() || count > element.components()) {
+      return;
+    }
+    if (count == element.components()) {
+      groups.push_back(std::span(leaves).subspan(start, at + 1 - start));
+      start = at + 1;
+      count = 0;
+    }
+  }
+  if (count != 0 || groups.empty() || (type.lengths.empty() && groups.size() > 1)) {
+    return;
+  }
+  for (const std::span<Value> group : groups) {
+    if (group.size() == 1) {
+      conversions_.convert(group[0], element);
+    } else {
+      const std::string maker = conversions_.constructor(element, group).value_or("");
+      Range{group.front().first, group.back().last}.wrap(maker + "(", ")");
+    }
+  }
+  if (type.lengths.empty()) {
+    inner_lists.push_back(list.value);
+  }
+  for (const Range& braces : inner_lists) {
+    braces.first->replacement = braces.last->replacement = "";
+  }
+}
+// NOLINTEND(misc-no-recursion)
+
+}  // namespace shaderlens::hlsl

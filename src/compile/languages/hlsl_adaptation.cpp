@@ -1,0 +1,199 @@
+#include "compile/languages/hlsl_adaptation.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/text.hpp"
+#include "compile/compilers/flags.hpp"
+#include "compile/hlsl/effects.hpp"
+#include "compile/hlsl/lowering.hpp"
+#include "compile/hlsl/pieces.hpp"
+#include "compile/hlsl/predefined.hpp"
+#include "compile/hlsl/preprocessor.hpp"
+#include "compile/hlsl/samplers.hpp"
+#include "compile/spirv/widen.hpp"
+
+namespace shaderlens {
+namespace {
+
+constexpr std::string_view dxc_remedy =
+    "; this looks like valid HLSL that needs DXC, which `shaderlens install dxc` gets";
+
+Diagnostic diagnostic_at(const Source& source, const hlsl::Program& program, hlsl::Place place,
+                         Severity severity, const std::string& message) {
+  if (place.file == 0) {
+    return {severity, message, source.path};
+  }
+  return {severity, message, display_path(source, program.files[place.file]), place.line,
+          place.column};
+}
+
+/// The compiler's own preprocessor has the first word on a mistake.
+hlsl::Program preprocessed(const Source& source) {
+  std::vector<std::string> macros = hlsl::predefined_macros(source);
+  if (source.compiler == Compiler::Slang) {
+    macros.insert(macros.end(), {"__SLANG__=1", "__SLANG_COMPILER__=1", "__HLSL__=1"});
+  }
+  hlsl::Program program;
+  try {
+    hlsl::read_program(source, macros, program);
+  } catch (const hlsl::Malformed& mistake) {
+    preprocess(source);
+    throw Error(Status::InputFailed,
+                {diagnostic_at(source, program, mistake.place, Severity::Error, mistake.reason)});
+  }
+  return program;
+}
+
+Source with_text(Source source, std::string text) {
+  source.text = std::move(text);
+  source.is_recoded = true;
+  source.options.defines.clear();
+  return source;
+}
+
+bool may_be_for_effects(const Source& source) {
+  const auto is_telling = [](const Token& token) {
+    return hlsl::is_old_sampling_function(token.text) || token.text == "sampler_state" ||
+           token.text == "sampler1D" || token.text == "sampler2D" || token.text == "sampler3D" ||
+           token.text == "samplerCUBE" || lower_case(token.text).starts_with("technique");
+  };
+  return std::ranges::any_of(source.files->tree().files, [&](const TreeFile& file) {
+    return std::ranges::any_of(file.tokens, is_telling);
+  });
+}
+
+/// DXC and glslang get the source itself, unless it has what they lack.
+std::optional<Source> without_effects(const Source& source) {
+  if (!may_be_for_effects(source)) {
+    return std::nullopt;
+  }
+  hlsl::Program program = preprocessed(source);
+  const bool had_effects = hlsl::remove_effects(program.words);
+  if (!hlsl::replace_old_samplers(program) && !had_effects) {
+    return std::nullopt;
+  }
+  return with_text(source, print(pieces_of(program.words), program.files));
+}
+
+/// Types that really have 16 bits could not be told from those that stand in.
+hlsl::Widths widths_for(const Source& source, const hlsl::Program& program) {
+  if (has_flag(source.options, "-enable-16bit-types")) {
+    return hlsl::Widths::Narrow;
+  }
+  const bool has_narrow = std::ranges::any_of(program.words, [](const hlsl::Word& word) {
+    return word.text.starts_with("float16_t") || word.text.starts_with("int16_t") ||
+           word.text.starts_with("uint16_t");
+  });
+  return has_narrow ? hlsl::Widths::Wide : hlsl::Widths::Relaxed;
+}
+
+std::string as_written(const std::string& text) {
+  return hlsl::with_old_sampler_names(hlsl::with_original_names(text));
+}
+
+void restore_names(spirv::Module& module) {
+  for (spirv::Operation& operation : module.operations) {
+    const size_t start = operation.opcode == spv::Op::OpMemberName ? 2 : 1;
+    if (start == 1 && operation.opcode != spv::Op::OpName && operation.opcode != spv::Op::OpString) {
+      continue;
+    }
+    const std::string text = as_written(operation.string_at(start));
+    operation.operands.resize(start);
+    operation.operands.resize(start + 1 + (text.size() / sizeof(uint32_t)));
+    std::memcpy(&operation.operands[start], text.data(), text.size());
+  }
+}
+
+/// A place in the code that we added would tell the user nothing.
+std::vector<Diagnostic> in_own_terms(std::vector<Diagnostic> diagnostics, const Source& source) {
+  const auto is_ours = [](const Diagnostic& each) {
+    return each.file.ends_with(hlsl::support_file_name);
+  };
+  std::erase_if(diagnostics, [&](const Diagnostic& each) {
+    return is_ours(each) && each.severity != Severity::Error;
+  });
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (is_ours(diagnostic)) {
+      diagnostic = {diagnostic.severity, diagnostic.message, source.path};
+    }
+    diagnostic.message = as_written(diagnostic.message);
+  }
+  return diagnostics;
+}
+
+/// `looks_valid` is whether we have seen no mistake in the source.
+Compiled attempt_adapted(const Source& adapted, bool looks_valid,
+                         const std::function<Compiled(const Source&)>& compile) {
+  const auto reworded = [&](const Error& error) {
+    std::vector<Diagnostic> diagnostics = in_own_terms(error.diagnostics(), adapted);
+    if (looks_valid && !dxc_compiler.find()) {
+      std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity)->message += dxc_remedy;
+    }
+    return diagnostics;
+  };
+  try {
+    Compiled compiled = compile(adapted);
+    compiled.diagnostics = in_own_terms(std::move(compiled.diagnostics), adapted);
+    restore_names(compiled.module);
+    return compiled;
+  } catch (const CompilerFault& fault) {
+    throw CompilerFault(fault.status(), reworded(fault));
+  } catch (const Error& error) {
+    if (error.status() != Status::InputFailed) {
+      throw;
+    }
+    throw Error(error.status(), reworded(error));
+  }
+}
+
+Compiled compile_lowered(const Source& source,
+                         const std::function<Compiled(const Source&)>& compile) {
+  hlsl::Program program = preprocessed(source);
+  hlsl::remove_effects(program.words);
+  hlsl::replace_old_samplers(program);
+  const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
+                              source.entry};
+  hlsl::Lowered lowered = hlsl::lower(program, dialect);
+  if (getenv("LOWERED")) write_file(getenv("LOWERED"), lowered.text); // DEBUG
+  Compiled compiled =
+      attempt_adapted(with_text(source, std::move(lowered.text)), lowered.doubts == 0, compile);
+  for (const hlsl::Place place : lowered.truncations) {
+    compiled.diagnostics.push_back(diagnostic_at(source, program, place, Severity::Warning,
+                                                 "implicit truncation of a vector or matrix"));
+  }
+  if (lowered.has_stand_in_types && !compiled.module.operations.empty()) {
+    compiled.module = spirv::widen_to_relaxed(compiled.module);
+    if (const std::optional<std::string> violation = spirv::find_violation(compiled.module)) {
+      throw CompilerFault(Status::InputFailed,
+                          "Slang's code for this cannot be given minimum precision: " + *violation +
+                              std::string(dxc_remedy),
+                          source.path);
+    }
+  }
+  const auto is_minimum = [](const hlsl::Word& word) { return word.text.starts_with("min16"); };
+  if (dialect.widths == hlsl::Widths::Wide && std::ranges::any_of(program.words, is_minimum)) {
+    compiled.diagnostics.push_back(
+        {Severity::Note,
+         "beside 16-bit types, minimum-precision ones have 32 bits unless -enable-16bit-types is "
+         "given",
+         source.path});
+  }
+  return compiled;
+}
+
+}  // namespace
+
+Compiled compile_adapted(const Source& source,
+                         const std::function<Compiled(const Source&)>& compile) {
+  if (source.language != Language::Hlsl || source.route != Route::Spirv) {
+    return compile(source);
+  }
+  if (source.compiler == Compiler::Slang) {
+    return compile_lowered(source, compile);
+  }
+  const std::optional<Source> adapted = without_effects(source);
+  return adapted ? attempt_adapted(*adapted, false, compile) : compile(source);
+}
+
+}  // namespace shaderlens
