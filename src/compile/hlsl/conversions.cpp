@@ -15,7 +15,71 @@ std::string component_of(const Type& type, int index) {
   return type.columns == 0 ? "" : fmt::format("[{}]", index);
 }
 
+struct Component {
+  std::string path;
+  Type type;
+};
+
+/// False if the type has anything but numbers, or too many of them.
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
+bool list_components(const Type& type, const std::string& path, std::vector<Component>& found) {
+  constexpr size_t most = 4096;
+  if (found.size() > most || path.size() > most) {
+    return false;
+  }
+  if (!type.lengths.empty()) {
+    Type element = type;
+    element.lengths.erase(element.lengths.begin());
+    for (int64_t index = 0; index < type.lengths[0]; ++index) {
+      if (!list_components(element, fmt::format("{}[{}]", path, index), found)) {
+        return false;
+      }
+    }
+    return type.lengths[0] > 0;
+  }
+  if (type.is_number()) {
+    for (int index = 0; index < type.components(); ++index) {
+      found.push_back({path + component_of(type, index), type.shaped(0, 0)});
+    }
+    return true;
+  }
+  if (type.members == nullptr || type.members->base != nullptr || type.members->fields.empty()) {
+    return false;
+  }
+  for (const Field& field : type.members->fields) {
+    if (!list_components(field.type, fmt::format("{}.{}", path, field.name), found)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
+
+std::optional<std::string> Conversions::reshaper(const Type& to, const std::vector<Type>& parts) {
+  std::vector<Component> targets;
+  std::vector<Component> sources;
+  std::vector<std::string> parameters;
+  for (const Type& part : parts) {
+    const std::string name = fmt::format("part{}", parameters.size());
+    parameters.push_back(fmt::format("{} {}{}", spelling_of(part), name, lengths_of(part)));
+    if (!list_components(part, name, sources)) {
+      return std::nullopt;
+    }
+  }
+  if (!list_components(to, "whole", targets) ||
+      (sources.size() != targets.size() &&
+       (parts.size() != 1 || (sources.size() > 1 && sources.size() < targets.size())))) {
+    return std::nullopt;
+  }
+  std::string body;
+  for (size_t index = 0; index < targets.size(); ++index) {
+    body += fmt::format("{} = {}({}); ", targets[index].path, spelling_of(targets[index].type),
+                        sources[index % sources.size()].path);
+  }
+  return declare(fmt::format("{0}{1} @({2}) {{ {0} whole{1}; {3}return whole; }}", spelling_of(to),
+                             lengths_of(to), fmt::join(parameters, ", "), body));
+}
 
 std::string Conversions::declare(const std::string& declaration) {
   const auto [entry, is_new] = names_.try_emplace(declaration);

@@ -22,6 +22,10 @@ class Conversions {
   /// Nothing if they are not as many.
   std::optional<std::string> constructor(const Type& to, std::span<Value> parts);
 
+  /// The same where arrays or structures take part. One scalar fills the whole, and a single part
+  /// may have components to spare.
+  std::optional<std::string> reshaper(const Type& to, const std::vector<Type>& parts);
+
   /// The name of a declaration, in which `@` stands for that name. Equal ones are made once.
   std::string declare(const std::string& declaration);
   /// The same for one that has a name already.

@@ -71,9 +71,9 @@ void Reader::read_declaration() {
   if (read_container()) {
     return;
   }
-  const Modifiers modifiers = read_modifiers();
+  Modifiers modifiers = read_modifiers();
   read_attributes();
-  const TypeName type = read_type();
+  const TypeName type = read_modified_type(modifiers);
   if (take(";")) {
     return;
   }
@@ -174,8 +174,22 @@ Reader::Modifiers Reader::read_modifiers() {
   return modifiers;
 }
 
-/// A uniform's semantic is for an effect framework, and its register is one of Direct3D 9.
-void Reader::read_semantics(bool is_uniform_number) {
+/// Slang takes a `const` only before the type.
+Reader::TypeName Reader::read_modified_type(Modifiers& modifiers) {
+  TypeName type = read_type();
+  if (is_at("const")) {
+    take()->replacement = "";
+    if (!std::exchange(modifiers.is_constant, true) && (modifiers.is_static || function_ != nullptr)) {
+      type.first->before = "const ";
+    }
+  }
+  return type;
+}
+
+/// Gives the system value, or null. A uniform's semantic is for an effect framework, and its
+/// register is one of Direct3D 9.
+Piece* Reader::read_semantics(bool is_uniform_number) {
+  Piece* system_value = nullptr;
   while (is_at(":")) {
     Piece* const first = take();
     if (!is_at_name()) {
@@ -190,13 +204,17 @@ void Reader::read_semantics(bool is_uniform_number) {
         Range{at_ + 1, at_ + 2}.remove();
       }
       skip_brackets();
-    } else if (upper_case(name->text).starts_with("SV_") && !is_system_value(name->text)) {
-      doubt({name, name});
+    } else if (upper_case(name->text).starts_with("SV_")) {
+      system_value = name;
+      if (!is_system_value(name->text)) {
+        doubt({name, name});
+      }
     }
     if (is_uniform_number && name->text != "packoffset") {
       since(first).remove();
     }
   }
+  return system_value;
 }
 
 void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
@@ -216,7 +234,9 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
                   .is_global = is_global};
     const std::vector<int64_t> lengths = read_lengths();
     symbol.type.lengths.insert(symbol.type.lengths.begin(), lengths.begin(), lengths.end());
-    read_semantics(is_uniform_number);
+    if (Piece* const semantic = read_semantics(is_uniform_number); semantic != nullptr && is_field) {
+      adapt_field(type, name, semantic);
+    }
     if (Piece* const sign = at_; take("=")) {
       Initialiser initialiser = read_initialiser();
       // A uniform's value is only a default for the application to look up.
@@ -226,9 +246,12 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
         symbol.constant = modifiers.is_constant ? initialiser.value.constant : std::nullopt;
         initialise(initialiser, symbol.type);
       }
+    } else if (modifiers.is_static && waiting_ == nullptr &&
+               (modifiers.is_constant || type.type.kind == Type::Kind::Number)) {
+      at_[-1].after += " = {}";
     }
     if (is_field) {
-      scope_->fields.push_back(symbol.type);
+      scope_->fields.push_back({name->text, symbol.type});
     }
     declare_variable(name, std::move(symbol));
   } while (take(","));
@@ -291,13 +314,26 @@ void Reader::initialise(Initialiser& initialiser, const Type& type) {
   if (!type.lengths.empty()) {
     element.lengths.erase(element.lengths.begin());
   } else if (type.members == nullptr || type.members->fields.size() != items.size()) {
+    initialise_by_components(initialiser, type);
     return;
   }
   for (size_t index = 0; index < items.size(); ++index) {
-    const Type& own = type.lengths.empty() ? type.members->fields[index] : element;
+    const Type& own = type.lengths.empty() ? type.members->fields[index].type : element;
     if (items[index].is_list || conversion_cost(items[index].value.type, own)) {
       initialise(items[index], own);
     }
+  }
+}
+
+/// For a structure whose list does not have one item for each field.
+void Reader::initialise_by_components(const Initialiser& list, const Type& type) {
+  std::vector<Type> parts;
+  for (const Initialiser& item : list.items) {
+    parts.push_back(item.value.type);
+  }
+  if (const std::optional<std::string> maker = conversions_.reshaper(type, parts)) {
+    list.value.first->replacement = *maker + "(";
+    list.value.last->replacement = ")";
   }
 }
 

@@ -164,6 +164,11 @@ Value Reader::read_cast() {
     }
   } else if (type.is(Type::Kind::Structure) && operand.first == operand.last && is_zero) {
     operand.replace("0");
+  } else if (identity_of(type) == identity_of(operand.type) && type.kind != Type::Kind::Unknown) {
+    brackets.remove();
+  } else if (const std::optional<std::string> maker = conversions_.reshaper(type, {operand.type})) {
+    brackets.remove();
+    operand.wrap(*maker + "(", ")");
   }
   return {since(first), type, is_floating(type.scalar) ? std::nullopt : operand.constant};
 }

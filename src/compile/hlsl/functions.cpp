@@ -59,7 +59,7 @@ std::string_view Reader::read_function_name() {
 }
 
 /// They are declared in the scope at hand.
-std::vector<Parameter> Reader::read_parameters() {
+std::vector<Parameter> Reader::read_parameters(bool takes_vertices) {
   std::vector<Parameter> parameters;
   expect("(");
   if (is_at("void") && at_[1].text == ")") {
@@ -67,9 +67,9 @@ std::vector<Parameter> Reader::read_parameters() {
   }
   while (!is_at(")")) {
     read_attributes();
-    const Modifiers modifiers = read_modifiers();
+    Modifiers modifiers = read_modifiers();
     read_attributes();
-    TypeName type = read_type();
+    TypeName type = read_modified_type(modifiers);
     if (std::ranges::count(modifiers.words, "uniform", &Piece::text) != 0) {
       store(type);
     }
@@ -80,7 +80,10 @@ std::vector<Parameter> Reader::read_parameters() {
     }
     const std::vector<int64_t> lengths = read_lengths();
     parameter.type.lengths.insert(parameter.type.lengths.begin(), lengths.begin(), lengths.end());
-    read_semantics(false);
+    Piece* const semantic = read_semantics(false);
+    if (takes_vertices && parameter.is_read) {
+      make_positions_plain(parameter.type, semantic);
+    }
     if (take("=")) {
       Initialiser fallback = read_initialiser();
       initialise(fallback, parameter.type);
@@ -142,7 +145,7 @@ void Reader::read_function(Piece* first, const TypeName& result, const Modifiers
   const size_t doubts = result_.doubts;
   Piece* const opening = at_;
   const Function header{.result = result.type,
-                        .parameters = read_parameters(),
+                        .parameters = read_parameters(dialect_.is_vertex_shader && name == dialect_.entry),
                         .has_this = waiting_ != nullptr && !modifiers.is_static};
   if (is_at("const")) {
     take()->replacement = "";

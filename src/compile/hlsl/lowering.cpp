@@ -22,6 +22,9 @@ std::string with_original_names(std::string text) {
       text.erase(at, end - at);
     }
   }
+  if (text.starts_with(plain_prefix)) {
+    return text.substr(plain_prefix.size());
+  }
   // That is DXC's name for it.
   return text.starts_with(counter_prefix) ? "counter.var." + text.substr(counter_prefix.size())
                                           : text;

@@ -15,6 +15,7 @@ struct Dialect {
   /// Before HLSL 2021 a loop's counter hid any other of its name after the loop too.
   bool has_old_scopes = false;
   std::string entry;
+  bool is_vertex_shader = false;
 };
 
 struct Lowered {

@@ -101,7 +101,10 @@ Value Reader::apply_binary(Value left, Range sign, std::string_view text, Value 
   if (left.constant && right.constant && !is_floating(operands.scalar)) {
     result.constant = calculate(*left.constant, text, *right.constant);
   }
-  if (operands.scalar == Scalar::Bool && operands.columns != 0) {
+  // Slang's operators for these take no scalar.
+  const bool needs_one_shape = operands.scalar == Scalar::Bool ||
+                               (operands.is_matrix() && (is_comparison(text) || !is_floating(operands.scalar)));
+  if (needs_one_shape) {
     convert(left, operands);
     convert(right, operands);
   } else {

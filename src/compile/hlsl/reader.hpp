@@ -12,6 +12,8 @@ namespace shaderlens::hlsl {
 
 /// Comes between a name and the number that makes it unique.
 constexpr std::string_view renaming_mark = "_shaderlens";
+/// Comes before a system value that Slang is to take for a plain semantic.
+constexpr std::string_view plain_prefix = "SHADERLENS_";
 /// Comes before the name of a buffer, in that of its counter.
 constexpr std::string_view counter_prefix = "shaderlens_counter_";
 
@@ -117,19 +119,25 @@ class Reader {
   void read_alias();
   void read_attributes();
   Modifiers read_modifiers();
-  void read_semantics(bool is_uniform_number);
+  TypeName read_modified_type(Modifiers& modifiers);
+  Piece* read_semantics(bool is_uniform_number);
   void read_variables(TypeName type, const Modifiers& modifiers);
   void declare_variable(Piece* name, Symbol symbol);
   Initialiser read_initialiser();
   void initialise(Initialiser& initialiser, const Type& type);
+  void initialise_by_components(const Initialiser& list, const Type& type);
   void initialise_numbers(Initialiser& list, const Type& type);
 
   // functions.cpp
   std::string_view read_function_name();
-  std::vector<Parameter> read_parameters();
+  std::vector<Parameter> read_parameters(bool takes_vertices = false);
   void read_function(Piece* first, const TypeName& result, const Modifiers& modifiers);
   Function* declare_function(std::string_view name, const Function& function, Scope* owner);
   void read_body(const Body& body);
+
+  // system_values.cpp
+  void adapt_field(const TypeName& type, Piece* name, Piece* semantic);
+  static void make_positions_plain(const Type& input, Piece* semantic);
 
   // templates.cpp
   void read_template();

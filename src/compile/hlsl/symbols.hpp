@@ -59,6 +59,11 @@ struct Symbol {
   Template* pattern = nullptr;
 };
 
+struct Field {
+  std::string_view name;
+  Type type;
+};
+
 struct Scope {
   Scope* outer = nullptr;
   /// In the output, with its namespaces. Empty for a block.
@@ -69,7 +74,9 @@ struct Scope {
 
   // The rest is for structures.
   Scope* base = nullptr;
-  std::vector<Type> fields;
+  std::vector<Field> fields;
+  /// Where its fields have the semantic SV_Position.
+  std::vector<Piece*> positions;
   /// What it is known by in another pass over the same words.
   std::string key;
   bool is_stored = false;

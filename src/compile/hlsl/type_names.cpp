@@ -41,9 +41,10 @@ bool Reader::starts_type(Piece* first) const {
 Reader::TypeName Reader::read_type() {
   const Level level(*this);
   while (qualifies_type(at_->text) || is_at("typename")) {
-    const Range word{at_, at_};
-    if (take()->text == "typename") {
-      word.remove();
+    // DXC makes nothing of `unorm`, and Slang makes types of it that it cannot always compile.
+    Piece* const word = take();
+    if (word->text == "typename" || word->text.ends_with("norm")) {
+      word->replacement = "";
     }
   }
   Piece* const first = at_;
@@ -312,7 +313,7 @@ void Reader::store(const Type& type) {
       continue;
     }
     waiting.push_back(members->base);
-    for (const Type& field : members->fields) {
+    for (const auto& [name, field] : members->fields) {
       waiting.push_back(field.members);
       if (field.kind == Type::Kind::Number && is_minimum_precision(field.scalar)) {
         stored_.insert(members->key);

@@ -94,7 +94,9 @@ std::string as_written(const std::string& text) {
 
 void restore_names(spirv::Module& module) {
   for (spirv::Operation& operation : module.operations) {
-    const size_t start = operation.opcode == spv::Op::OpMemberName ? 2 : 1;
+    const bool is_semantic = operation.opcode == spv::Op::OpDecorateString &&
+                             operation.at(1) == static_cast<uint32_t>(spv::Decoration::UserSemantic);
+    const size_t start = is_semantic || operation.opcode == spv::Op::OpMemberName ? 2 : 1;
     if (start == 1 && operation.opcode != spv::Op::OpName && operation.opcode != spv::Op::OpString) {
       continue;
     }
@@ -153,7 +155,7 @@ Compiled compile_lowered(const Source& source,
   hlsl::remove_effects(program.words);
   hlsl::replace_old_samplers(program);
   const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
-                              source.entry};
+                              source.entry, source.stage == Stage::Vertex};
   hlsl::Lowered lowered = hlsl::lower(program, dialect);
   if (getenv("LOWERED")) write_file(getenv("LOWERED"), lowered.text); // DEBUG
   Compiled compiled =

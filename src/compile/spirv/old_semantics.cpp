@@ -98,6 +98,13 @@ class Adopter {
   }
 
   void adopt_vertex_outputs() {
+    // One that is an input too has had to pass for a plain varying.
+    for (const Port& port : ports_) {
+      if (port.is_output && port.is("SV_POSITION")) {
+        require(port.floats == 4, port, "a float4");
+        redirect(port, spv::Decoration::BuiltIn, operand(spv::BuiltIn::Position));
+      }
+    }
     const Age age = surroundings_.age;
     if (age == Age::New || surroundings_.has_middle_stage) {
       return;

@@ -1,0 +1,54 @@
+// Uses of system values that Direct3D allows and Slang does not.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "compile/hlsl/reader.hpp"
+
+namespace shaderlens::hlsl {
+namespace {
+
+bool is_position(const Piece* semantic) {
+  return semantic != nullptr && upper_case(semantic->text).starts_with("SV_POSITION");
+}
+
+}  // namespace
+
+/// A vector of clip distances becomes an array, with a property of the old name and type.
+void Reader::adapt_field(const TypeName& type, Piece* name, Piece* semantic) {
+  if (is_position(semantic)) {
+    scope_->positions.push_back(semantic);
+  }
+  const std::string upper = upper_case(semantic->text);
+  if ((!upper.starts_with("SV_CLIPDISTANCE") && !upper.starts_with("SV_CULLDISTANCE")) ||
+      !type.type.is_number() || type.type.columns == 0 || name[1].text != ":" || !is_at(";")) {
+    return;
+  }
+  const std::string array = unique_name(name->text);
+  std::vector<std::string> elements;
+  std::string assignments;
+  for (int index = 0; index < type.type.columns; ++index) {
+    elements.push_back(fmt::format("{}[{}]", array, index));
+    assignments += fmt::format("{} = newValue[{}]; ", elements.back(), index);
+  }
+  type.replace("float");
+  name->replacement = fmt::format("{}[{}]", array, type.type.columns);
+  at_->after = fmt::format(" property {0} {1} {{ get {{ return {0}({2}); }} set {{ {3}}} }}",
+                           spelling_of(type.type), name->text, fmt::join(elements, ", "),
+                           assignments);
+}
+
+/// As a vertex shader's input, SV_Position is an attribute like any other.
+void Reader::make_positions_plain(const Type& input, Piece* semantic) {
+  const std::string plain = fmt::format("{}SV_POSITION", plain_prefix);
+  if (is_position(semantic)) {
+    semantic->replacement = plain;
+  }
+  for (const Scope* members = input.members; members != nullptr; members = members->base) {
+    for (Piece* position : members->positions) {
+      position->replacement = plain;
+    }
+  }
+}
+
+}  // namespace shaderlens::hlsl
