@@ -15,7 +15,15 @@
 
 namespace shaderlens {
 
-enum class Language : uint8_t { Hlsl, Glsl, Slang, Spirv, Shadertoy };
+enum class Language : uint8_t {
+  Hlsl,
+  Glsl,
+  Slang,
+  Spirv,
+  Shadertoy,
+  /// DXIL, DXBC, or that of Direct3D 9.
+  Bytecode,
+};
 
 enum class Compiler : uint8_t { Dxc, Slang, Glslang };
 

@@ -12,7 +12,8 @@ Request from_command(const std::string& command, Request request) {
 }  // namespace
 
 void bind_requests(nb::module_& module) {
-  bind_enum<Language>(module, "Language", {"HLSL", "GLSL", "SLANG", "SPIRV", "SHADERTOY"});
+  bind_enum<Language>(module, "Language",
+                      {"HLSL", "GLSL", "SLANG", "SPIRV", "SHADERTOY", "BYTECODE"});
   bind_enum<Compiler>(module, "Compiler", {"DXC", "SLANG", "GLSLANG"});
   bind_enum<Stage>(
       module, "Stage",

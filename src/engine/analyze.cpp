@@ -157,14 +157,15 @@ struct TargetCode {
 TargetCode compile_target(const Build& build, const Device& device, const Request& request,
                           std::vector<Diagnostic>& notes) {
   require_driver(device.driver);
-  const auto compile = [&](Job job) {
+  const auto compile = [&](const Job& own, bool is_pinned) {
+    Job job = build.translated ? proton_job_for(*build.translated, device, is_pinned) : own;
     job.state.fragment_density_map &= device.has_foveation;
     if (!build.wave_size_attribute.empty()) {
       job.state.wave_size = wave_size_for(build.wave_size_attribute, device.target);
     }
     return run_driver(device, job, request.time_limit);
   };
-  Outcome outcome = compile(build.job);
+  Outcome outcome = compile(build.job, true);
   for (const Executable& executable : outcome.executables) {
     if ((executable.stages & build.stand_ins) != 0 && (executable.stages & ~build.stand_ins) != 0) {
       notes.push_back(
@@ -174,7 +175,7 @@ TargetCode compile_target(const Build& build, const Device& device, const Reques
     }
   }
   return {std::move(outcome),
-          build.unpinned ? std::optional(compile(*build.unpinned)) : std::nullopt};
+          build.unpinned ? std::optional(compile(*build.unpinned, false)) : std::nullopt};
 }
 
 TargetResult analyze_target(const TargetCode& code, const AnalysisContext& context) {

@@ -9,7 +9,7 @@
 
 #include "base/files.hpp"
 #include "compile/languages/language.hpp"
-#include "compile/languages/tracing.hpp"
+#include "compile/languages/translation.hpp"
 #include "compile/spirv/specialise.hpp"
 #include "engine/source_facts.hpp"
 #include "engine/specialisation.hpp"
@@ -29,11 +29,12 @@ spirv::EntryPoint entry_point_of(const spirv::Module& module, const Source& sour
               source.path);
 }
 
-/// SPIR-V comes with the text that it was made of, if it has any; a file may have changed since.
+/// Compiled code comes with the text that it was made of, if it has any; a file may have changed since.
 std::vector<std::string> lines_of(const std::string& file, const std::string& reported,
                                   const Source& source, const spirv::DebugInfo& info) {
   const auto embedded = info.embedded.find(reported);
-  if (source.language == Language::Spirv && embedded != info.embedded.end()) {
+  const bool is_compiled = language_of(source).compilers.empty();
+  if (embedded != info.embedded.end() && (is_compiled || file.ends_with(disassembly_suffix))) {
     return split_lines(decode_text(embedded->second));
   }
   if (source.shadertoy && reported == common_file_name) {
@@ -69,18 +70,14 @@ void name_files(const Source& source, spirv::DebugInfo& info, Report& report) {
   }
 }
 
-std::vector<Traced> compile_all(const std::vector<Source>& sources, bool trace, Report& report) {
+std::vector<Traced> compile_all(const std::vector<Source>& sources, bool trace) {
   std::vector<std::future<Traced>> running;
   running.reserve(sources.size());
   for (const Source& source : sources) {
     running.push_back(std::async(source.launch, compile_and_trace, std::cref(source), trace));
   }
   std::vector<Traced> all;
-  for (std::future<Traced>& each : running) {
-    const Compiled& compiled = all.emplace_back(each.get()).compiled;
-    std::ranges::copy(compiled.diagnostics, std::back_inserter(report.diagnostics));
-    std::ranges::copy(compiled.assumptions, std::back_inserter(report.assumptions));
-  }
+  std::ranges::transform(running, std::back_inserter(all), &std::future<Traced>::get);
   return all;
 }
 
@@ -125,18 +122,47 @@ std::string spirv_text_of(const Source& source, spirv::Module module) {
   return disassemble(module);
 }
 
+/// Takes the build's job, with the translator's tags, and gives it the named one.
+void finish_translated(TranslatedPipeline pipeline, const Request& request, Build& build,
+                       Report& report) {
+  TranslatedJob& translated = build.translated.emplace(build.job, std::move(pipeline.layout));
+  translated.guessed_wave_size = pipeline.guessed_wave_size;
+  // Both are in pipeline order.
+  std::ranges::transform(build.stages, std::back_inserter(translated.codes), &BuiltStage::code);
+  direct3d::NamedJob named = named_job(build.job, translated.layout, translated.codes);
+  if (!request.pins.empty()) {
+    build.unpinned = named.job;
+    pin_translated(translated, named, request, report);
+  }
+  build.job = std::move(named.job);
+  for (size_t index = 0; index < build.stages.size(); ++index) {
+    build.stages[index].raw_blocks = std::move(named.blocks[index]);
+  }
+  build.route = pipeline.route + " > SPIR-V > Vulkan driver";
+  build.wave_size_attribute = request.wave_size ? std::vector<unsigned>() : pipeline.wave_size;
+  state_layout(translated.layout, request.pipeline, report);
+}
+
 }  // namespace
 
 Build build_pipeline(const std::vector<Source>& sources, const Request& request, Report& report) {
-  std::vector<Traced> traced = compile_all(sources, request.trace_source, report);
+  std::optional<TranslatedPipeline> translated;
+  if (std::ranges::any_of(sources, takes_direct3d_route)) {
+    translated = translate_pipeline(sources, request);
+  }
+  std::vector<Traced> traced =
+      translated ? std::move(translated->traced) : compile_all(sources, request.trace_source);
   std::vector<PipelineStage> stages;
   for (size_t index = 0; index < sources.size(); ++index) {
     const Compiled& compiled = traced[index].compiled;
+    std::ranges::copy(compiled.diagnostics, std::back_inserter(report.diagnostics));
+    std::ranges::copy(compiled.assumptions, std::back_inserter(report.assumptions));
     const Source& source = sources[index];
     stages.push_back({.file = source.path,
                       .module = compiled.module,
                       .entry = entry_point_of(compiled.module, source),
                       .matching = compiled.matching,
+.is_translated = translated.has_value(),
                       .source = index,
                       .registers = source.language == Language::Hlsl
                                        ? std::optional(source.attributes.registers)
@@ -144,7 +170,7 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
                       .root_signature = source.attributes.root_signature});
   }
   set_constants(stages, request, report);
-  const Pipeline pipeline = complete_pipeline(std::move(stages), request.pipeline);
+  const Pipeline pipeline = complete_pipeline(std::move(stages), translated ? with_direct3d_defaults(request.pipeline, translated->layout) : request.pipeline);
   std::ranges::copy(pipeline.assumptions, std::back_inserter(report.assumptions));
   report.state = pipeline.settled;
   report.inferred = pipeline.inferred;
@@ -182,7 +208,9 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
       build.wave_size_attribute = source.attributes.wave_size;
     }
   }
-  if (!request.pins.empty()) {
+  if (translated) {
+    finish_translated(*std::move(translated), request, build, report);
+  } else if (!request.pins.empty()) {
     build.unpinned = build.job;
     pin_uniforms(build.job, request, report);
   }
@@ -197,7 +225,7 @@ std::vector<live::SceneStage> scene_stages(const Build& build) {
   std::vector<live::SceneStage> stages;
   stages.reserve(build.stages.size());
   for (const BuiltStage& stage : build.stages) {
-    stages.push_back({stage.stage, stage.file, stage.is_shadertoy});
+    stages.push_back({stage.stage, stage.file, stage.is_shadertoy, stage.raw_blocks});
   }
   return stages;
 }

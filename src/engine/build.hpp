@@ -11,6 +11,7 @@
 #include "compile/pipeline/pipeline.hpp"
 #include "compile/scene/scene.hpp"
 #include "compile/spirv/origins.hpp"
+#include "engine/translated.hpp"
 
 namespace shaderlens {
 
@@ -29,12 +30,15 @@ struct BuiltStage {
   std::map<unsigned, std::string> input_semantics;
   /// Its index among the job's stages.
   size_t code = 0;
+  spirv::RawBlocks raw_blocks;
 };
 
 struct Build {
   Job job;
   /// The same before any uniform was pinned, if one was.
   std::optional<Job> unpinned;
+  /// On Direct3D's route, what the drivers get in place of those two.
+  std::optional<TranslatedJob> translated;
   /// The user's own, without a stand-in.
   std::vector<BuiltStage> stages;
   /// The stages that stand-ins took.

@@ -40,6 +40,16 @@ ToolCheck check_compiler(const CompilerDescription& compiler) {
           .detail = compiler.version() + (is_bundled ? "" : ", at " + program->string())};
 }
 
+ToolCheck check_translator() {
+  if (!direct3d::is_translator_built()) {
+    return {.health = Health::Absent,
+            .detail = "for Direct3D bytecode; built on first use, or by `shaderlens install translator`"};
+  }
+  // `ps_2_0`, and its end.
+  describe(direct3d::Bytecode{.bytes = std::string("\0\2\xff\xff\xff\xff\0\0", 8)}, Request().time_limit);
+  return {.health = Health::Working, .detail = direct3d::translator_name(true)};
+}
+
 ToolCheck check_driver(const Device& device) {
   if (!is_driver_built(device.driver)) {
     return {.health = Health::Absent,
@@ -68,6 +78,7 @@ std::vector<ToolCheck> check_tools() {
     checks.push_back(attempt(std::string(name_of(compiler->compiler)),
                              [&] { return check_compiler(*compiler); }));
   }
+  checks.push_back(attempt("translator", check_translator));
   for (const Device& device : find_devices({"all"})) {
     checks.push_back(attempt(device.driver, [&] { return check_driver(device); }));
   }
@@ -75,7 +86,7 @@ std::vector<ToolCheck> check_tools() {
 }
 
 std::vector<std::string> installable_tools() {
-  std::vector<std::string> names = {"dxc"};
+  std::vector<std::string> names = {"dxc", "translator"};
   std::ranges::transform(find_devices({"all"}), std::back_inserter(names), &Device::driver);
   return names;
 }

@@ -151,6 +151,10 @@ std::string fingerprint_tools(const std::vector<std::string>& targets) {
       all += identity_of(*program) + compiler->version();
     }
   }
+  // In a checkout it may not be built yet, but its folder is named for all that it is built from.
+  const fs::path translator = tool_path("translator");
+  all += fs::is_symlink(translator) ? fs::read_symlink(translator).string()
+                                    : identity_of(translator / "shaderlens-translator");
   for (const Device& device : find_devices(targets)) {
     all += identity_of(tool_path("drivers") / device.driver / "driver.so");
   }

@@ -70,7 +70,8 @@ void gather_facts(const Source& source, const Traced& traced, const Report& repo
                   BuiltStage& stage) {
   for (const spirv::Chain& chain : traced.places.chains) {
     for (const Location& location : chain) {
-      if (source.language != Language::Spirv || !location.file.starts_with(source.path)) {
+      if (!location.file.ends_with(disassembly_suffix) &&
+ (source.language != Language::Spirv || location.file != source.path)) {
         stage.compiled_lines[location.file].insert(location.line);
       }
     }

@@ -58,6 +58,10 @@ void pin_uniforms(Job& job, const Request& request, Report& report) {
     spirv::pin_uniforms(module, request.pins, matches);
     stage.spirv = to_words(module);
   }
+  state_pins(request, matches, report);
+}
+
+void state_pins(const Request& request, const spirv::Matches& matches, Report& report) {
   require_taken(request.pins, matches, "scalar or vector uniform");
   state_values(request.pins, "pinned", report);
 }

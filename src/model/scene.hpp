@@ -24,6 +24,9 @@ struct BufferData {
   std::vector<uint64_t> addresses;
   /// `size` is our choice, so a device that takes no such buffer gets a shorter one.
   bool may_shrink = false;
+  /// Where the code does not say: whether each word is a float, again and again. Only for the
+  /// estimate.
+  std::vector<bool> float_words;
 };
 
 enum class Filter : uint8_t { Nearest, Bilinear, Trilinear, Anisotropic };

@@ -62,6 +62,7 @@ std::vector<Device> read_devices() {
                   .environment = row.value("environment", std::vector<std::string>()),
                   .is_current = driver.at("current") == row.at("name"),
                   .has_foveation = driver.value("foveation", false),
+                  .binds_root_buffers = driver.value("binds_root_buffers", false),
                   .family = find_family(row.at("family")),
                   .incidental = driver.at("incidental"),
                   .brands = driver.at("brands")};

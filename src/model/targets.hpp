@@ -21,6 +21,8 @@ struct Device {
   /// It is the one that `all` takes for its vendor.
   bool is_current = false;
   bool has_foveation = false;
+  /// Proton gives its root constant buffers descriptors, and not addresses.
+  bool binds_root_buffers = false;
   /// The statistics that its vendor defines: what they are called, and how they are counted.
   std::string counts_name;
   std::vector<CountRule> count_rules;

@@ -71,7 +71,10 @@ Bits Contents::read(Bits address, unsigned width, bool is_float) const {
   const auto [data, offset] = locate(address);
   if (offset + (width / 8) > data->bytes.size() || source_at(address) == WordSource::Unwritten) {
     const Index resource = resource_at(address);
-    return noise_of(address - address_of(resource) + seeds_[resource], is_float);
+    const Bits place = address - address_of(resource);
+    const std::vector<bool>& floats = data->float_words;
+    return noise_of(place + seeds_[resource],
+                    floats.empty() || width != 32 ? is_float : floats[place / 4 % floats.size()]);
   }
   Bits bits = 0;
   std::memcpy(&bits, &data->bytes[offset], width / 8);

@@ -131,6 +131,9 @@ Compiled compile_as_written(const Source& source, DebugLevel level) {
   const fs::path output = folder.path() / "shader.spv";
   CompilerOutput made = run_compiler(source, compiler.compile(source, level, output), output);
   const std::string name(name_of(source.compiler));
+  if (source.route == Route::Dxil) {
+    return {.diagnostics = std::move(made.diagnostics), .bytecode = std::move(made.bytes)};
+  }
   if (!spirv::is_binary(made.bytes)) {
     throw Error(Status::ToolFailed, name + " wrote no SPIR-V", source.path);
   }

@@ -29,6 +29,8 @@ struct Compiled {
   std::vector<Diagnostic> diagnostics;
   Matching matching = Matching::Location;
   std::vector<Assumption> assumptions;
+  /// On the route through DXIL, the container, and there is no module.
+  std::string bytecode;
 };
 
 /// The compiler crashed or made invalid SPIR-V, which says nothing about the shader.

@@ -77,15 +77,18 @@ Command dxc_base_command(const Source& source, const std::string& profile, const
                   .arguments = preprocessor_arguments(source, source.options.defines)};
   const std::vector<std::string> flags = flags_for(Compiler::Dxc, source.options.flags).words;
   command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
+  if (source.route == Route::Spirv) {
+    command.arguments.emplace_back("-spirv");
+  }
   command.arguments.insert(command.arguments.end(),
-                           {"-spirv", "-T", profile, readable_path(source, output)});
+                           {"-T", profile, readable_path(source, output)});
   return command;
 }
 
 Command dxc_generate(const Source& source, const std::string& profile, const fs::path& output) {
   Command command = dxc_base_command(source, profile, output);
   command.arguments.insert(command.arguments.end(), {"-Fo", output, "-Vi"});
-  if (!has_flag(source.options, "-fspv-target-env=")) {
+  if (source.route == Route::Spirv && !has_flag(source.options, "-fspv-target-env=")) {
     command.arguments.emplace_back("-fspv-target-env=vulkan1.2");
   }
   return command;
@@ -97,6 +100,12 @@ Command dxc_compile(const Source& source, DebugLevel level, const fs::path& outp
   // A library has all its entry points compiled.
   if (!is_ray_tracing(source.stage)) {
     arguments.insert(arguments.end(), {"-E", source.entry});
+  }
+  if (source.route == Route::Dxil) {
+    if (level != DebugLevel::None) {
+      arguments.insert(arguments.end(), {"-Zi", "-Qembed_debug"});
+    }
+    return command;
   }
   if (level != DebugLevel::None) {
     arguments.emplace_back(level == DebugLevel::Full ? "-fspv-debug=vulkan" : "-fspv-debug=line");

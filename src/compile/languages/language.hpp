@@ -35,7 +35,7 @@ struct LanguageDescription {
   /// Those that settle the language, in lower case.
   std::vector<std::string_view> extensions;
   IncludeSyntax syntax;
-  /// The first that is installed is the default. There are none if it is SPIR-V already.
+  /// The first that is installed is the default. There are none if it is compiled already.
   std::vector<Compiler> compilers;
   /// The name of the entry point, if the language leaves no choice.
   std::string_view fixed_entry;
@@ -64,6 +64,7 @@ extern const LanguageDescription glsl_language;
 extern const LanguageDescription slang_language;
 extern const LanguageDescription spirv_language;
 extern const LanguageDescription shadertoy_language;
+extern const LanguageDescription bytecode_language;
 
 std::span<const LanguageDescription* const> all_languages();
 

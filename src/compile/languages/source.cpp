@@ -7,6 +7,7 @@
 
 #include "compile/compilers/flags.hpp"
 #include "compile/languages/language.hpp"
+#include "compile/sources/debug_file.hpp"
 #include "compile/sources/decode.hpp"
 #include "compile/sources/macro_size.hpp"
 #include "shaderlens/names.hpp"
@@ -124,6 +125,9 @@ Loaded read_source(const Input& input, const Request& request,
   }
   if (spirv::is_binary(read.bytes)) {
     source.module = spirv::parse(read.bytes, input.path);
+  } else if (direct3d::is_bytecode(read.bytes)) {
+    source.bytecode = {input.path, std::move(read.bytes),
+                       read.tree.files.size() > 1 ? read.tree.files.back().text : ""};
   }
   refuse_runaway_macros(read.tree, input.path);
   source.files = std::make_shared<StagedFiles>(std::move(read.tree), access);
@@ -184,6 +188,14 @@ std::vector<Input> fitting_entry_points(Source& source, const Input& input, cons
 ReadInput read_input(const Input& input, const Request& request, const FileAccess& access) {
   const std::filesystem::path path = access.locate(input.path);
   ReadInput read{access.read(path, input.path), input.language};
+  if (direct3d::is_bytecode(read.bytes)) {
+    read.language = Language::Bytecode;
+    read.tree.files.push_back({path});
+    if (const auto debug_file = find_debug_file(path, read.bytes, access)) {
+      read.tree.files.push_back({*debug_file, access.read(*debug_file, *debug_file)});
+    }
+    return read;
+  }
   const bool is_binary = spirv::is_binary(read.bytes);
   std::string text = is_binary ? "" : decode_source(read.bytes, input.path);
   if (is_binary) {

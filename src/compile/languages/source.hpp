@@ -15,10 +15,11 @@ struct ReadInput {
   std::string bytes;
   /// Without an answer, the text is no shader, or needs `--language`.
   std::optional<Language> language;
+  /// Of Direct3D bytecode, the second file is its PDB, whose text is its bytes.
   FileTree tree;
 };
 
-/// Throws Error if it cannot be read, or is neither text nor SPIR-V.
+/// Throws Error if it cannot be read, or is neither text, SPIR-V nor Direct3D bytecode.
 ReadInput read_input(const Input& input, const Request& request, const FileAccess& access);
 
 /// Every entry point that the input could mean, each with its stage where that can be told. There

@@ -22,7 +22,7 @@ void place_in_own_text(const Source& source, Traced& traced) {
     spirv::place_in_text(module, source.text, source.path, traced.places);
     return;
   }
-  spirv::place_in_text(module, spirv::disassemble(module), source.path + " (disassembled)",
+  spirv::place_in_text(module, spirv::disassemble(module), source.path + disassembly_suffix,
                        traced.places);
   traced.compiled.diagnostics.push_back(
       {Severity::Note,

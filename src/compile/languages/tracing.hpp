@@ -6,6 +6,9 @@
 
 namespace shaderlens {
 
+/// Follows the name of a binary, in that of its disassembly.
+constexpr const char* disassembly_suffix = " (disassembled)";
+
 struct Traced {
   /// Its diagnostics say where the places fall short.
   Compiled compiled;

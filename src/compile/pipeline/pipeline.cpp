@@ -104,7 +104,9 @@ Pipeline complete_pipeline(std::vector<PipelineStage> stages, const PipelineOpti
   if (is_graphics) {
     link_stages(pipeline);
   }
-  settle_layout(pipeline, options);
+  if (std::ranges::none_of(pipeline.stages, &PipelineStage::is_translated)) {
+    settle_layout(pipeline, options);
+  }
   if (is_graphics) {
     settle_vertex_input(pipeline, options);
     settle_attachments(pipeline, options);

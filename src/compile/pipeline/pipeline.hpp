@@ -27,6 +27,8 @@ struct PipelineStage {
   spirv::Module module;
   spirv::EntryPoint entry;
   Matching matching = Matching::Location;
+  /// It was Direct3D bytecode, so Proton's layout is yet to be given to it.
+  bool is_translated = false;
   /// Made by shaderlens, to complete the pipeline.
   bool stand_in = false;
   spirv::Reflection reflection;

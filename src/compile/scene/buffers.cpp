@@ -193,8 +193,10 @@ class BlockFiller {
     whole.parts.reserve(type.operands.size() - 1);
     for (uint32_t member = 0; member + 1 < type.operands.size(); ++member) {
       const std::string name = declared_.member_name(id, member);
+      // The elements of a raw block are its only member, and go by its name.
+      const bool is_bare = is_wrapper || (name.empty() && !stage_.raw_blocks.empty() && type.operands.size() == 2);
       BlockPart& part = whole.parts.emplace_back(
-          whole.inner(is_wrapper ? "" : "." + (name.empty() ? std::to_string(member) : name)));
+          whole.inner(is_bare ? "" : "." + (name.empty() ? std::to_string(member) : name)));
       part.member = {id, member};
       part.offset = declared_.decoration(id, Decoration::Offset, member).value_or(0);
       part.matrix_stride = declared_.decoration(id, Decoration::MatrixStride, member).value_or(0);
@@ -564,7 +566,7 @@ class BlockFiller {
   const StageInputs& stage_;
   const spirv::Declarations& declared_;
   WorkloadInputs& inputs_;
-  /// 0 behind an address.
+  /// 0 behind an address, and for the contents of a raw block.
   Id variable_;
   AddressedBuffers& addressed_;
   bool names_elements_;
@@ -602,6 +604,11 @@ BufferData fill_block(const StageInputs& stage, Id variable, const std::string& 
     block = &stage.declared[block->at(1)];
   }
   AddressedBuffers addressed{inputs};
+  if (const auto raw = stage.raw_blocks.find(variable); raw != stage.raw_blocks.end()) {
+    BufferData data = BlockFiller(stage, 0, addressed).run(raw->second.type, name, nullptr);
+    data.float_words = raw->second.float_words;
+    return data;
+  }
   return BlockFiller(stage, variable, addressed).run(block->at(0), name, nullptr);
 }
 

@@ -13,6 +13,7 @@ struct StageInputs {
   const spirv::Declarations& declared;
   const Uses& uses;
   WorkloadInputs& workload_inputs;
+  const spirv::RawBlocks& raw_blocks;
 };
 
 /// Lays out the block that `variable` holds, with the user's values and made-up ones, or reads it

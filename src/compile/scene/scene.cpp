@@ -31,6 +31,11 @@ void check_stages(const Job& job, const std::vector<SceneStage>& own) {
                               name_of(stage.stage)),
                   stage.file);
     }
+    // Translated bytecode finds the structure by its address, so it is none of the resources.
+    if (!stage.raw_blocks.empty() &&
+        std::ranges::count(capabilities_of(spirv::from_words(code_of(job, stage.stage).spirv)), spv::Capability::RayQueryKHR) != 0) {
+      throw Error(Cause::Unsupported, "it queries an acceleration structure, which profile cannot make up", stage.file);
+    }
   }
   if (job.device_kind() == DeviceKind::Mesh) {
     throw Error(Cause::Unsupported,
@@ -129,7 +134,7 @@ class SceneMaker {
       bind_heaps(scene_.job);
     }
     for (const SceneStage& stage : own) {
-      stages_.emplace_back(code_of(scene_.job, stage.stage));
+      stages_.emplace_back(code_of(scene_.job, stage.stage)).raw_blocks = stage.raw_blocks;
     }
   }
 
@@ -192,7 +197,7 @@ class SceneMaker {
   }
 
   void add_inputs(StageFacts& stage, const Uses& uses) {
-    const StageInputs sources{stage.declared, uses, inputs_};
+    const StageInputs sources{stage.declared, uses, inputs_, stage.raw_blocks};
     std::map<spirv::Id, size_t> indices;
     bool has_moved = false;
     for (const spirv::Resource& resource : stage.reflection.resources) {
@@ -292,7 +297,7 @@ class SceneMaker {
   void add_block(const StageInputs& stage, const spirv::Resource& resource, size_t index) {
     const std::string name = scene_.inputs[index].name;
     BufferData own = fill_block(stage, resource.variable, name, scene_.inputs);
-    if (own.size < resource.bytes) {
+    if (own.size < resource.bytes && !stage.raw_blocks.contains(resource.variable)) {
       throw Error(Status::InputFailed, fmt::format("`{}` needs {} bytes, and its file has {}", name,
                                                    resource.bytes, own.size));
     }

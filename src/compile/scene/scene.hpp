@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/scene/inputs.hpp"
+#include "compile/spirv/raw_blocks.hpp"
 #include "model/run.hpp"
 
 namespace shaderlens::live {
@@ -11,6 +12,7 @@ struct SceneStage {
   Stage stage = Stage::Compute;
   std::string file;
   bool is_shadertoy = false;
+  spirv::RawBlocks raw_blocks;
 };
 
 /// In the scene's job, heaps have become arrays of descriptors, and no binding holds two types.

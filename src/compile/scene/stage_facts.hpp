@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "compile/spirv/declarations.hpp"
+#include "compile/spirv/raw_blocks.hpp"
 #include "compile/spirv/reflection.hpp"
 
 namespace shaderlens::live {
@@ -28,6 +28,7 @@ struct StageFacts {
   spirv::Declarations declared;
   ReachedCode reached;
   spirv::Reflection reflection;
+  spirv::RawBlocks raw_blocks;
 };
 
 }  // namespace shaderlens::live

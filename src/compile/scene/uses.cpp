@@ -78,6 +78,14 @@ class UseFinder {
     for (const Id variable : stage_.reached.variables) {
       start_at(variable);
     }
+    for (const auto& [variable, contents] : stage_.raw_blocks) {
+      std::map<uint64_t, Field>& fields = raw_fields_[variable];
+      for (const spirv::NamedPart& part : named_parts(declared_, contents.type)) {
+        for (uint32_t index = 0; index < component_count(declared_, part.type); ++index) {
+          fields[part.offset + (4ULL * index)] = {part.structure, part.member, index};
+        }
+      }
+    }
     for (size_t walk = 0; walk < std::min<size_t>(stage_.reached.functions.size(), 2); ++walk) {
       for (const std::span<const Operation> function : stage_.reached.functions) {
         function_ = function.front().at(1);
@@ -418,6 +426,36 @@ class UseFinder {
     }
   }
 
+  void note_reach(Id variable, Id array, double elements) {
+    const auto raw = stage_.raw_blocks.find(variable);
+    if (raw == stage_.raw_blocks.end()) {
+      raise_to(uses_.reaches, {variable, array}, elements);
+      return;
+    }
+    const auto stride_of = [&](Id type) {
+      return std::max(declared_.decoration(type, spv::Decoration::ArrayStride).value_or(1), 1U);
+    };
+    const Id own = declared_[raw->second.type].operands.back();
+    raise_to(uses_.reaches, {0, own}, elements * stride_of(array) / stride_of(own));
+  }
+
+  void load(const Operation& operation) {
+    const spirv::RawPlace place =
+        raw_fields_.empty() ? spirv::RawPlace() : place_of(declared_, operation.at(2));
+    const auto fields = raw_fields_.find(place.variable);
+    if (fields == raw_fields_.end()) {
+      pass(operation.at(2), operation.at(1));
+      return;
+    }
+    Summaries all;
+    for (size_t index = 0; !place.is_dynamic && index < components_of(operation.at(1)); ++index) {
+      if (const auto field = fields->second.find(place.offset + (4 * index)); field != fields->second.end()) {
+        all.at(index) = {.scale = 1, .field = field->second, .base = field->second};
+      }
+    }
+    keep(operation.at(1), all);
+  }
+
   /// Takes the part of a composite or of what a pointer points to.
   void select_part(const Operation& operation, size_t first_index) {
     const bool is_chain = operation.opcode != Op::OpCompositeExtract;
@@ -437,8 +475,7 @@ class UseFinder {
           all.at(component) = {.scale = 1, .field = field, .base = field};
         }
       } else if (type->opcode == Op::OpTypeRuntimeArray) {
-        raise_to(uses_.reaches, {declared_.path_of(whole).variable, type->at(0)},
-                 extent_of(summaries_of(step)[0]));
+        note_reach(declared_.path_of(whole).variable, type->at(0), extent_of(summaries_of(step)[0]));
       }
       type = &declared_[type->at(type->opcode == Op::OpTypeStruct ? size_t{1} + index : 1)];
     }
@@ -561,6 +598,8 @@ class UseFinder {
     const Op opcode = operation.opcode;
     switch (opcode) {
       case Op::OpLoad:
+        load(operation);
+        break;
       case Op::OpCopyObject:
       case Op::OpPhi:
         pass(operation.at(2), operation.at(1));
@@ -656,6 +695,8 @@ class UseFinder {
   /// The variables that a texture or sampler may come from.
   std::unordered_map<Id, std::set<Id>> handles_;
   std::unordered_map<Id, std::pair<Id, Id>> lengths_;
+  /// By the variable of a raw block, and a word's offset in it.
+  std::map<Id, std::map<uint64_t, Field>> raw_fields_;
   bool awaits_loop_test_ = false;
   Uses uses_;
 };

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "compile/direct3d/container.hpp"
 #include "compile/sources/tokens.hpp"
 #include "shaderlens/diagnostic.hpp"
 
@@ -17,16 +18,17 @@ std::string decode_source(const std::string& bytes, const std::string& path) {
   const auto refuse = [&](const std::string& message) {
     throw Error(Status::InputFailed, message, path);
   };
-  const std::string advice =
-      ", which cannot be analysed; give its HLSL source, or SPIR-V from "
-      "`dxc -spirv`";
-  const bool is_container = bytes.starts_with("DXBC");
-  if (bytes.starts_with("BC\xc0\xde") ||
-      (is_container && bytes.find("DXIL") != std::string::npos)) {
-    refuse("this is DXIL" + advice);
+  if (bytes.starts_with("BC\xc0\xde")) {
+    refuse("this is bare LLVM bitcode; give the DXIL container that holds it, as `dxc -Fo` writes it");
   }
-  if (is_container) {
-    refuse("this is DXBC" + advice);
+  if (direct3d::is_pdb(bytes)) {
+    refuse("this is a PDB; give the shader's bytecode, and keep the PDB beside it");
+  }
+  if (bytes.starts_with("\x01\x09\xff\xfe") || bytes.starts_with("\xcf\x0b\xf0\xbc")) {
+    throw Error(Cause::Unsupported,
+                "this is a compiled effect; compile each of its shaders with its own profile, or "
+                "give the HLSL",
+                path);
   }
   if (bytes.empty()) {
     refuse("the file is empty");
@@ -41,11 +43,8 @@ std::string decode_source(const std::string& bytes, const std::string& path) {
   if (extension == "spv" && (!is_text || !mentions(tokenize(text), {"OpCapability"}))) {
     refuse("invalid SPIR-V: it does not start with the magic number");
   }
-  if (extension == "dxil" || extension == "dxbc") {
-    refuse((extension == "dxil" ? "this is named as DXIL" : "this is named as DXBC") + advice);
-  }
   if (!is_text) {
-    refuse("this is neither SPIR-V nor text in UTF-8, UTF-16 or Windows-1252");
+    refuse("this is neither SPIR-V, Direct3D bytecode, nor text in UTF-8, UTF-16 or Windows-1252");
   }
   return text;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/direct3d/translator.hpp"
 #include "compile/pipeline/root_signature.hpp"
 #include "compile/sources/staging.hpp"
 #include "compile/spirv/module.hpp"
@@ -40,7 +41,7 @@ struct Source {
   /// As the user spelled it.
   std::string path;
   Language language = Language::Hlsl;
-  /// As its compiler is to get it. Empty for a SPIR-V binary.
+  /// As its compiler is to get it. Empty for a binary.
   std::string text;
   std::shared_ptr<const StagedFiles> files;
   /// The staged file does not hold `text` as it is here.
@@ -49,6 +50,8 @@ struct Source {
   std::optional<Shadertoy> shadertoy;
   /// Only for SPIR-V, which needs no compiler.
   spirv::Module module;
+  /// Only for Direct3D bytecode.
+  direct3d::Bytecode bytecode;
   Compiler compiler = Compiler::Glslang;
   /// The one in force.
   Route route = Route::Spirv;

@@ -15,7 +15,8 @@ constexpr uint32_t version_listing_all = 0x10400;
 
 bool is_unique_type(Op opcode) {
   return opcode == Op::OpTypeVoid || opcode == Op::OpTypeBool || opcode == Op::OpTypeInt ||
-         opcode == Op::OpTypeFloat || opcode == Op::OpTypeVector || opcode == Op::OpTypeFunction;
+         opcode == Op::OpTypeFloat || opcode == Op::OpTypeVector || opcode == Op::OpTypeMatrix ||
+         opcode == Op::OpTypeFunction;
 }
 
 bool is_declaration_or_later(const Operation& operation) {
@@ -127,9 +128,19 @@ Id Editor::setting(Id type, Words bits, uint32_t number) {
   return id;
 }
 
+Operation name_operation(Id target, const std::string& text) {
+  Operation operation{Op::OpName, words_of_text(text)};
+  operation.operands.insert(operation.operands.begin(), target);
+  return operation;
+}
+
 void Editor::name(Id target, const std::string& text) {
-  Words& operands = names_.emplace_back(Op::OpName, words_of_text(text)).operands;
-  operands.insert(operands.begin(), target);
+  names_.push_back(name_operation(target, text));
+}
+
+void Editor::name_member(Id target, uint32_t member, const std::string& text) {
+  Words& operands = names_.emplace_back(Op::OpMemberName, words_of_text(text)).operands;
+  operands.insert(operands.begin(), {target, member});
 }
 
 Id Editor::variable(spv::StorageClass storage, Id type) {
@@ -147,8 +158,11 @@ void Editor::decorate(Id target, spv::Decoration decoration, const Words& values
 }
 
 void Editor::decorate_member(Id target, uint32_t member, spv::Decoration decoration,
-                             uint32_t value) {
-  annotations_.push_back({Op::OpMemberDecorate, {target, member, operand(decoration), value}});
+                             std::optional<uint32_t> value) {
+  annotations_.push_back({Op::OpMemberDecorate, {target, member, operand(decoration)}});
+  if (value) {
+    annotations_.back().operands.push_back(*value);
+  }
 }
 
 Id Editor::function(const Words& parameter_types, const std::function<void(const Words&)>& body) {

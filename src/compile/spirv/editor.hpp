@@ -39,8 +39,10 @@ class Editor {
   /// A global variable of the entry point.
   Id variable(spv::StorageClass storage, Id type);
   void name(Id target, const std::string& text);
+  void name_member(Id target, uint32_t member, const std::string& text);
   void decorate(Id target, spv::Decoration decoration, const Words& values = {});
-  void decorate_member(Id target, uint32_t member, spv::Decoration decoration, uint32_t value);
+  void decorate_member(Id target, uint32_t member, spv::Decoration decoration,
+                       std::optional<uint32_t> value = {});
 
   /// Adds a function without a result, whose `body` gets the parameters.
   Id function(const Words& parameter_types, const std::function<void(const Words&)>& body);
@@ -82,6 +84,8 @@ class Editor {
   std::map<size_t, std::vector<Operation>> insertions_;
   std::vector<Operation>* body_ = nullptr;
 };
+
+Operation name_operation(Id target, const std::string& text);
 
 /// An enumerator as an operand.
 template <typename Enumeration>

@@ -123,23 +123,14 @@ std::vector<Uniform> find_uniforms(const Declarations& declarations) {
   return found;
 }
 
-/// Adds the constant to `globals`. One value stands for all of a vector's.
+/// Adds the constant to `globals`.
 Id make_constant(Module& module, const Declarations& declarations, Id type, const Setting& setting,
                  std::vector<Operation>& globals) {
   const bool is_vector = declarations[type].opcode == Op::OpTypeVector;
   const Id scalar = is_vector ? declarations[type].at(1) : type;
   const size_t count = is_vector ? declarations[type].at(2) : 1;
-  std::vector<std::string> values;
-  std::istringstream list(setting.value);
-  for (std::string value; std::getline(list >> std::ws, value, ',');) {
-    values.push_back(value);
-  }
-  if (values.size() != 1 && values.size() != count) {
-    refuse(setting, is_vector ? fmt::format("one value or {}", count) : "one value");
-  }
   Words vector = {type, 0};
-  for (size_t index = 0; index < count; ++index) {
-    Words operands = literal(declarations[scalar], values[index % values.size()], setting);
+  for (Words operands : literals(declarations[scalar], count, setting)) {
     operands.insert(operands.begin(), {scalar, module.bound});
     globals.push_back({Op::OpConstant, operands});
     vector.push_back(module.bound++);
@@ -259,24 +250,47 @@ std::map<std::string, std::string> constant_values(const Module& module) {
   return values;
 }
 
+std::vector<Words> literals(const Operation& scalar, size_t count, const Setting& setting) {
+  std::vector<Words> values;
+  std::istringstream list(setting.value);
+  for (std::string value; std::getline(list >> std::ws, value, ',');) {
+    values.push_back(literal(scalar, value, setting));
+  }
+  if (values.size() != 1 && values.size() != count) {
+    refuse(setting, count > 1 ? fmt::format("one value or {}", count) : "one value");
+  }
+  values.resize(count, Words(values.front()));
+  return values;
+}
+
+std::optional<std::string> choose_uniform(const std::set<std::string>& names,
+                                          const Setting& setting, Matches& matches) {
+  std::optional<std::string> chosen;
+  for (const std::string& name : names) {
+    matches.offered.insert(name);
+    if (!("." + name).ends_with("." + setting.name)) {
+      continue;
+    }
+    if (chosen) {
+      throw Error(Status::WrongUsage,
+                  fmt::format("`{}` could be `{}` or `{}`", setting.name, *chosen, name));
+    }
+    chosen = name;
+    matches.taken.insert(setting.name);
+  }
+  return chosen;
+}
+
 void pin_uniforms(Module& module, const std::vector<Setting>& settings, Matches& matches) {
   const std::vector<Uniform> uniforms = find_uniforms(Declarations(module));
+  std::set<std::string> names;
+  std::ranges::transform(uniforms, std::inserter(names, names.end()), &Uniform::name);
   for (const Setting& setting : settings) {
-    const Uniform* chosen = nullptr;
+    const std::optional<std::string> name = choose_uniform(names, setting, matches);
     for (const Uniform& uniform : uniforms) {
-      matches.offered.insert(uniform.name);
-      if (!("." + uniform.name).ends_with("." + setting.name)) {
-        continue;
+      if (uniform.name == name) {
+        pin(module, uniform, setting);
       }
-      if (chosen != nullptr) {
-        throw Error(Status::WrongUsage, fmt::format("`{}` could be `{}` or `{}`", setting.name,
-                                                    uniform.name, chosen->name));
-      }
-      chosen = &uniform;
-    }
-    if (chosen != nullptr) {
-      matches.taken.insert(setting.name);
-      pin(module, *chosen, setting);
     }
   }
 }

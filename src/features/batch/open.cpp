@@ -22,7 +22,7 @@ void drop_foreign_trips(Request& request) {
   std::vector<std::string> files;
   for (const Input& input : request.inputs) {
     const ReadInput read = read_input(input, request, access);
-    if (!read.tree.is_complete || read.language == Language::Spirv ||
+    if (!read.tree.is_complete || read.language == Language::Spirv || read.language == Language::Bytecode ||
         read.tree.mentions({"line"})) {
       return;
     }

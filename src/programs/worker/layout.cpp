@@ -43,9 +43,22 @@ Layout create_layout(const Gpu& gpu, const Job& job) {
                                     descriptor.stages, own.empty() ? nullptr : own.data()});
   }
   std::vector<VkDescriptorSetLayout> set_layouts;
+  // A mutable descriptor is a place in Direct3D's heap of views.
+  static constexpr std::array view_types = {
+      VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,        VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+      VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
+      VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,       VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+  const VkMutableDescriptorTypeListEXT views{view_types.size(), view_types.data()};
+  const VkMutableDescriptorTypeCreateInfoEXT heap{
+      .sType = VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT,
+      .mutableDescriptorTypeListCount = 1,
+      .pMutableDescriptorTypeLists = &views};
   for (const auto& bindings : sets) {
+    const bool is_heap =
+        bindings.size() == 1 && bindings.front().descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
     const VkDescriptorSetLayoutCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+.pNext = is_heap ? &heap : nullptr,
         .bindingCount = count_of(bindings),
         .pBindings = bindings.data()};
     check(VULKAN(gpu, vkCreateDescriptorSetLayout)(gpu.device, &info, nullptr,

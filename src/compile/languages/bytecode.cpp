@@ -1,0 +1,46 @@
+// DXIL, DXBC and Direct3D 9 bytecode, which need no compiler. translation.hpp makes SPIR-V of them.
+#include "compile/languages/language.hpp"
+#include "shaderlens/names.hpp"
+
+namespace shaderlens {
+namespace {
+
+void prepare_bytecode(Source& source, Report& /*report*/) {
+  direct3d::Bytecode& bytecode = source.bytecode;
+  if (bytecode.bytes.empty()) {
+    throw Error(Status::InputFailed,
+                "this is text, not Direct3D bytecode; a disassembly cannot be read back",
+                source.path);
+  }
+  bytecode.description = describe(bytecode, source.time_limit);
+}
+
+std::vector<Candidate> bytecode_candidates(Source& source, const Input& /*input*/) {
+  std::vector<Candidate> candidates;
+  const direct3d::Description& description = source.bytecode.description;
+  for (const direct3d::Export& each : description.exports) {
+    if (each.stage == "node") {
+      throw Error(
+          Cause::Unsupported,
+          "`" + each.name + "` is a node of a work graph, which Proton does not run by default",
+          source.path);
+    }
+    if (const std::optional<Stage> stage = stage_named(each.stage)) {
+      candidates.push_back({each.name, stage});
+    }
+  }
+  return candidates;
+}
+
+}  // namespace
+
+const LanguageDescription bytecode_language = {
+    .language = Language::Bytecode,
+    .title = "Direct3D",
+    .extensions = {"dxil", "dxbc", "cso", "pso", "vso", "fxo"},
+    .prepare = prepare_bytecode,
+    .find_candidates = bytecode_candidates,
+    .check = [](const Source&) { return std::vector<Diagnostic>(); },
+    .compile = nullptr};
+
+}  // namespace shaderlens
