@@ -43,6 +43,26 @@ def test_a_pasted_dxc_line_works_in_every_form(write, tmp_path, compiler):
     assert [path.name for path in tmp_path.iterdir()] == ["blur.rsp"]
 
 
+# Each would once have been taken for another flag, or for a file, or have stopped the compiler.
+IDLE_FLAGS = (
+    "-disable-lifetime-markers -enable-lifetime-markers -exports shade -export-shaders-only -Od "
+    "-opt-disable gvn -opt-select sink on -override-semdef A=1 -external lib.dll -encoding wide "
+    "-default-linkage internal -denorm ftz -Gec -Gpp -Odump -fcgl -setrootsignature root.bin "
+    "-print-after gvn -ftime-trace=trace.json -res_may_alias -mergeUAVs other.cso -LD -Op"
+)
+
+
+@pytest.mark.parametrize("compiler", HLSL_COMPILERS)
+@pytest.mark.parametrize("start", ["-", "/"])
+def test_flags_that_do_nothing_here_are_named(tmp_path, compiler, start):
+    sky = [EXAMPLES / "sky.hlsl", "--compiler", compiler]
+    flags = f" {IDLE_FLAGS} -Fx a.asm -Fl a.lib -P -Qpdb_in_private".replace(" -", f" {start}")
+    report = analyze(*sky, *flags.split(), cwd=tmp_path)
+    assert f"were ignored and had no effect: {IDLE_FLAGS}" in messages(report)
+    assert report["results"][0]["shaders"][0]["code_hash"] == shader_of(*sky)["code_hash"]
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_pasted_glslc_line_works(write, tmp_path):
     write("inc/scale.glsl", "const float scale = 3.25;")
     path = write(

@@ -134,6 +134,8 @@ struct BatchItem {
   std::vector<Setting> constants;
   /// For the name of each value and texture of the workload, whether its shaders read one.
   std::map<std::string, bool> inputs_read;
+  /// As in TargetResult. Empty in what earlier versions saved.
+  std::string route;
 
   /// Its label or files, entry point and permutation.
   [[nodiscard]] std::string name() const;

@@ -16,6 +16,7 @@ std::string_view name_of(Scope scope);
 std::string_view name_of(DependencyKind kind);
 std::string_view name_of(Language language);
 std::string_view name_of(Compiler compiler);
+std::string_view name_of(Route route);
 std::string_view name_of(Stage stage);
 std::string_view name_of(Tracing tracing);
 std::string_view name_of(TripBasis basis);
@@ -34,6 +35,7 @@ std::optional<Role> role_named(std::string_view name);
 std::optional<EdgeKind> edge_kind_named(std::string_view name);
 std::optional<Language> language_named(std::string_view name);
 std::optional<Compiler> compiler_named(std::string_view name);
+std::optional<Route> route_named(std::string_view name);
 
 /// Takes the names, file extensions and profile prefixes of HLSL and GLSL: `pixel`, `frag`, `ps`.
 std::optional<Stage> stage_named(std::string_view name);

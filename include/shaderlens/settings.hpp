@@ -29,6 +29,7 @@ struct Settings {
   Defaulted<bool> relaxed_as_half;
   PipelineOptions state;
   Workload workload;
+  std::optional<Route> route;
 };
 
 /// `first`, with whatever it leaves unset taken from `fallback`. Lists of defines, constants, pins,

@@ -58,7 +58,7 @@ void bind_batches(nb::module_& module) {
       FIELD(BatchItem, is_cached), FIELD(BatchItem, shaders), FIELD(BatchItem, time),
       FIELD(BatchItem, origin), FIELD(BatchItem, gpu), FIELD(BatchItem, model),
       FIELD(BatchItem, workload), FIELD(BatchItem, sources), FIELD(BatchItem, trips),
-      FIELD(BatchItem, constants), FIELD(BatchItem, inputs_read))
+      FIELD(BatchItem, constants), FIELD(BatchItem, inputs_read), FIELD(BatchItem, route))
       .def_prop_ro("name", &BatchItem::name)
       .def_prop_ro("message", &BatchItem::message)
       .def_prop_ro("gpu_or_target", &BatchItem::gpu_or_target);

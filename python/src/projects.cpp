@@ -33,7 +33,7 @@ void bind_projects(nb::module_& module) {
                        FIELD(Settings, flags), FIELD(Settings, wave_size),
                        FIELD(Settings, constants), FIELD(Settings, pins), FIELD(Settings, channels),
                        FIELD(Settings, trips), FIELD(Settings, relaxed_as_half),
-                       FIELD(Settings, state), FIELD(Settings, workload));
+                       FIELD(Settings, state), FIELD(Settings, workload), FIELD(Settings, route));
   module.def("merge_settings", merge_settings, nb::arg("first"), nb::arg("fallback"));
   bind_value<ProjectFile>(module, "ProjectFile", FIELD(ProjectFile, name),
                           FIELD(ProjectFile, text));

@@ -14,6 +14,7 @@ Request from_command(const std::string& command, Request request) {
 void bind_requests(nb::module_& module) {
   bind_enum<Language>(module, "Language", {"HLSL", "GLSL", "SLANG", "SPIRV", "SHADERTOY"});
   bind_enum<Compiler>(module, "Compiler", {"DXC", "SLANG", "GLSLANG"});
+  bind_enum<Route>(module, "Route", {"SPIRV", "DXIL"});
   bind_enum<Stage>(
       module, "Stage",
       {"VERTEX", "HULL", "DOMAIN", "GEOMETRY", "TASK", "MESH", "FRAGMENT", "COMPUTE", "RAY_TRACING",
@@ -42,7 +43,8 @@ void bind_requests(nb::module_& module) {
                     FIELD(Input, profile), FIELD(Input, defines), FIELD(Input, flags));
   bind_value<CompileOptions>(module, "CompileOptions", FIELD(CompileOptions, compiler),
                              FIELD(CompileOptions, defines), FIELD(CompileOptions, include_folders),
-                             FIELD(CompileOptions, flags), FIELD(CompileOptions, relaxed_as_half));
+                             FIELD(CompileOptions, flags), FIELD(CompileOptions, relaxed_as_half),
+                             FIELD(CompileOptions, route));
   bind_value<Setting>(module, "Setting", FIELD(Setting, name), FIELD(Setting, value));
   bind_value<Workload>(module, "Workload", FIELD(Workload, dispatch), FIELD(Workload, resolution),
                        FIELD(Workload, vertices), FIELD(Workload, elements), FIELD(Workload, seed),

@@ -78,6 +78,9 @@ struct PipelineState {
   uint32_t views = 0;
   /// 0 leaves it to the driver.
   uint32_t wave_size = 0;
+  /// The sets and bindings stand for Direct3D's spaces, tables and registers, which have no limits.
+  /// A device that cannot have those numbers gives them others.
+  bool may_renumber = false;
 };
 
 /// What to hold against the device's limits. A driver trusts its caller to have done that.
@@ -124,6 +127,8 @@ struct Outcome {
   std::string driver;
   std::string device;
   std::vector<Executable> executables;
+  /// How many sets the device has, if the job had more, so that some had to share one; else 0.
+  uint32_t exceeded_sets = 0;
 };
 
 /// The exit status of a worker whose driver lacks a SPIR-V capability. The last line of its

@@ -43,12 +43,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineState, descriptors, push_constant_byt
                                    attributes, vertex_buffers, topology, patch_points,
                                    render_targets, blends, subpass_inputs,
                                    inputs_from_earlier_subpass, fragment_density_map, depth_format,
-                                   alpha_to_coverage, robust_access, samples, views, wave_size)
+                                   alpha_to_coverage, robust_access, samples, views, wave_size,
+                                   may_renumber)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demands, workgroup_size, shared_bytes, varying_locations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, stages, state, demands, keep_intermediates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Intermediate, name, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Executable, name, stages, statistics, listing, resources,
                                    intermediates, wave_size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, cause, message, driver, device, executables)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, cause, message, driver, device, executables,
+                                   exceeded_sets)
 
 }  // namespace shaderlens

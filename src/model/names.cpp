@@ -20,6 +20,7 @@ constexpr auto scopes = spelled("lane", "wave", "both");
 constexpr auto dependency_kinds = spelled("data", "order", "wait");
 constexpr auto languages = spelled("hlsl", "glsl", "slang", "spirv", "shadertoy");
 constexpr auto compilers = spelled("dxc", "slang", "glslang");
+constexpr auto routes = spelled("spirv", "dxil");
 constexpr auto stages =
     spelled("vertex", "hull", "domain", "geometry", "task", "mesh", "fragment", "compute",
             "ray tracing", "raygen", "intersection", "anyhit", "closesthit", "miss", "callable");
@@ -70,6 +71,10 @@ std::string_view name_of(Language language) {
 
 std::string_view name_of(Compiler compiler) {
   return compilers.at(static_cast<size_t>(compiler));
+}
+
+std::string_view name_of(Route route) {
+  return routes.at(static_cast<size_t>(route));
 }
 
 std::string_view name_of(Stage stage) {
@@ -136,6 +141,10 @@ std::optional<Language> language_named(std::string_view name) {
 
 std::optional<Compiler> compiler_named(std::string_view name) {
   return look_up<Compiler>(compilers, name);
+}
+
+std::optional<Route> route_named(std::string_view name) {
+  return look_up<Route>(routes, name);
 }
 
 std::optional<Stage> stage_named(std::string_view name) {

@@ -92,7 +92,8 @@ Settings read_settings(Fields& fields) {
                     .pins = read_named_values(fields, "pins"),
                     .channels = read_named_values(fields, "channels"),
                     .trips = fields.texts("trips"),
-                    .relaxed_as_half = fields.truth("relaxed_as_half")};
+                    .relaxed_as_half = fields.truth("relaxed_as_half"),
+                    .route = fields.choice("route", route_named)};
   settings.workload = read_workload(fields);
   if (std::optional<Fields> state = fields.table("state")) {
     settings.state = read_state(*state);

@@ -88,6 +88,8 @@ void describe_json(JsonObject<Settings>& object) {
   object.optional_field("compiler", [](auto& it) {
     return it.compiler ? name_of(*it.compiler) : std::string_view();
   });
+  object.optional_field(
+      "route", [](auto& it) { return it.route ? name_of(*it.route) : std::string_view(); });
   object.field("include_folders", &Settings::include_folders);
   object.field("defines", &Settings::defines);
   object.field("flags", &Settings::flags);

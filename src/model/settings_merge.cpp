@@ -73,7 +73,7 @@ std::vector<std::string> without_overridden(std::vector<std::string> defines,
 
 Settings merge_settings(Settings first, const Settings& fallback) {
   fall_back_in(first, fallback, &Settings::compiler, &Settings::wave_size, &Settings::constants,
-               &Settings::pins, &Settings::channels, &Settings::relaxed_as_half);
+               &Settings::pins, &Settings::channels, &Settings::relaxed_as_half, &Settings::route);
   first.targets = first.targets.empty() ? fallback.targets : first.targets;
   first.state = merge_states(std::move(first.state), fallback.state);
   first.workload = merge_workloads(std::move(first.workload), fallback.workload);
@@ -104,7 +104,7 @@ Settings settings_of(const Request& request) {
                     request.constants,       request.pins,
                     request.channels,        {},
                     options.relaxed_as_half, request.pipeline,
-                    request.workload};
+                    request.workload,        options.route};
   if (request.trips.assumed.is_set()) {
     settings.trips.push_back(std::to_string(request.trips.assumed.value()));
   }
@@ -116,9 +116,9 @@ Settings settings_of(const Request& request) {
 
 void set_settings(Settings settings, Request& request) {
   request.targets = std::move(settings.targets);
-  request.options = {settings.compiler, std::move(settings.defines),
-                     std::move(settings.include_folders), std::move(settings.flags),
-                     settings.relaxed_as_half};
+  request.options = {
+      settings.compiler,         std::move(settings.defines), std::move(settings.include_folders),
+      std::move(settings.flags), settings.relaxed_as_half,    settings.route};
   request.wave_size = settings.wave_size;
   request.constants = std::move(settings.constants);
   request.pins = std::move(settings.pins);
@@ -154,8 +154,9 @@ Settings resolve_settings(Settings settings, const std::string& folder) {
   move_files(settings, folder, [&](const std::string& path) {
     return (std::filesystem::path(folder) / path).lexically_normal();
   });
-  Request parsed{
-      .options = {.defines = settings.defines, .include_folders = settings.include_folders}};
+  Request parsed{.options = {.defines = settings.defines,
+                             .include_folders = settings.include_folders,
+                             .route = settings.route}};
   apply_compiler_command(settings.flags, parsed);
   if (!parsed.inputs.empty()) {
     throw Error(Status::InputFailed,
@@ -163,6 +164,7 @@ Settings resolve_settings(Settings settings, const std::string& folder) {
   }
   settings.defines = parsed.options.defines;
   settings.flags = parsed.options.flags;
+  settings.route = parsed.options.route;
   settings.include_folders = parsed.options.include_folders;
   for (std::string& include : settings.include_folders) {
     include = (std::filesystem::path(folder) / with_forward_slashes(include)).lexically_normal();

@@ -31,12 +31,32 @@ std::string file_name(const std::string& path) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
+/// In lower case, and without `.exe`.
+std::string program_name(const std::string& path) {
+  const std::string name = lower_case(file_name(path));
+  return name.ends_with(".exe") ? name.substr(0, name.size() - 4) : name;
+}
+
+/// A path may look like a flag in the Windows spelling: /Data/sky.hlsl is not /D. But a flag's
+/// value may be a path too, as in /Fo./sky.dxil, /Foout/sky.dxil, /Iinc/common and /DROOT=a/b.
+bool is_absolute_path(const std::string& word) {
+  const size_t slash = word.find('/', 1);
+  const std::string first = word.substr(0, slash);
+  if (slash == std::string::npos || exists(first)) {
+    return exists(first);
+  }
+  return first.find_first_of(".:=") == std::string::npos && !word.starts_with("/F") &&
+         !(word.starts_with("/I") && exists(word.substr(2)));
+}
+
 /// What the command says about its inputs. Each list has one value for all, or one for each.
 struct Selection {
   std::vector<std::string> entries;
   std::vector<std::string> profiles;
   std::vector<Stage> stages;
   std::vector<Language> languages;
+  bool names_dxc = false;
+  bool asks_for_spirv = false;
 };
 
 template <typename Enum>
@@ -66,6 +86,8 @@ void apply(const Flag& flag, std::span<const std::string> words, Selection& sele
     options.defines.push_back(value);
   } else if (flag.sets == "include") {
     options.include_folders.push_back(local_path(value));
+  } else if (flag.sets == "route") {
+    selection.asks_for_spirv = true;
   } else if (flag.sets.empty()) {
     options.flags.push_back("-" + words.front().substr(1));
     options.flags.insert(options.flags.end(), words.begin() + 1, words.end());
@@ -112,16 +134,12 @@ size_t merge_repeats(std::vector<Value>& values) {
 bool is_compiler_name(const std::string& word) {
   static const std::set<std::string> names = {"dxc",    "fxc",     "glslc",
                                               "slangc", "glslang", "glslangvalidator"};
-  const std::string name = lower_case(file_name(word));
-  return names.contains(name.ends_with(".exe") ? name.substr(0, name.size() - 4) : name);
+  return names.contains(program_name(word));
 }
 
 size_t flag_length(std::span<const std::string> words) {
   const std::string& word = words.front();
-  // A path may look like a flag in the Windows spelling: /Data/sky.hlsl is not /D.
-  const bool is_path =
-      word.starts_with('/') && (exists(word) || word.find('/', 1) != std::string::npos);
-  const bool is_flag = word.starts_with('-') || (word.starts_with('/') && !is_path);
+  const bool is_flag = word.starts_with('-') || (word.starts_with('/') && !is_absolute_path(word));
   const std::optional<Flag> flag = is_flag ? read_flag(words) : std::nullopt;
   return flag ? flag->length : 0;
 }
@@ -129,6 +147,7 @@ size_t flag_length(std::span<const std::string> words) {
 void apply_compiler_command(const std::vector<std::string>& words, Request& request) {
   Selection selection;
   bool after_unknown_flag = false;
+  bool after_preprocessing_flag = false;
   for (std::span rest(words); !rest.empty();) {
     const std::string& word = rest.front();
     const size_t length = flag_length(rest);
@@ -136,11 +155,21 @@ void apply_compiler_command(const std::vector<std::string>& words, Request& requ
       apply(*flag, rest.first(length), selection, request.options);
     } else if (word.starts_with('-') || (after_unknown_flag && !exists(local_path(word)))) {
       request.options.flags.push_back(word);
-    } else if (!is_compiler_name(word)) {
+    } else if (is_compiler_name(word)) {
+      selection.names_dxc |= program_name(word) == "dxc";
+    } else if (!after_preprocessing_flag || exists(local_path(word))) {
       add_file(word, request.inputs);
     }
+    // FXC's -P names its output, and DXC's once did.
+    after_preprocessing_flag = length == 1 && (word.substr(1) == "P" || word.substr(1) == "Po");
     after_unknown_flag = length == 0 && word.starts_with('-');
     rest = rest.subspan(std::max<size_t>(length, 1));
+  }
+
+  if (selection.asks_for_spirv) {
+    request.options.route = request.options.route.value_or(Route::Spirv);
+  } else if (selection.names_dxc) {
+    request.options.flags.emplace_back(prefer_dxil_flag);
   }
 
   const size_t stages = std::max({merge_repeats(selection.entries), merge_repeats(selection.stages),

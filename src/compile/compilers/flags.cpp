@@ -26,6 +26,8 @@ std::vector<Row> read_table() {
       Row row{.value_count = group.value("values", 0U), .is_prefix = name.ends_with('*')};
       row.flag.name = name.substr(0, name.find('*'));
       row.flag.sets = group.value("sets", "");
+      row.flag.route = route_named(group.value("route", ""));
+      row.flag.choice = group.value("choice", "");
       for (const CompilerDescription* description : all_compilers()) {
         const Compiler compiler = description->compiler;
         if (const auto spelling = group.find(name_of(compiler)); spelling != group.end()) {
@@ -57,6 +59,35 @@ void append(const Flag& flag, const std::string& spelling, std::vector<std::stri
   }
 }
 
+/// A flag, or a word that the table lacks, with the words that it takes.
+struct GivenFlag {
+  std::optional<Flag> flag;
+  std::span<const std::string> words;
+};
+
+/// Without those that a later one overrules, which DXC would refuse.
+std::vector<GivenFlag> flags_in_force(const std::vector<std::string>& flags) {
+  std::vector<GivenFlag> all;
+  for (std::span rest(flags); !rest.empty(); rest = rest.subspan(all.back().words.size())) {
+    std::optional<Flag> flag = rest.front().starts_with('-') ? read_flag(rest) : std::nullopt;
+    if (flag && !flag->choice.empty()) {
+      std::erase_if(all, [&](const GivenFlag& each) {
+        return each.flag && each.flag->choice == flag->choice;
+      });
+    }
+    const auto words = rest.first(flag ? flag->length : 1);
+    all.push_back({std::move(flag), words});
+  }
+  return all;
+}
+
+/// DXC refuses FXC's -Gec with any version of HLSL after 2016.
+bool is_ruled_out(const Flag& flag, const std::vector<GivenFlag>& all) {
+  return flag.name == "-Gec" && std::ranges::any_of(all, [](const GivenFlag& other) {
+           return other.flag && other.flag->name == "-HV" && other.flag->values.front() != "2016";
+         });
+}
+
 }  // namespace
 
 std::optional<Flag> read_flag(std::span<const std::string> words) {
@@ -84,18 +115,17 @@ std::optional<Flag> read_flag(std::span<const std::string> words) {
   return std::nullopt;
 }
 
-Translation flags_for(Compiler compiler, const std::vector<std::string>& flags) {
+Translation flags_for(Compiler compiler, const std::vector<std::string>& flags, Route route) {
   Translation result;
-  for (std::span rest(flags); !rest.empty();) {
-    const std::optional<Flag> flag = rest.front().starts_with('-') ? read_flag(rest) : std::nullopt;
-    const auto own = rest.first(flag ? flag->length : 1);
-    rest = rest.subspan(own.size());
+  const std::vector<GivenFlag> all = flags_in_force(flags);
+  for (const auto& [flag, words] : all) {
     if (!flag) {
-      result.words.push_back(own.front());
-    } else if (const auto found = flag->spellings.find(compiler); found != flag->spellings.end()) {
-      append(*flag, found->second, result.words);
-    } else if (flag->sets != "ignore") {
-      result.dropped.insert(result.dropped.end(), own.begin(), own.end());
+      result.words.push_back(words.front());
+    } else if (flag->spellings.contains(compiler) && flag->route.value_or(route) == route &&
+               !is_ruled_out(*flag, all)) {
+      append(*flag, flag->spellings.at(compiler), result.words);
+    } else if (flag->sets != "ignore" && flag->sets != "route") {
+      result.dropped.insert(result.dropped.end(), words.begin(), words.end());
     }
   }
   return result;

@@ -7,6 +7,7 @@
 
 #include "compile/compilers/flags.hpp"
 #include "compile/languages/language.hpp"
+#include "compile/languages/route.hpp"
 #include "compile/sources/decode.hpp"
 #include "compile/sources/macro_size.hpp"
 #include "shaderlens/names.hpp"
@@ -156,13 +157,16 @@ void prepare_source(Loaded& loaded, Report& report) {
   if (has_compiler) {
     source.compiler = choose_compiler(language, source);
   }
+  settle_route(language, source, report);
   if (language.prepare != nullptr) {
     language.prepare(source, report);
   }
-  const std::vector<std::string> dropped = flags_for(source.compiler, source.options.flags).dropped;
+  const std::vector<std::string> dropped =
+      flags_for(source.compiler, source.options.flags, source.route).dropped;
   if (has_compiler && !dropped.empty()) {
-    note(report, fmt::format("{} has nothing for these flags, so they had no effect: {}",
-                             name_of(source.compiler), fmt::join(dropped, " ")));
+    note(report,
+         fmt::format("with {} on the route {}, these flags were ignored and had no effect: {}",
+                     name_of(source.compiler), name_of(source.route), fmt::join(dropped, " ")));
   }
 }
 
@@ -253,6 +257,7 @@ std::vector<Source> load_sources(const Request& request,
   }
   std::vector<Source> sources;
   if (const auto whole = std::ranges::find_if(all, &Loaded::is_combined); whole != all.end()) {
+    settle_route(*whole->language, whole->source, report);
     std::ranges::transform(all, std::back_inserter(sources), &Loaded::source);
     return {whole->language->combine(std::move(sources), request, report)};
   }

@@ -186,6 +186,7 @@ void describe_json(JsonObject<BatchItem>& object) {
   object.field("message", &BatchItem::message);
   object.field("diagnostics", &BatchItem::diagnostics);
   object.field("compilers", [](auto& it) { return ItemCompilers{it}; });
+  object.optional_field("route", &BatchItem::route);
   object.field("shaders", &BatchItem::shaders);
   object.optional_field("workload", &BatchItem::workload);
   object.optional_field("constants", [](auto& it) { return table_of(it.constants); });
@@ -219,6 +220,7 @@ BatchItem batch::item_from_json(const Json& object) {
                  .model = compilers.value("model", ""),
                  .workload = object.value("workload", "")};
   read_field(object, "status", item.status);
+  read_if_there(object, "route", item.route);
   read_if_there(object, "time", item.time);
   read_if_there(object, "origin", item.origin);
   read_if_there(object, "inputs_read", item.inputs_read);

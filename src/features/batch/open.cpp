@@ -38,6 +38,17 @@ void drop_foreign_trips(Request& request) {
   });
 }
 
+/// The route is shared too, and means nothing to a shader in another language.
+void drop_foreign_route(Request& request) {
+  const FileAccess access(request);
+  const auto is_hlsl = [&](const Input& input) {
+    return read_input(input, request, access).language == Language::Hlsl;
+  };
+  if (request.options.route && std::ranges::none_of(request.inputs, is_hlsl)) {
+    request.options.route.reset();
+  }
+}
+
 /// Shadertoy code gets the `common.glsl` beside it as its Common file.
 void add_common_file(Work& work) {
   const std::filesystem::path path = work.request.inputs.front().path;
@@ -79,6 +90,7 @@ void open_work(Work& work) {
   work.permutation = describe_choices(work.choices);
   request.uses_one_core = true;
   drop_foreign_trips(request);
+  drop_foreign_route(request);
   // An estimate finds the instructions of each access, and a loop its line, through their origins.
   request.trace_source = true;
 }

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "compile/drivers/driver.hpp"
+#include "compile/languages/route.hpp"
 #include "compile/sources/file_access.hpp"
 #include "engine/fingerprint.hpp"
 #include "features/batch/cache.hpp"
@@ -181,6 +182,7 @@ unsigned usable_cores() {
 }
 
 void check_options(const BatchOptions& options) {
+  check_route(options.request.options);
   if (options.shard.index < 1 || options.shard.index > options.shard.count) {
     throw Error(Status::WrongUsage, "a shard is I/N, with I from 1 to N");
   }

@@ -154,6 +154,7 @@ void add_items(const Request& request, const Report& report, bool with_lines,
     }
     item.frontend = result->frontend;
     item.backend = result->backend;
+    item.route = result->route;
     item.costs = fingerprint_costs(target, request.cost_file);
     item.model = model_of(card);
     item.workload = workload_of(request);

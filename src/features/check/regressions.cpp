@@ -25,6 +25,9 @@ void require_same_conditions(const BatchItem& before, const BatchItem& after) {
                       what, then, now, after.name()));
     }
   };
+  if (!before.route.empty() && !after.route.empty()) {
+    require("route", before.route, after.route);
+  }
   require("front-end compiler", before.frontend, after.frontend);
   require("driver", before.backend, after.backend);
   // The tables of a version that had no times are not to be had, and a note says so.

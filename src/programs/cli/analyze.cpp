@@ -54,7 +54,7 @@ constexpr const char* analyze_footer = R"(FILES AND COMPILER FLAGS:
                               raygen, intersection, anyhit, closesthit, miss or callable
   --language LANGUAGE         hlsl, glsl, slang, shadertoy or spirv
   -D NAME[=VALUE]  -I DIR     Macro definition; include folder
-  @FILE   -- FLAGS...         A dxc, glslc or slangc command line, from a file or pasted
+  @FILE   -- FLAGS...         A dxc, fxc, glslc or slangc command line, from a file or pasted
 
 Whatever is not given is inferred, and --show summary says what was assumed.
 Exit status: 0 done, 1 the input failed, 2 wrong usage, 3 a tool is missing or failed.

@@ -44,6 +44,7 @@ void sort_into(std::span<const std::string> words, bool is_pasted, unsigned dept
     std::vector<std::string>* side = nullptr;
     if (word == "--" || is_compiler_name(word)) {
       is_pasted = true;
+      side = word == "--" ? nullptr : &sorted.command;
     } else if (word.starts_with('@')) {
       const std::string text = read_text(word.substr(1));
       sort_into(split_command(text), true, depth + 1, lookup, sorted);
@@ -53,7 +54,9 @@ void sort_into(std::span<const std::string> words, bool is_pasted, unsigned dept
       length = own;
       side = &sorted.own;
     } else {
-      const size_t known = word.starts_with("-o") && !is_pasted ? 0 : flag_length(words);
+      // -oFILE is ours, but -opt-disable NAME is not.
+      const bool is_our_output = word.starts_with("-o") && !is_pasted && flag_length(words) == 1;
+      const size_t known = is_our_output ? 0 : flag_length(words);
       length = std::max<size_t>(known, 1);
       side = known == 0 && word.starts_with('-') && !is_pasted ? &sorted.own : &sorted.command;
     }

@@ -10,7 +10,7 @@ namespace shaderlens::cli {
 
 struct SortedArguments {
   std::vector<std::string> own;
-  /// Files and compiler flags.
+  /// Files, compiler flags, and the compiler's name if it was pasted.
   std::vector<std::string> command;
 };
 

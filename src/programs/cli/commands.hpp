@@ -89,7 +89,6 @@ void refuse_unread_inputs(const Report& report, const Workload& given);
 /// Prints the report that `make` gives for the completed request, as `analyze` does.
 Status run_report(AnalyzeOptions options, const std::function<Report(const Request&)>& make);
 
-Status run_new(const std::string& template_name, const std::string& folder);
 Status run_explore(AnalyzeOptions options, const ExploreOptions& explore);
 Status run_analyze(AnalyzeOptions options);
 Status run_profile(ProfileCommand command);

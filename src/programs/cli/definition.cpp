@@ -131,6 +131,12 @@ void define_workload(CLI::App& command, Workload& workload) {
                "What a texture or image is, such as albedo=rgba16f,2048x2048,trilinear");
 }
 
+void define_route(CLI::App& command, std::optional<Route>& route) {
+  add_choice<Route>(command, "--route", route, {{"spirv", Route::Spirv}, {"dxil", Route::Dxil}},
+                    "For HLSL: spirv (the default) as a Vulkan game compiles it, or dxil as a "
+                    "Direct3D game does under Proton, which needs DXC");
+}
+
 void define_request(CLI::App& command, AnalyzeOptions& options) {
   Settings& settings = options.settings;
   Request& request = options.request;
@@ -151,6 +157,7 @@ void define_request(CLI::App& command, AnalyzeOptions& options) {
       command, "--compiler", settings.compiler,
       {{"dxc", Compiler::Dxc}, {"slang", Compiler::Slang}, {"glslang", Compiler::Glslang}},
       "For HLSL: dxc (the default if installed), slang or glslang");
+  define_route(command, settings.route);
   define_workload(command, settings.workload);
   define_pipeline_options(command, settings.state);
   define_cost_options(command, settings, request);

@@ -58,6 +58,7 @@ void add_settings(CLI::App& command, const std::string& flag, const std::string&
                   std::vector<Setting>& settings, const std::string& help);
 
 void define_workload(CLI::App& command, Workload& workload);
+void define_route(CLI::App& command, std::optional<Route>& route);
 
 /// The options that say how to compile and cost, whatever the command.
 void define_request(CLI::App& command, AnalyzeOptions& options);

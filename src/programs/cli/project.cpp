@@ -66,14 +66,35 @@ Project project_to_explore(const AnalyzeOptions& options) {
   return project;
 }
 
-CLI::App* define_new(CLI::App& app, std::string& template_name, std::string& folder) {
+struct NewOptions {
+  std::string template_name;
+  std::string folder;
+  std::optional<Route> route;
+};
+
+Status run_new(const NewOptions& options) {
+  Project project = new_project(options.template_name);
+  Revision& revision = project.revisions.front();
+  if (options.route == Route::Dxil && !revision.files.front().name.ends_with(".hlsl")) {
+    throw Error(Status::WrongUsage, "the route dxil is only for HLSL, and the template `" +
+                                        options.template_name + "` is in another language");
+  }
+  revision.settings.route = options.route;
+  save_project_as(project, options.folder);
+  std::cerr << "made " << options.folder
+            << "; `shaderlens explore` opens it, and `analyze` takes it\n";
+  return Status::Done;
+}
+
+CLI::App* define_new(CLI::App& app, NewOptions& options) {
   CLI::App* command = app.add_subcommand("new", "Start a project from a template");
   std::string names = "One of";
   for (const ProjectTemplate& each : project_templates()) {
     names += " " + each.name;
   }
-  command->add_option("TEMPLATE", template_name, names)->required();
-  command->add_option("DIR", folder, "A new or empty folder")->required();
+  command->add_option("TEMPLATE", options.template_name, names)->required();
+  command->add_option("DIR", options.folder, "A new or empty folder")->required();
+  define_route(*command, options.route);
   return command;
 }
 
@@ -106,13 +127,6 @@ void resolve_inputs(AnalyzeOptions& options) {
   request.targets = merge_settings(options.settings, {.targets = request.targets}).targets;
 }
 
-Status run_new(const std::string& template_name, const std::string& folder) {
-  Project project = new_project(template_name);
-  save_project_as(project, folder);
-  std::cerr << "made " << folder << "; `shaderlens explore` opens it, and `analyze` takes it\n";
-  return Status::Done;
-}
-
 Status run_explore(AnalyzeOptions options, const ExploreOptions& explore) {
   apply_compiler_command(options.command, options.request);
   options.request.targets = names_for_page(options.request.targets);
@@ -133,10 +147,9 @@ Status run_explore(AnalyzeOptions options, const ExploreOptions& explore) {
 }
 
 Subcommand add_new(CLI::App& app) {
-  const auto template_name = std::make_shared<std::string>();
-  const auto folder = std::make_shared<std::string>();
-  return {define_new(app, *template_name, *folder), Subcommand::Rest::Nothing,
-          [=](const auto&) { return run_new(*template_name, *folder); }};
+  const auto options = std::make_shared<NewOptions>();
+  return {define_new(app, *options), Subcommand::Rest::Nothing,
+          [options](const auto&) { return run_new(*options); }};
 }
 
 Subcommand add_explore(CLI::App& app) {

@@ -764,6 +764,7 @@ export interface BatchItem {
   message: string;
   diagnostics: Diagnostic[];
   compilers: ItemCompilers;
+  route?: string;
   shaders: ShaderSummary[];
   workload?: string;
   constants?: Record<string, string>;
@@ -898,6 +899,7 @@ export interface StoredRevision {
   name: string;
   targets: string[];
   compiler?: string;
+  route?: string;
   include_folders: string[];
   defines: string[];
   flags: string[];

@@ -1,7 +1,7 @@
 // The options that hold for every stage of a revision.
 import type { ComponentChildren } from "preact";
 import { editRevision, revision } from "../state/project.ts";
-import { SwitchField, WordsField } from "../widgets/fields.tsx";
+import { ChoiceField, SwitchField, WordsField } from "../widgets/fields.tsx";
 
 const lists = [
   ["defines", "Defines for all stages", "NAME NAME=VALUE"],
@@ -15,6 +15,12 @@ const tables = [
   ["pins", "Pinned uniforms", "sharpness=2 direction=0,1,0"],
   ["channels", "Shadertoy channels", "0=cube 1=3d"],
 ] as const;
+
+const routes: Record<string, string> = {
+  "": "SPIR-V, unless a pasted line says otherwise",
+  spirv: "SPIR-V, as a Vulkan game",
+  dxil: "DXIL, as a Direct3D game under Proton",
+};
 
 /** A word is left out until it has a value, so that typing one makes no errors on the way. */
 export function tableOf(words: string[]): Record<string, string> {
@@ -59,6 +65,16 @@ export function OptionsEditor() {
             change={(words) => editRevision({ [field]: tableOf(words) })}
           />,
         ),
+      )}
+      {setting(
+        "Route of HLSL",
+        <ChoiceField
+          name="Route of HLSL"
+          value={options.route ?? ""}
+          choices={Object.keys(routes)}
+          label={(name) => routes[name] ?? name}
+          change={(name) => editRevision({ route: name || undefined })}
+        />,
       )}
       {setting(
         relaxed,
