@@ -28,7 +28,8 @@ void read_scalar(uint16_t type, Member& member) {
   // D3D_SHADER_VARIABLE_TYPE. The minimum-precision types take a word each.
   constexpr std::array<uint16_t, 5> floats = {3, 39, 52, 53, 54};
   constexpr std::array<uint16_t, 3> signed_integers = {2, 55, 56};
-  member.scalar = std::ranges::count(signed_integers, type) != 0 ? Scalar::Signed : Scalar::Unsigned;
+  member.scalar =
+      std::ranges::count(signed_integers, type) != 0 ? Scalar::Signed : Scalar::Unsigned;
   member.scalar = std::ranges::count(floats, type) != 0 ? Scalar::Float : member.scalar;
   member.bits = type == floats[1] ? 64 : 32;
 }

@@ -69,7 +69,9 @@ uint32_t with_sign(uint32_t number) {
 class CodeViewReader {
  public:
   CodeViewReader(const Bytes& code, std::string_view pdb)
-      : streams_(read_streams(pdb)), origins_(instructions_of(code)), code_bytes_(code.data.size()) {}
+      : streams_(read_streams(pdb)),
+        origins_(instructions_of(code)),
+        code_bytes_(code.data.size()) {}
 
   Trace run() {
     read_names();
@@ -119,7 +121,8 @@ class CodeViewReader {
     if (is_new) {
       const std::string name = stream(named_.at("/names")).text_at(12ULL + file_table_.at(entry));
       std::string key = "/src/files/" + name;
-      std::ranges::transform(key, key.begin(), [](unsigned char each) { return std::tolower(each); });
+      std::ranges::transform(key, key.begin(),
+                             [](unsigned char each) { return std::tolower(each); });
       if (named_.contains(key)) {
         files_.embed(name, stream(named_[key]).data);
       }

@@ -16,7 +16,8 @@ std::vector<std::string> read_streams(std::string_view pdb) {
     room -= size;
     std::string stream;
     for (; stream.size() < size; list = list.from(4)) {
-      stream += file.slice(list.at(0) * block_bytes, std::min(block_bytes, size - stream.size())).data;
+      stream +=
+          file.slice(list.at(0) * block_bytes, std::min(block_bytes, size - stream.size())).data;
     }
     return stream;
   };

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "compile/hlsl/words.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/languages/translation.hpp"
 #include "compile/spirv/specialise.hpp"
@@ -29,7 +30,8 @@ spirv::EntryPoint entry_point_of(const spirv::Module& module, const Source& sour
               source.path);
 }
 
-/// Compiled code comes with the text that it was made of, if it has any; a file may have changed since.
+/// Compiled code comes with the text that it was made of, if it has any; a file may have changed
+/// since.
 std::vector<std::string> lines_of(const std::string& file, const std::string& reported,
                                   const Source& source, const spirv::DebugInfo& info) {
   const auto embedded = info.embedded.find(reported);
@@ -50,7 +52,8 @@ void name_files(const Source& source, spirv::DebugInfo& info, Report& report) {
   std::map<std::string, std::string> names;
   for (spirv::Chain& chain : info.chains) {
     std::erase_if(chain, [&](const Location& location) {
-      return source.shadertoy && location.file == wrapper_file_name;
+      return (source.shadertoy && location.file == wrapper_file_name) ||
+             location.file.ends_with(hlsl::support_file_name);
     });
     for (Location& location : chain) {
       const auto [entry, is_new] = names.try_emplace(location.file);
@@ -162,7 +165,7 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
                       .module = compiled.module,
                       .entry = entry_point_of(compiled.module, source),
                       .matching = compiled.matching,
-.is_translated = translated.has_value(),
+                      .is_translated = translated.has_value(),
                       .source = index,
                       .registers = source.language == Language::Hlsl
                                        ? std::optional(source.attributes.registers)
@@ -170,7 +173,9 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
                       .root_signature = source.attributes.root_signature});
   }
   set_constants(stages, request, report);
-  const Pipeline pipeline = complete_pipeline(std::move(stages), translated ? with_direct3d_defaults(request.pipeline, translated->layout) : request.pipeline);
+  const Pipeline pipeline = complete_pipeline(
+      std::move(stages),
+      translated ? with_direct3d_defaults(request.pipeline, translated->layout) : request.pipeline);
   std::ranges::copy(pipeline.assumptions, std::back_inserter(report.assumptions));
   report.state = pipeline.settled;
   report.inferred = pipeline.inferred;

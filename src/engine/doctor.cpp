@@ -43,10 +43,12 @@ ToolCheck check_compiler(const CompilerDescription& compiler) {
 ToolCheck check_translator() {
   if (!direct3d::is_translator_built()) {
     return {.health = Health::Absent,
-            .detail = "for Direct3D bytecode; built on first use, or by `shaderlens install translator`"};
+            .detail =
+                "for Direct3D bytecode; built on first use, or by `shaderlens install translator`"};
   }
   // `ps_2_0`, and its end.
-  describe(direct3d::Bytecode{.bytes = std::string("\0\2\xff\xff\xff\xff\0\0", 8)}, Request().time_limit);
+  describe(direct3d::Bytecode{.bytes = std::string("\0\2\xff\xff\xff\xff\0\0", 8)},
+           Request().time_limit);
   return {.health = Health::Working, .detail = direct3d::translator_name(true)};
 }
 

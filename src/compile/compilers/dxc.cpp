@@ -75,13 +75,13 @@ std::string profile_for(const Source& source) {
 Command dxc_base_command(const Source& source, const std::string& profile, const fs::path& output) {
   Command command{.program = require_dxc(),
                   .arguments = preprocessor_arguments(source, source.options.defines)};
-  const std::vector<std::string> flags = flags_for(Compiler::Dxc, source.options.flags).words;
+  const std::vector<std::string> flags =
+      flags_for(Compiler::Dxc, source.options.flags, source.route).words;
   command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
   if (source.route == Route::Spirv) {
     command.arguments.emplace_back("-spirv");
   }
-  command.arguments.insert(command.arguments.end(),
-                           {"-T", profile, readable_path(source, output)});
+  command.arguments.insert(command.arguments.end(), {"-T", profile, readable_path(source, output)});
   return command;
 }
 

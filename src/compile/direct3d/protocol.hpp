@@ -125,7 +125,6 @@ struct Plan {
   unsigned samples = 1;
   bool has_dual_source = false;
 
-
   /// The bytecode of the stage before it, if the user gave that, and what came of it.
   std::string previous_bytecode;
   Outputs previous_outputs;

@@ -7,8 +7,8 @@
 
 #include "compile/compilers/flags.hpp"
 #include "compile/languages/language.hpp"
-#include "compile/sources/debug_file.hpp"
 #include "compile/languages/route.hpp"
+#include "compile/sources/debug_file.hpp"
 #include "compile/sources/decode.hpp"
 #include "compile/sources/macro_size.hpp"
 #include "shaderlens/names.hpp"
@@ -281,6 +281,10 @@ std::vector<Source> load_sources(const Request& request,
       finish(source, request, report);
     }
     sources.push_back(std::move(source));
+  }
+  for (Source& source : sources) {
+    std::ranges::transform(sources, std::back_inserter(source.other_stages), &Source::stage);
+    source.other_stages.erase(std::ranges::find(source.other_stages, source.stage));
   }
   return sources;
 }

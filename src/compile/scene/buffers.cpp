@@ -194,7 +194,8 @@ class BlockFiller {
     for (uint32_t member = 0; member + 1 < type.operands.size(); ++member) {
       const std::string name = declared_.member_name(id, member);
       // The elements of a raw block are its only member, and go by its name.
-      const bool is_bare = is_wrapper || (name.empty() && !stage_.raw_blocks.empty() && type.operands.size() == 2);
+      const bool is_bare =
+          is_wrapper || (name.empty() && !stage_.raw_blocks.empty() && type.operands.size() == 2);
       BlockPart& part = whole.parts.emplace_back(
           whole.inner(is_bare ? "" : "." + (name.empty() ? std::to_string(member) : name)));
       part.member = {id, member};

@@ -33,8 +33,10 @@ void check_stages(const Job& job, const std::vector<SceneStage>& own) {
     }
     // Translated bytecode finds the structure by its address, so it is none of the resources.
     if (!stage.raw_blocks.empty() &&
-        std::ranges::count(capabilities_of(spirv::from_words(code_of(job, stage.stage).spirv)), spv::Capability::RayQueryKHR) != 0) {
-      throw Error(Cause::Unsupported, "it queries an acceleration structure, which profile cannot make up", stage.file);
+        std::ranges::count(capabilities_of(spirv::from_words(code_of(job, stage.stage).spirv)),
+                           spv::Capability::RayQueryKHR) != 0) {
+      throw Error(Cause::Unsupported,
+                  "it queries an acceleration structure, which profile cannot make up", stage.file);
     }
   }
   if (job.device_kind() == DeviceKind::Mesh) {

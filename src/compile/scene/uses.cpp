@@ -449,7 +449,8 @@ class UseFinder {
     }
     Summaries all;
     for (size_t index = 0; !place.is_dynamic && index < components_of(operation.at(1)); ++index) {
-      if (const auto field = fields->second.find(place.offset + (4 * index)); field != fields->second.end()) {
+      if (const auto field = fields->second.find(place.offset + (4 * index));
+          field != fields->second.end()) {
         all.at(index) = {.scale = 1, .field = field->second, .base = field->second};
       }
     }
@@ -475,7 +476,8 @@ class UseFinder {
           all.at(component) = {.scale = 1, .field = field, .base = field};
         }
       } else if (type->opcode == Op::OpTypeRuntimeArray) {
-        note_reach(declared_.path_of(whole).variable, type->at(0), extent_of(summaries_of(step)[0]));
+        note_reach(declared_.path_of(whole).variable, type->at(0),
+                   extent_of(summaries_of(step)[0]));
       }
       type = &declared_[type->at(type->opcode == Op::OpTypeStruct ? size_t{1} + index : 1)];
     }

@@ -19,7 +19,8 @@ std::string decode_source(const std::string& bytes, const std::string& path) {
     throw Error(Status::InputFailed, message, path);
   };
   if (bytes.starts_with("BC\xc0\xde")) {
-    refuse("this is bare LLVM bitcode; give the DXIL container that holds it, as `dxc -Fo` writes it");
+    refuse(
+        "this is bare LLVM bitcode; give the DXIL container that holds it, as `dxc -Fo` writes it");
   }
   if (direct3d::is_pdb(bytes)) {
     refuse("this is a PDB; give the shader's bytecode, and keep the PDB beside it");

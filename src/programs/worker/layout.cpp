@@ -58,7 +58,7 @@ Layout create_layout(const Gpu& gpu, const Job& job) {
         bindings.size() == 1 && bindings.front().descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
     const VkDescriptorSetLayoutCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-.pNext = is_heap ? &heap : nullptr,
+        .pNext = is_heap ? &heap : nullptr,
         .bindingCount = count_of(bindings),
         .pBindings = bindings.data()};
     check(VULKAN(gpu, vkCreateDescriptorSetLayout)(gpu.device, &info, nullptr,
