@@ -74,7 +74,8 @@ class DxilReflector {
     if (is_packed_ && binding.members.size() == 1) {
       Member& element = binding.members.front();
       element.name.clear();
-      element.stride = element.count == 0 ? extent.bytes / std::max(whole.count, 1U) : element.stride;
+      element.stride =
+          element.count == 0 ? extent.bytes / std::max(whole.count, 1U) : element.stride;
       element.count = 0;
     }
     return binding;

@@ -56,8 +56,8 @@ void settle_legacy_state(ir::Builder& builder) {
     }
     const ir::Op& input = builder.getOpForOperand(op, 0);
     const auto state = ir::BuiltIn(input.getOperand(input.getFirstLiteralOperandIndex()));
-    if (input.getOpCode() == ir::OpCode::eDclInputBuiltIn && state >= ir::BuiltIn::eLegacyAlphaTest &&
-        state <= ir::BuiltIn::eLegacySamplerState) {
+    if (input.getOpCode() == ir::OpCode::eDclInputBuiltIn &&
+        state >= ir::BuiltIn::eLegacyAlphaTest && state <= ir::BuiltIn::eLegacySamplerState) {
       loads.emplace_back(op.getDef(), state);
     }
   }
@@ -117,13 +117,14 @@ void name_legacy_bindings(const sm3::ConstantTable& constants, std::vector<Bindi
                  static_cast<unsigned>(entry.registerSet) == binding.first) {
         const bool is_truth = entry.registerSet == sm3::ConstantType::eBool;
         const unsigned bytes = is_truth ? 4 : 16;
-        binding.members.push_back(
-            {.name = entry.name,
-             .offset = entry.index * bytes,
-             .count = entry.count > 1 ? entry.count : 0,
-             .stride = entry.count > 1 ? bytes : 0,
-             .scalar = entry.registerSet == sm3::ConstantType::eFloat4 ? Scalar::Float : Scalar::Signed,
-             .columns = bytes / 4});
+        binding.members.push_back({.name = entry.name,
+                                   .offset = entry.index * bytes,
+                                   .count = entry.count > 1 ? entry.count : 0,
+                                   .stride = entry.count > 1 ? bytes : 0,
+                                   .scalar = entry.registerSet == sm3::ConstantType::eFloat4
+                                                 ? Scalar::Float
+                                                 : Scalar::Signed,
+                                   .columns = bytes / 4});
       }
     }
   }

@@ -17,9 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, kind, index, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Varying, semantic, index, location, component, is_per_primitive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outputs, varyings, first_patch_location)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, is_direct3d12, mangled_name, placements, root_addresses,
-                                   root_words, samples, has_dual_source,
-                                   previous_bytecode, previous_outputs,
-                                   traces)
+                                   root_words, samples, has_dual_source, previous_bytecode,
+                                   previous_outputs, traces)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, bytecode, debug_file, plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, name, text)

@@ -45,7 +45,8 @@ constexpr std::array intrinsic_families = std::to_array<Family>(
       "WaveActiveBitOr WaveActiveBitXor WavePrefixSum WavePrefixProduct"},
      {"T T T", Domain::Numbers, "max min"},
      {"T T T T", Domain::Numbers, "clamp mad"},
-     {"T T", Domain::Any, "WaveReadLaneFirst QuadReadAcrossX QuadReadAcrossY QuadReadAcrossDiagonal"},
+     {"T T", Domain::Any,
+      "WaveReadLaneFirst QuadReadAcrossX QuadReadAcrossY QuadReadAcrossDiagonal"},
      {"T T uint", Domain::Any, "WaveReadLaneAt QuadReadLaneAt"},
      {"T T uint4", Domain::Numbers,
       "WaveMultiPrefixSum WaveMultiPrefixProduct WaveMultiPrefixBitAnd WaveMultiPrefixBitOr "
@@ -318,7 +319,9 @@ std::optional<Signature> apply(const Family& family, std::span<const Type> argum
 Signature product_signature(const Type& left, const Type& right) {
   const Scalar scalar =
       within(Domain::Numbers, common_type(left.shaped(0, 0), right.shaped(0, 0))->scalar);
-  const auto shape = [&](int rows, int columns) { return number_type(scalar).shaped(rows, columns); };
+  const auto shape = [&](int rows, int columns) {
+    return number_type(scalar).shaped(rows, columns);
+  };
   if (left.columns == 0 || right.columns == 0) {
     return {(left.columns == 0 ? right : left).of(scalar), {{left.of(scalar)}, {right.of(scalar)}}};
   }

@@ -23,7 +23,8 @@ struct Signature {
 bool is_intrinsic(std::string_view name);
 
 /// Needs a name that is one. Nothing if the arguments do not go together.
-std::optional<Signature> intrinsic_signature(std::string_view name, std::span<const Type> arguments);
+std::optional<Signature> intrinsic_signature(std::string_view name,
+                                             std::span<const Type> arguments);
 
 /// Nothing if no object has such a method. `chosen` is what `Load<T>` names.
 std::optional<Signature> method_signature(const Type& object, std::string_view name,

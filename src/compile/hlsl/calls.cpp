@@ -26,11 +26,11 @@ Type constant_type(int64_t number) {
 /// Fills in the template's arguments that `actual` settles. A literal gives way to any other type.
 bool deduce(const Type& pattern, Type actual, std::vector<Type>& arguments) {
   if (pattern.kind == Type::Kind::Parameter) {
-    if (actual.lengths.size() < pattern.lengths.size() ||
-        pattern.number >= std::ssize(arguments)) {
+    if (actual.lengths.size() < pattern.lengths.size() || pattern.number >= std::ssize(arguments)) {
       return false;
     }
-    actual.lengths.erase(actual.lengths.begin(), actual.lengths.begin() + std::ssize(pattern.lengths));
+    actual.lengths.erase(actual.lengths.begin(),
+                         actual.lengths.begin() + std::ssize(pattern.lengths));
     actual.is_stored &= !actual.is_number();
     Type& known = arguments[pattern.number];
     if (known.kind == Type::Kind::Unknown || (known.is_number() && is_literal(known.scalar))) {
@@ -68,8 +68,8 @@ Type filled_in(const Type& pattern, const std::vector<Type>& arguments) {
     return part.kind == Type::Kind::Parameter ||
            filled_in(part, arguments).kind == Type::Kind::Unknown;
   };
-  const bool is_whole = pattern.kind != Type::Kind::Parameter &&
-                        std::ranges::none_of(pattern.arguments, is_open);
+  const bool is_whole =
+      pattern.kind != Type::Kind::Parameter && std::ranges::none_of(pattern.arguments, is_open);
   return is_whole ? pattern : Type();
 }
 // NOLINTEND(misc-no-recursion)
@@ -317,10 +317,10 @@ Value Reader::read_method_call(const Value& object, Piece* name) {
 /// Slang has no counters for Vulkan. As with DXC, the counter is a buffer of its own.
 std::string Reader::counter_function(std::string_view buffer, bool goes_up) {
   conversions_.require(fmt::format("RWStructuredBuffer<int> {}{};", counter_prefix, buffer));
-  return conversions_.declare(fmt::format(
-      "uint @() {{ int before; InterlockedAdd({}{}[0], {}, before); "
-      "return uint(before{}); }}",
-      counter_prefix, buffer, goes_up ? 1 : -1, goes_up ? "" : " - 1"));
+  return conversions_.declare(
+      fmt::format("uint @() {{ int before; InterlockedAdd({}{}[0], {}, before); "
+                  "return uint(before{}); }}",
+                  counter_prefix, buffer, goes_up ? 1 : -1, goes_up ? "" : " - 1"));
 }
 
 }  // namespace shaderlens::hlsl

@@ -148,12 +148,12 @@ void Conversions::convert_in_place(Value& variable, const Type& to) {
   }
   const Affixes reading = conversion_cost(own, to) ? affixes(own, to) : Affixes();
   const Affixes writing = affixes(to, own);
-  const std::string name = declare(fmt::format(
-      "extension {} {{ property {} @ {{ get {{ return {}; }} "
-      "set {{ this = {}newValue{}; }} }} }}",
-      spelling_of(own), spelling_of(to),
-      reading.before.empty() ? "{}" : reading.before + "this" + reading.after, writing.before,
-      writing.after));
+  const std::string name =
+      declare(fmt::format("extension {} {{ property {} @ {{ get {{ return {}; }} "
+                          "set {{ this = {}newValue{}; }} }} }}",
+                          spelling_of(own), spelling_of(to),
+                          reading.before.empty() ? "{}" : reading.before + "this" + reading.after,
+                          writing.before, writing.after));
   variable.wrap("(", ")." + name);
   variable.type = to;
 }
@@ -173,7 +173,8 @@ std::optional<std::string> Conversions::constructor(const Type& to, std::span<Va
   }
   const auto is_scalar = [](const Type& type) { return type.columns == 0; };
   const auto is_usual = [&](const Type& type) {
-    return !type.is_matrix() && type.columns != 1 && (!to.is_matrix() || type.columns == to.columns);
+    return !type.is_matrix() && type.columns != 1 &&
+           (!to.is_matrix() || type.columns == to.columns);
   };
   if (!std::ranges::all_of(types, is_scalar) && !std::ranges::all_of(types, is_usual)) {
     return gatherer(to, types);

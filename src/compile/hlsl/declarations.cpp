@@ -11,12 +11,12 @@ namespace {
 
 bool is_modifier(std::string_view text) {
   static const std::set<std::string_view> words = {
-      "static",   "const",       "uniform",     "extern",          "shared",
-      "volatile", "groupshared", "precise",     "inline",          "export",
-      "in",       "out",         "inout",       "row_major",       "column_major",
-      "linear",   "centroid",    "sample",      "nointerpolation", "noperspective",
-      "point",    "line",        "triangle",    "lineadj",         "triangleadj",
-      "vertices", "indices",     "primitives",  "payload",         "globallycoherent",
+      "static",   "const",       "uniform",    "extern",          "shared",
+      "volatile", "groupshared", "precise",    "inline",          "export",
+      "in",       "out",         "inout",      "row_major",       "column_major",
+      "linear",   "centroid",    "sample",     "nointerpolation", "noperspective",
+      "point",    "line",        "triangle",   "lineadj",         "triangleadj",
+      "vertices", "indices",     "primitives", "payload",         "globallycoherent",
       "unorm",    "snorm"};
   return words.contains(text);
 }
@@ -24,23 +24,47 @@ bool is_modifier(std::string_view text) {
 /// HLSL has no such keywords, so a variable may be called so.
 bool is_keyword_of_slang(std::string_view text) {
   static const std::set<std::string_view> words = {
-      "as",   "is",   "let",    "var",  "func", "none",    "no_diff", "each",    "expand",
-      "This", "defer", "throw", "try",  "new",  "nullptr", "fwd_diff", "bwd_diff", "countof"};
+      "as",   "is",    "let",   "var", "func", "none",    "no_diff",  "each",     "expand",
+      "This", "defer", "throw", "try", "new",  "nullptr", "fwd_diff", "bwd_diff", "countof"};
   return words.contains(text);
 }
 
 bool is_system_value(std::string_view semantic) {
-  static const std::set<std::string_view> names = {
-      "barycentrics",    "clipdistance",  "coverage",         "culldistance",
-      "cullprimitive",   "depth",         "depthgreaterequal", "depthlessequal",
-      "dispatchthreadid", "domainlocation", "groupid",         "groupindex",
-      "groupthreadid",   "gsinstanceid",  "innercoverage",    "insidetessfactor",
-      "instanceid",      "isfrontface",   "outputcontrolpointid", "position",
-      "primitiveid",     "rendertargetarrayindex", "sampleindex", "shadingrate",
-      "startinstancelocation", "startvertexlocation", "stencilref", "target",
-      "tessfactor",      "vertexid",      "viewid",           "viewportarrayindex"};
+  static const std::set<std::string_view> names = {"barycentrics",
+                                                   "clipdistance",
+                                                   "coverage",
+                                                   "culldistance",
+                                                   "cullprimitive",
+                                                   "depth",
+                                                   "depthgreaterequal",
+                                                   "depthlessequal",
+                                                   "dispatchthreadid",
+                                                   "domainlocation",
+                                                   "groupid",
+                                                   "groupindex",
+                                                   "groupthreadid",
+                                                   "gsinstanceid",
+                                                   "innercoverage",
+                                                   "insidetessfactor",
+                                                   "instanceid",
+                                                   "isfrontface",
+                                                   "outputcontrolpointid",
+                                                   "position",
+                                                   "primitiveid",
+                                                   "rendertargetarrayindex",
+                                                   "sampleindex",
+                                                   "shadingrate",
+                                                   "startinstancelocation",
+                                                   "startvertexlocation",
+                                                   "stencilref",
+                                                   "target",
+                                                   "tessfactor",
+                                                   "vertexid",
+                                                   "viewid",
+                                                   "viewportarrayindex"};
   const std::string lower = lower_case(semantic.substr(3));
-  return names.contains(std::string_view(lower).substr(0, lower.find_last_not_of("0123456789") + 1));
+  return names.contains(
+      std::string_view(lower).substr(0, lower.find_last_not_of("0123456789") + 1));
 }
 
 }  // namespace

@@ -12,10 +12,10 @@ namespace {
 /// letter case.
 bool is_framework_type(const std::string& lower) {
   static const std::set<std::string_view> types = {
-      "blendstate",   "depthstencilstate", "rasterizerstate",  "stateblock",    "string",
-      "vertexshader", "pixelshader",       "geometryshader",   "hullshader",    "domainshader",
-      "computeshader", "rendertargetview", "depthstencilview", "vertexfragment", "pixelfragment",
-      "texture"};
+      "blendstate",       "depthstencilstate", "rasterizerstate", "stateblock",
+      "string",           "vertexshader",      "pixelshader",     "geometryshader",
+      "hullshader",       "domainshader",      "computeshader",   "rendertargetview",
+      "depthstencilview", "vertexfragment",    "pixelfragment",   "texture"};
   return types.contains(lower);
 }
 
@@ -90,15 +90,15 @@ class EffectRemover {
     if (own_types_.contains(word(type).text)) {
       return false;
     }
-    if (is_technique(lower) && (following.kind == Word::Kind::Name || following.text == "{" ||
-                                following.text == "<")) {
+    if (is_technique(lower) &&
+        (following.kind == Word::Kind::Name || following.text == "{" || following.text == "<")) {
       at_ = after_first("{", type);
       return true;
     }
     // `texture2D` is Direct3D 9's, and only `Texture2D` can be sampled.
-    const bool is_old_texture = word(type).text.starts_with("texture") &&
-                                (lower == "texture1d" || lower == "texture2d" ||
-                                 lower == "texture3d" || lower == "texturecube");
+    const bool is_old_texture =
+        word(type).text.starts_with("texture") && (lower == "texture1d" || lower == "texture2d" ||
+                                                   lower == "texture3d" || lower == "texturecube");
     if ((is_framework_type(lower) || is_old_texture) && following.kind == Word::Kind::Name &&
         word(type + 2).text != "(" && !has_members(following.text)) {
       at_ = after_first(";", type);

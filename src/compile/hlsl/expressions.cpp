@@ -140,8 +140,9 @@ Value Reader::read_unary() {
   } else if (operand.type.is_number() && operand.type.scalar == Scalar::Bool) {
     convert(operand, operand.type.of(Scalar::Int));
   }
-  return {since(sign), operand.type,
-          operand.constant ? std::optional(calculate(sign->text, *operand.constant)) : std::nullopt};
+  return {
+      since(sign), operand.type,
+      operand.constant ? std::optional(calculate(sign->text, *operand.constant)) : std::nullopt};
 }
 
 /// Or an expression in brackets that starts with a type, such as `(vector<int, 2>(1, 2))`.
@@ -294,7 +295,8 @@ Value Reader::read_member(Value object) {
     take()->replacement = "";
   }
   Piece* const name = expect_name();
-  const bool is_buffer = object.type.name == "ConstantBuffer" || object.type.name == "TextureBuffer";
+  const bool is_buffer =
+      object.type.name == "ConstantBuffer" || object.type.name == "TextureBuffer";
   if (is_buffer && object.type.is(Type::Kind::Object) && !object.type.arguments.empty()) {
     object.type = Type(object.type.arguments[0]);
   }
@@ -341,7 +343,8 @@ Value Reader::read_subscript(Value object) {
     type = std::move(signature.result);
     const std::string_view name = object.type.name;
     object.is_of_this = false;
-    object.is_constant = name.starts_with("Texture") || name == "Buffer" || name == "StructuredBuffer";
+    object.is_constant =
+        name.starts_with("Texture") || name == "Buffer" || name == "StructuredBuffer";
   } else if (!type.lengths.empty()) {
     type.lengths.erase(type.lengths.begin());
   } else if (type.is_number()) {

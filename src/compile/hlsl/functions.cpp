@@ -25,13 +25,13 @@ std::string slang_identity(const Type& type) {
 
 std::string_view operator_method(std::string_view sign) {
   static const std::map<std::string_view, std::string_view> names = {
-      {"+", "operator_plus"},        {"-", "operator_minus"},      {"*", "operator_times"},
-      {"/", "operator_divide"},      {"%", "operator_remainder"},  {"&", "operator_bit_and"},
-      {"|", "operator_bit_or"},      {"^", "operator_bit_xor"},    {"<<", "operator_shift_left"},
-      {">>", "operator_shift_right"}, {"<", "operator_less"},      {">", "operator_greater"},
-      {"<=", "operator_at_most"},    {">=", "operator_at_least"},  {"==", "operator_equal"},
-      {"!=", "operator_unequal"},    {"&&", "operator_and"},       {"||", "operator_or"},
-      {"!", "operator_not"},         {"~", "operator_complement"}, {"[", "operator_index"},
+      {"+", "operator_plus"},         {"-", "operator_minus"},      {"*", "operator_times"},
+      {"/", "operator_divide"},       {"%", "operator_remainder"},  {"&", "operator_bit_and"},
+      {"|", "operator_bit_or"},       {"^", "operator_bit_xor"},    {"<<", "operator_shift_left"},
+      {">>", "operator_shift_right"}, {"<", "operator_less"},       {">", "operator_greater"},
+      {"<=", "operator_at_most"},     {">=", "operator_at_least"},  {"==", "operator_equal"},
+      {"!=", "operator_unequal"},     {"&&", "operator_and"},       {"||", "operator_or"},
+      {"!", "operator_not"},          {"~", "operator_complement"}, {"[", "operator_index"},
       {"(", "operator_call"}};
   const auto found = names.find(sign);
   return found == names.end() ? "" : found->second;

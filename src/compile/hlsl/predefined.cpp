@@ -27,7 +27,8 @@ constexpr std::array<StageNumber, 9> stage_numbers = {{{"VERTEX", 1},
 std::vector<std::string> target_macros(const Source& source) {
   const size_t stage = std::min(static_cast<size_t>(source.stage), stage_numbers.size() - 1);
   const std::string minor = source.profile.substr(source.profile.rfind('_') + 1);
-  const bool has_minor = !minor.empty() && minor.find_first_not_of("0123456789") == std::string::npos;
+  const bool has_minor =
+      !minor.empty() && minor.find_first_not_of("0123456789") == std::string::npos;
   return {fmt::format("__SHADER_TARGET_STAGE={}", stage_numbers.at(stage).number),
           "__SHADER_TARGET_MAJOR=6", "__SHADER_TARGET_MINOR=" + (has_minor ? minor : "6")};
 }

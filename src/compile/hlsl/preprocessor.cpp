@@ -176,8 +176,8 @@ class Preprocessor {
         }
         rest = rest.subspan(subject.size() + 1);
       }
-      const bool is_true = word.text == "defined" ? is_defined(subject[0].text)
-                                                  : find_file(subject).has_value();
+      const bool is_true =
+          word.text == "defined" ? is_defined(subject[0].text) : find_file(subject).has_value();
       word = {is_true ? "1" : "0", word.place, Word::Kind::Number};
     }
     return words;

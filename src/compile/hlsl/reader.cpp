@@ -153,7 +153,12 @@ void Reader::read_or_skip(void (Reader::*read)()) {
 }
 
 void Reader::doubt(Range range) {
-  if (range.first && getenv("DOUBTS")) fprintf(stderr, "doubt %s:%u:%u %s..%s\n", program_.files[range.last->place.file].c_str(), range.last->place.line, range.last->place.column, std::string(range.first->text).c_str(), std::string(range.last->text).c_str()); // DEBUG
+  if (range.first && getenv("DOUBTS")) {
+    fprintf(stderr, "doubt %s:%u:%u %s..%s\n", program_.files[range.last->place.file].c_str(),
+            range.last->place.line, range.last->place.column,
+            std::string(range.first->text).c_str(),
+            std::string(range.last->text).c_str());  // DEBUG
+  }
   ++result_.doubts;
   if (function_ != nullptr) {
     function_->is_needed = true;

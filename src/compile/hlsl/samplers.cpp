@@ -101,9 +101,9 @@ std::string support_for(const Uses& uses) {
         return fmt::format(fmt::runtime(form), dimension.coordinate, dimension.swizzle);
       };
       for (const std::string_view own : {std::string_view(), dimension.suffix}) {
-        rest += fmt::format("float4 {0}{1}{2}({0}sampler{3} from, {4}) {{ return from.{5}.{6}; }}\n",
-                            prefix, name, sampling.suffix, own, filled(sampling.parameters), member,
-                            filled(sampling.call));
+        rest += fmt::format(
+            "float4 {0}{1}{2}({0}sampler{3} from, {4}) {{ return from.{5}.{6}; }}\n", prefix, name,
+            sampling.suffix, own, filled(sampling.parameters), member, filled(sampling.call));
       }
     }
   }

@@ -171,7 +171,8 @@ std::vector<Reader::TypeName> Reader::read_type_arguments() {
       const Value value = read_choice();
       const Type constant{.kind = Type::Kind::Constant, .number = value.constant.value_or(0)};
       const bool is_parameter = value.type.kind == Type::Kind::Parameter;
-      arguments.push_back({value, value.constant ? constant : (is_parameter ? value.type : Type())});
+      arguments.push_back(
+          {value, value.constant ? constant : (is_parameter ? value.type : Type())});
     }
     if (!take(",")) {
       break;

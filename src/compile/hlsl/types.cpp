@@ -263,7 +263,8 @@ std::string spelling_of(const Type& type) {
 std::string identity_of(const Type& type) {
   std::string text = spelling_of(type.kind == Type::Kind::Number ? type.of(type.scalar) : type);
   text += fmt::format("/{}/{}{}", static_cast<int>(type.scalar), type.number, lengths_of(type));
-  for (const Type& argument : type.kind == Type::Kind::Object ? type.arguments : std::vector<Type>()) {
+  for (const Type& argument :
+       type.kind == Type::Kind::Object ? type.arguments : std::vector<Type>()) {
     text += "," + identity_of(argument);
   }
   return text;

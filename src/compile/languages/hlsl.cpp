@@ -71,13 +71,11 @@ bool may_have_attributes(const Source& source) {
            (token.text.size() == 8 && lower_case(token.text) == "wavesize");
   };
   const FileTree& tree = source.files->tree();
-  return !tree.is_complete ||
-         std::ranges::any_of(
-             tree.files,
-             [&](const TreeFile& file) { return std::ranges::any_of(file.tokens, is_attribute); }) ||
-         std::ranges::any_of(source.options.defines, [&](const std::string& define) {
-           return std::ranges::any_of(tokenize(define), is_attribute);
-         });
+  return !tree.is_complete || std::ranges::any_of(tree.files, [&](const TreeFile& file) {
+    return std::ranges::any_of(file.tokens, is_attribute);
+  }) || std::ranges::any_of(source.options.defines, [&](const std::string& define) {
+    return std::ranges::any_of(tokenize(define), is_attribute);
+  });
 }
 
 void settle_hlsl_options(Source& source, Report& report) {
@@ -162,8 +160,9 @@ void choose_bundled_compiler(Source& source, Report& report) {
   }
   if (mixes_locations(tokenize(source.expanded), source.entry)) {
     source.compiler = Compiler::Glslang;
-    note(report, "glslang compiled this, since Slang could not take `vk::builtin` beside "
-                 "`vk::location`");
+    note(report,
+         "glslang compiled this, since Slang could not take `vk::builtin` beside "
+         "`vk::location`");
   }
 }
 
@@ -228,11 +227,11 @@ void adopt_direct3d9_semantics(const Source& source, Compiled& compiled) {
   // A vertex shader that is analysed alone may still be meant for such a stage of its file.
   const bool may_feed_middle = age == spirv::Age::Unknown && source.other_stages.empty() &&
                                source.files->tree().mentions({"maxvertexcount", "InputPatch"});
-  const std::vector<std::string> adopted = spirv::adopt_old_semantics(
-      compiled.module,
-      {age, has(Stage::Hull) || has(Stage::Geometry) || may_feed_middle,
-       !source.other_stages.empty()},
-      source.path);
+  const std::vector<std::string> adopted =
+      spirv::adopt_old_semantics(compiled.module,
+                                 {age, has(Stage::Hull) || has(Stage::Geometry) || may_feed_middle,
+                                  !source.other_stages.empty()},
+                                 source.path);
   if (!adopted.empty()) {
     compiled.assumptions.push_back(
         {"semantics", fmt::format("as in Direct3D 9, {}", fmt::join(adopted, ", "))});

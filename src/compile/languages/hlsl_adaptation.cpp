@@ -157,7 +157,9 @@ Compiled compile_lowered(const Source& source,
   const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
                               source.entry, source.stage == Stage::Vertex};
   hlsl::Lowered lowered = hlsl::lower(program, dialect);
-  if (getenv("LOWERED")) write_file(getenv("LOWERED"), lowered.text); // DEBUG
+  if (getenv("LOWERED")) {
+    write_file(getenv("LOWERED"), lowered.text);  // DEBUG
+  }
   Compiled compiled =
       attempt_adapted(with_text(source, std::move(lowered.text)), lowered.doubts == 0, compile);
   for (const hlsl::Place place : lowered.truncations) {

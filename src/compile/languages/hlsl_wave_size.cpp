@@ -16,9 +16,10 @@ namespace {
 
 /// The text of each argument.
 std::vector<std::string> wave_size_arguments(Tokens head) {
-  const auto opening = std::ranges::adjacent_find(head, [](const Token& name, const Token& bracket) {
-    return bracket.text == "(" && lower_case(name.text) == "wavesize";
-  });
+  const auto opening =
+      std::ranges::adjacent_find(head, [](const Token& name, const Token& bracket) {
+        return bracket.text == "(" && lower_case(name.text) == "wavesize";
+      });
   std::vector<std::string> arguments;
   if (opening == head.end()) {
     return arguments;
@@ -79,11 +80,12 @@ std::vector<unsigned> read_wave_size(const Source& source) {
   const bool is_ordered = sizes.size() < 2 || (sizes[0] <= sizes[1] && sizes[0] <= sizes.back() &&
                                                sizes.back() <= sizes[1]);
   if (!std::ranges::all_of(sizes, is_allowed) || !is_ordered || sizes.size() > 3) {
-    throw Error(Status::InputFailed,
-                fmt::format("[WaveSize({})] is not valid; it takes powers of two from 4 to 128: one "
-                            "size, or the least, the most and perhaps the preferred",
-                            fmt::join(sizes, ", ")),
-                source.path);
+    throw Error(
+        Status::InputFailed,
+        fmt::format("[WaveSize({})] is not valid; it takes powers of two from 4 to 128: one "
+                    "size, or the least, the most and perhaps the preferred",
+                    fmt::join(sizes, ", ")),
+        source.path);
   }
   return {sizes.begin(), sizes.end()};
 }

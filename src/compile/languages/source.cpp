@@ -7,6 +7,8 @@
 
 #include "compile/compilers/flags.hpp"
 #include "compile/languages/language.hpp"
+#include "compile/languages/route.hpp"
+#include "compile/sources/debug_file.hpp"
 #include "compile/sources/decode.hpp"
 #include "compile/sources/macro_size.hpp"
 #include "shaderlens/names.hpp"
@@ -124,6 +126,9 @@ Loaded read_source(const Input& input, const Request& request,
   }
   if (spirv::is_binary(read.bytes)) {
     source.module = spirv::parse(read.bytes, input.path);
+  } else if (direct3d::is_bytecode(read.bytes)) {
+    source.bytecode = {input.path, std::move(read.bytes),
+                       read.tree.files.size() > 1 ? read.tree.files.back().text : ""};
   }
   refuse_runaway_macros(read.tree, input.path);
   source.files = std::make_shared<StagedFiles>(std::move(read.tree), access);
@@ -156,13 +161,16 @@ void prepare_source(Loaded& loaded, Report& report) {
   if (has_compiler) {
     source.compiler = choose_compiler(language, source);
   }
+  settle_route(language, source, report);
   if (language.prepare != nullptr) {
     language.prepare(source, report);
   }
-  const std::vector<std::string> dropped = flags_for(source.compiler, source.options.flags).dropped;
+  const std::vector<std::string> dropped =
+      flags_for(source.compiler, source.options.flags, source.route).dropped;
   if (has_compiler && !dropped.empty()) {
-    note(report, fmt::format("{} has nothing for these flags, so they had no effect: {}",
-                             name_of(source.compiler), fmt::join(dropped, " ")));
+    note(report,
+         fmt::format("with {} on the route {}, these flags were ignored and had no effect: {}",
+                     name_of(source.compiler), name_of(source.route), fmt::join(dropped, " ")));
   }
 }
 
@@ -184,6 +192,14 @@ std::vector<Input> fitting_entry_points(Source& source, const Input& input, cons
 ReadInput read_input(const Input& input, const Request& request, const FileAccess& access) {
   const std::filesystem::path path = access.locate(input.path);
   ReadInput read{access.read(path, input.path), input.language};
+  if (direct3d::is_bytecode(read.bytes)) {
+    read.language = Language::Bytecode;
+    read.tree.files.push_back({path});
+    if (const auto debug_file = find_debug_file(path, read.bytes, access)) {
+      read.tree.files.push_back({*debug_file, access.read(*debug_file, *debug_file)});
+    }
+    return read;
+  }
   const bool is_binary = spirv::is_binary(read.bytes);
   std::string text = is_binary ? "" : decode_source(read.bytes, input.path);
   if (is_binary) {
@@ -253,6 +269,7 @@ std::vector<Source> load_sources(const Request& request,
   }
   std::vector<Source> sources;
   if (const auto whole = std::ranges::find_if(all, &Loaded::is_combined); whole != all.end()) {
+    settle_route(*whole->language, whole->source, report);
     std::ranges::transform(all, std::back_inserter(sources), &Loaded::source);
     return {whole->language->combine(std::move(sources), request, report)};
   }

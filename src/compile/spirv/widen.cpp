@@ -46,7 +46,8 @@ class Widener {
       Operation operation = module_.operations[index];
       note_precision(operation, shapes[index].result);
       for (size_t at = 0; at < operation.operands.size(); ++at) {
-        operation.operands[at] = shapes[index].is_id[at] ? merged(operation.at(at)) : operation.at(at);
+        operation.operands[at] =
+            shapes[index].is_id[at] ? merged(operation.at(at)) : operation.at(at);
       }
       widen(module_.operations[index], operation);
       if (!is_for_16_bits(operation) && !repeats_type(operation)) {

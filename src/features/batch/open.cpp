@@ -23,7 +23,7 @@ void drop_foreign_trips(Request& request) {
   for (const Input& input : request.inputs) {
     const ReadInput read = read_input(input, request, access);
     if (!read.tree.is_complete || read.language == Language::Spirv ||
-        read.tree.mentions({"line"})) {
+        read.language == Language::Bytecode || read.tree.mentions({"line"})) {
       return;
     }
     for (const TreeFile& file : read.tree.files) {
@@ -36,6 +36,17 @@ void drop_foreign_trips(Request& request) {
       return names_location(setting, {file, setting.line});
     });
   });
+}
+
+/// The route is shared too, and means nothing to a shader in another language.
+void drop_foreign_route(Request& request) {
+  const FileAccess access(request);
+  const auto is_hlsl = [&](const Input& input) {
+    return read_input(input, request, access).language == Language::Hlsl;
+  };
+  if (request.options.route && std::ranges::none_of(request.inputs, is_hlsl)) {
+    request.options.route.reset();
+  }
 }
 
 /// Shadertoy code gets the `common.glsl` beside it as its Common file.
@@ -79,6 +90,7 @@ void open_work(Work& work) {
   work.permutation = describe_choices(work.choices);
   request.uses_one_core = true;
   drop_foreign_trips(request);
+  drop_foreign_route(request);
   // An estimate finds the instructions of each access, and a loop its line, through their origins.
   request.trace_source = true;
 }
