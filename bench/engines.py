@@ -4,7 +4,8 @@
 Each file gets the profile and flags that its project gives it. One that fails is tried with DXC or
 glslang alone, and counts unless that fails too. This prints how many analyse, and then why each of
 the others does not. HLSL goes through DXC, which must be on PATH or in $SHADERLENS_DXC, and then
-through the bundled compiler.
+through the bundled compiler. With --bundled it goes only through the compilers named, and every
+file counts.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "build" / "bin" / "shaderlens"
+PROGRAM = Path(os.environ.get("SHADERLENS_PROGRAM") or ROOT / "build" / "bin" / "shaderlens")
 GLSLANG = ROOT / "build" / "libexec" / "shaderlens" / "glslang"
 DXC = os.environ.get("SHADERLENS_DXC", "dxc")
 
@@ -91,14 +92,14 @@ def compiles(corpus: Corpus, path: Path) -> bool:
     return subprocess.run([*command, str(path)], capture_output=True, check=False).returncode == 0
 
 
-def failures(corpus: Corpus, paths: list[Path], dxc: str) -> dict[str, str]:
+def failures(corpus: Corpus, paths: list[Path], dxc: str, *options: str) -> dict[str, str]:
     """Why a file does not analyse, by its path. All its entry points must."""
     entries = [{"file": str(path), "profile": corpus.files[path]} for path in paths]
     with tempfile.NamedTemporaryFile("w", suffix=".json") as manifest:
         json.dump({"flags": corpus.flags, "shaders": entries}, manifest)
         manifest.flush()
         process = subprocess.run(
-            [str(PROGRAM), "batch", manifest.name, "--format", "json"],
+            [str(PROGRAM), "batch", manifest.name, "--format", "json", *options],
             stdout=subprocess.PIPE,
             check=False,
             env={**os.environ, "SHADERLENS_DXC": dxc},
@@ -131,16 +132,36 @@ def measure(corpus: Corpus) -> list[str]:
     return causes
 
 
+def measure_bundled(corpus: Corpus, compilers: list[str], options: list[str]) -> list[str]:
+    paths = list(corpus.files)
+    failed = {
+        name: failures(corpus, paths, "none", "--compiler", name, *options) for name in compilers
+    }
+    counts = " | ".join(str(len(paths) - len(each)) for each in failed.values())
+    print(f"| {corpus.name} | {len(paths)} | {counts} |", flush=True)
+    return [f"{name}: {text}" for name, each in failed.items() for text in each.values()]
+
+
 def main() -> None:
     finders = {"mini": mini_engine, "wicked": wicked_engine, "examples": vulkan_examples}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mini", type=Path, help="microsoft/DirectX-Graphics-Samples")
     parser.add_argument("--wicked", type=Path, help="turanszkij/WickedEngine")
     parser.add_argument("--examples", type=Path, help="SaschaWillems/Vulkan")
-    checkouts = {name: path for name, path in vars(parser.parse_args()).items() if path}
-    print("| Shaders | Valid SPIR-V | Analysed | With the bundled compiler |\n|---|---|---|---|")
+    parser.add_argument("--bundled", action="append", choices=["slang", "glslang"])
+    parser.add_argument("--jobs", help="as for `batch`, with --bundled")
+    arguments = parser.parse_args()
+    checkouts = {name: path for name in finders if (path := getattr(arguments, name))}
     corpora = [each for name, path in checkouts.items() for each in finders[name](path.resolve())]
-    causes = [cause for corpus in corpora for cause in measure(corpus)]
+    if compilers := arguments.bundled:
+        print(f"| Shaders | Files | {' | '.join(compilers)} |\n|---|---|{'---|' * len(compilers)}")
+        options = ["--jobs", arguments.jobs] if arguments.jobs else []
+        hlsl = [corpus for corpus in corpora if any(corpus.files.values())]
+        causes = [cause for each in hlsl for cause in measure_bundled(each, compilers, options)]
+    else:
+        print("| Shaders | Valid SPIR-V | Analysed | With the bundled compiler |")
+        print("|---|---|---|---|")
+        causes = [cause for corpus in corpora for cause in measure(corpus)]
     print("", *causes, sep="\n")
 
 

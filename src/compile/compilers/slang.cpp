@@ -48,8 +48,9 @@ Command slang_base_command(const Source& source, const fs::path& output) {
   Command command;
   std::vector<std::string>& arguments = command.arguments;
   if (source.language == Language::Hlsl) {
-    // In HLSL it is no surprise that a global variable is a uniform.
-    arguments = {"-warnings-disable", "39019"};
+    // A global variable is a uniform in HLSL, a position may have another name than SV_Position,
+    // and arguments that lowering converts only seem to be the same variable.
+    arguments = {"-warnings-disable", "39019,38052,30051"};
     for (const std::string& macro : hlsl::predefined_macros(source)) {
       const std::string_view name = std::string_view(macro).substr(0, macro.find('='));
       const auto is_own = [&](const std::string& define) { return define.starts_with(name); };

@@ -23,6 +23,8 @@ enum class Domain : uint8_t {
   /// A boolean becomes an integer.
   Numbers,
   Floats,
+  /// Vulkan has these functions only for floats of 32 bits.
+  Singles,
   /// At least 32 bits, since it is the bits that count.
   Bits,
 };
@@ -35,9 +37,9 @@ struct Family {
 
 constexpr std::array intrinsic_families = std::to_array<Family>(
     {{"T T", Domain::Floats,
-      "acos asin atan ceil cos cosh ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees exp "
-      "exp2 floor frac fwidth log log10 log2 normalize radians rcp round rsqrt saturate sin sinh "
-      "sqrt tan tanh trunc"},
+      "acos asin atan ceil cos cosh degrees exp exp2 floor frac log log10 log2 normalize radians "
+      "rcp round rsqrt saturate sin sinh sqrt tan tanh trunc"},
+     {"T T", Domain::Singles, "ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine fwidth"},
      {"T T T", Domain::Floats, "atan2 fmod ldexp pow reflect step"},
      {"T T T T", Domain::Floats, "faceforward fma lerp smoothstep"},
      {"T T", Domain::Numbers,
@@ -243,6 +245,9 @@ Type type_of_object(std::string_view code, const Type& object) {
 }
 
 Scalar within(Domain domain, Scalar scalar) {
+  if (domain == Domain::Singles) {
+    return scalar == Scalar::MinFloat ? scalar : Scalar::Float;
+  }
   if (domain == Domain::Floats && !is_floating(scalar)) {
     return scalar == Scalar::LiteralInt ? Scalar::LiteralFloat : Scalar::Float;
   }
@@ -272,7 +277,11 @@ std::optional<Type> common_argument(const Family& family, std::span<const std::s
       common->scalar = std::max(so_far, own.scalar);
     }
   }
-  return common ? std::optional(common->of(within(family.domain, common->scalar))) : std::nullopt;
+  if (common) {
+    common = common->of(within(family.domain, common->scalar));
+    common->is_stored = family.domain == Domain::Singles;
+  }
+  return common;
 }
 
 Type type_of_code(std::string_view code, const Type& common, std::span<const Type> arguments,

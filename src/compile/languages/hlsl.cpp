@@ -1,6 +1,5 @@
 // HLSL as it is written for Direct3D.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -11,7 +10,6 @@
 #include "compile/languages/hlsl_attributes.hpp"
 #include "compile/languages/hlsl_wave_size.hpp"
 #include "compile/languages/language.hpp"
-#include "compile/spirv/old_semantics.hpp"
 
 namespace shaderlens {
 namespace {
@@ -212,39 +210,10 @@ std::vector<Diagnostic> check_hlsl(const Source& source) {
       .diagnostics;
 }
 
-spirv::Age age_of(const Source& source) {
-  const std::string& old = source.old_profile;
-  if (has_flag(source.options, "-Gec") || old.find("level_9") != std::string::npos ||
-      (!old.empty() && old[old.find('_') + 1] <= '3')) {
-    return spirv::Age::Old;
-  }
-  return source.profile.empty() ? spirv::Age::Unknown : spirv::Age::New;
-}
-
-void adopt_direct3d9_semantics(const Source& source, Compiled& compiled) {
-  const auto has = [&](Stage stage) { return std::ranges::count(source.other_stages, stage) != 0; };
-  const spirv::Age age = age_of(source);
-  // A vertex shader that is analysed alone may still be meant for such a stage of its file.
-  const bool may_feed_middle = age == spirv::Age::Unknown && source.other_stages.empty() &&
-                               source.files->tree().mentions({"maxvertexcount", "InputPatch"});
-  const std::vector<std::string> adopted =
-      spirv::adopt_old_semantics(compiled.module,
-                                 {age, has(Stage::Hull) || has(Stage::Geometry) || may_feed_middle,
-                                  !source.other_stages.empty()},
-                                 source.path);
-  if (!adopted.empty()) {
-    compiled.assumptions.push_back(
-        {"semantics", fmt::format("as in Direct3D 9, {}", fmt::join(adopted, ", "))});
-  }
-}
-
 Compiled compile_hlsl(const Source& source, DebugLevel level) {
   const auto compile = [&](const Source& own) { return compile_as_written(own, level); };
   Compiled compiled =
       in_either_version(source, [&](const Source& own) { return compile_adapted(own, compile); });
-  if (source.language == Language::Hlsl && source.route == Route::Spirv) {
-    adopt_direct3d9_semantics(source, compiled);
-  }
   if (source.language == Language::Hlsl && source.compiler != Compiler::Dxc) {
     compiled.diagnostics.push_back(
         {Severity::Note,

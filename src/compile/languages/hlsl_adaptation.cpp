@@ -1,5 +1,8 @@
 #include "compile/languages/hlsl_adaptation.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -7,10 +10,12 @@
 #include "compile/compilers/flags.hpp"
 #include "compile/hlsl/effects.hpp"
 #include "compile/hlsl/lowering.hpp"
+#include "compile/hlsl/old_outputs.hpp"
 #include "compile/hlsl/pieces.hpp"
 #include "compile/hlsl/predefined.hpp"
 #include "compile/hlsl/preprocessor.hpp"
 #include "compile/hlsl/samplers.hpp"
+#include "compile/spirv/old_semantics.hpp"
 #include "compile/spirv/widen.hpp"
 
 namespace shaderlens {
@@ -52,28 +57,46 @@ Source with_text(Source source, std::string text) {
   return source;
 }
 
-bool may_be_for_effects(const Source& source) {
-  const auto is_telling = [](const Token& token) {
+bool may_be_for_direct3d9(const Source& source) {
+  const bool refuses_outputs = source.compiler == Compiler::Dxc && source.stage == Stage::Fragment;
+  const auto is_telling = [&](const Token& token, const Token& following) {
     return hlsl::is_old_sampling_function(token.text) || token.text == "sampler_state" ||
            token.text == "sampler1D" || token.text == "sampler2D" || token.text == "sampler3D" ||
-           token.text == "samplerCUBE" || lower_case(token.text).starts_with("technique");
+           token.text == "samplerCUBE" || lower_case(token.text).starts_with("technique") ||
+           (refuses_outputs && hlsl::is_old_output(following.text));
   };
   return std::ranges::any_of(source.files->tree().files, [&](const TreeFile& file) {
-    return std::ranges::any_of(file.tokens, is_telling);
+    return std::ranges::adjacent_find(file.tokens, is_telling) != file.tokens.end();
   });
 }
 
+struct Modernised {
+  Source source;
+  /// What its old outputs were taken for.
+  std::vector<std::string> outputs;
+};
+
 /// DXC and glslang get the source itself, unless it has what they lack.
-std::optional<Source> without_effects(const Source& source) {
-  if (!may_be_for_effects(source)) {
+std::optional<Modernised> modernised(const Source& source) {
+  if (!may_be_for_direct3d9(source)) {
     return std::nullopt;
   }
-  hlsl::Program program = preprocessed(source);
+  hlsl::Program program;
+  try {
+    hlsl::read_program(source, hlsl::predefined_macros(source), program);
+  } catch (const hlsl::Malformed&) {
+    return std::nullopt;
+  }
   const bool had_effects = hlsl::remove_effects(program.words);
-  if (!hlsl::replace_old_samplers(program) && !had_effects) {
+  const bool had_samplers = hlsl::replace_old_samplers(program);
+  std::vector<std::string> outputs;
+  if (source.compiler == Compiler::Dxc && source.stage == Stage::Fragment) {
+    outputs = hlsl::rename_old_outputs(program, source.entry);
+  }
+  if (!had_effects && !had_samplers && outputs.empty()) {
     return std::nullopt;
   }
-  return with_text(source, print(pieces_of(program.words), program.files));
+  return Modernised{with_text(source, print(pieces_of(program.words), program.files)), outputs};
 }
 
 /// Types that really have 16 bits could not be told from those that stand in.
@@ -186,6 +209,35 @@ Compiled compile_lowered(const Source& source,
   return compiled;
 }
 
+spirv::Age age_of(const Source& source) {
+  const std::string& old = source.old_profile;
+  if (has_flag(source.options, "-Gec") || old.find("level_9") != std::string::npos ||
+      (!old.empty() && old[old.find('_') + 1] <= '3')) {
+    return spirv::Age::Old;
+  }
+  return source.profile.empty() ? spirv::Age::Unknown : spirv::Age::New;
+}
+
+/// `adopted` are those that were renamed in the source.
+void adopt_direct3d9_semantics(const Source& source, std::vector<std::string> adopted, Compiled& compiled) {
+  const auto has = [&](Stage stage) { return std::ranges::count(source.other_stages, stage) != 0; };
+  const spirv::Age age = adopted.empty() ? age_of(source) : spirv::Age::Old;
+  // A vertex shader that is analysed alone may still be meant for such a stage of its file.
+  const bool may_feed_middle = age == spirv::Age::Unknown && source.other_stages.empty() &&
+                               source.files->tree().mentions({"maxvertexcount", "InputPatch"});
+  const std::vector<std::string> more =
+      spirv::adopt_old_semantics(compiled.module,
+                                 {age, has(Stage::Hull) || has(Stage::Geometry) || may_feed_middle,
+                                  !source.other_stages.empty()},
+                                 source.path);
+  adopted.insert(adopted.end(), more.begin(), more.end());
+  std::ranges::sort(adopted);
+  if (!adopted.empty()) {
+    compiled.assumptions.push_back(
+        {"semantics", fmt::format("as in Direct3D 9, {}", fmt::join(adopted, ", "))});
+  }
+}
+
 }  // namespace
 
 Compiled compile_adapted(const Source& source,
@@ -193,11 +245,16 @@ Compiled compile_adapted(const Source& source,
   if (source.language != Language::Hlsl || source.route != Route::Spirv) {
     return compile(source);
   }
-  if (source.compiler == Compiler::Slang) {
-    return compile_lowered(source, compile);
+  const bool is_for_slang = source.compiler == Compiler::Slang;
+  const std::optional<Modernised> modern = is_for_slang ? std::nullopt : modernised(source);
+  Compiled compiled;
+  if (is_for_slang) {
+    compiled = compile_lowered(source, compile);
+  } else {
+    compiled = modern ? attempt_adapted(modern->source, false, compile) : compile(source);
   }
-  const std::optional<Source> adapted = without_effects(source);
-  return adapted ? attempt_adapted(*adapted, false, compile) : compile(source);
+  adopt_direct3d9_semantics(source, modern ? modern->outputs : std::vector<std::string>(), compiled);
+  return compiled;
 }
 
 }  // namespace shaderlens

@@ -106,7 +106,7 @@ class Adopter {
       }
     }
     const Age age = surroundings_.age;
-    if (age == Age::New || surroundings_.has_middle_stage) {
+    if ((age == Age::New && !surroundings_.has_partner) || surroundings_.has_middle_stage) {
       return;
     }
     for (const Port& port : ports_) {

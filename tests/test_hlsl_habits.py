@@ -1,0 +1,315 @@
+"""Everyday HLSL compiles without DXC, and means what it means to DXC.
+
+Most cases are two shaders: one with the habit, and one that spells out what it stands for. Their
+machine code must be the same.
+"""
+
+import pytest
+
+from product import analyze, chain, error_of, lines_of, matching, messages, run, shader_of
+
+INPUTS = "Texture2D picture; SamplerState how; float4x4 turn; float4 table[8]; int count;\n"
+REMEDY = "`shaderlens install dxc`"
+
+
+def fragment(body: str, before: str = "") -> str:
+    return f"{INPUTS}{before}\nfloat4 main(float4 v : TEXCOORD0) : SV_Target {{\n{body}\n}}\n"
+
+
+# Each has a habit's body, its plain body, and what stands before the habit.
+HABITS = {
+    "truncation by assignment": (
+        "float3 a = v; float b = v * v; return float4(sin(a), b);",
+        "return float4(sin(v.xyz), v.x * v.x);",
+        "",
+    ),
+    "truncation by an operator": (
+        "float3 a = sin(v.wzy); a += v; return float4(a * v, 1);",
+        "return float4((sin(v.wzy) + v.xyz) * v.xyz, 1);",
+        "",
+    ),
+    "truncation by a function": (
+        "return dot(v.wzy, v) + lerp(v.xy, v.wzyx, 0.25).y + half_of(v).y;",
+        "return dot(v.wzy, v.xyz) + lerp(v.xy, v.wz, 0.25).y + v.y * 0.5;",
+        "float2 half_of(float2 a) { return a * 0.5; }",
+    ),
+    "truncation of a coordinate": (
+        "return picture.Sample(how, v);",
+        "return picture.Sample(how, v.xy);",
+        "",
+    ),
+    "truncation of a matrix": (
+        "float2x2 corner = turn; return mul(v, corner).xyxy;",
+        "return mul(v.xy, float2x2(turn[0].xy, turn[1].xy)).xyxy;",
+        "",
+    ),
+    "an integer times a fraction": (
+        "int n = count; n *= 0.75; return v * n;",
+        "return v * float(int(float(count) * 0.75));",
+        "",
+    ),
+    "an output of another type": (
+        "float x; whole(v.x, x); return x;",
+        "return float(int(v.x));",
+        "void whole(float a, out int b) { b = a; }",
+    ),
+    "a counter declared twice": (
+        "for (int i = 0; i < 2; i++) v *= table[i]; for (uint i = 4; i < 6; i++) v += table[i];"
+        "return v;",
+        "return v * table[0] * table[1] + table[4] + table[5];",
+        "",
+    ),
+    "a counter after its loop": (
+        "for (int i = 0; i < 3; i++) v = sin(v); return v * table[i];",
+        "return sin(sin(sin(v))) * table[3];",
+        "",
+    ),
+    "a counter that hides a variable": (
+        "int i = 7; for (int i = 0; i < 2; i++) v = sin(v); return v * table[i];",
+        "return sin(sin(v)) * table[7];",
+        "",
+    ),
+    "a function template": (
+        "return twice(v) * twice(count) + power<2>(v.x);",
+        "return (v + v) * (count + count) + v.x * v.x;",
+        "template <typename T> T twice(T a) { return a + a; }\n"
+        "template <int N> float power(float a) { return a * power<N - 1>(a); }\n"
+        "template <> float power<1>(float a) { return a; }",
+    ),
+    "a structure template with an operator": (
+        "Pair<float2> pair = {v.xy, v.zw}; return sin(pair[1]).xyxy;",
+        "return sin(v.zw).xyxy;",
+        "template <typename T> struct Pair { T a; T b; T operator[](int i) { return i ? b : a; } };",
+    ),
+    "a method that changes its object": (
+        "Sum sum = (Sum)0; sum.add_twice(v); return sum.total;",
+        "return 0 + sin(v) + sin(v);",
+        "struct Sum { float4 total; void add_twice(float4 a) { add(a); add(a); }\n"
+        "void add(float4 a) { total += sin(a); } };",
+    ),
+    "an enumeration": (
+        "return table[Second] + table[(int)Mode::Later] * v;",
+        "return table[2] + table[6] * v;",
+        "enum { First = 1, Second }; enum class Mode : uint { Early = 5, Later };",
+    ),
+    "casts and lists by components": (
+        "Parts parts = (Parts)v; float4 w = {parts.rest[1], v.xy, parts.first}; return sin(w);",
+        "return sin(float4(v.z, v.xy, v.x));",
+        "struct Parts { float first; float rest[2]; };",
+    ),
+    "a static variable starts as zero": (
+        "total += v; return sin(total);",
+        "return sin(0 + v);",
+        "static float4 total;",
+    ),
+    "macros": (
+        "return JOIN(s, in)(FIRST(v, 1, 2)) * LIMIT;",
+        "return sin(v) * 3;",
+        "#define JOIN(a, b) a##b\n#define FIRST(a, ...) a\n"
+        "#if defined(JOIN) && (1 << 2) > 3 && __HLSL_VERSION >= 2021\n#define LIMIT 3\n#endif",
+    ),
+    "effect syntax": (
+        "return sin(v);",
+        "return sin(v);",
+        'string about = "glow"; texture source < string file = "a.dds"; >;\n'
+        "BlendState Add { BlendEnable[0] = TRUE; };\n"
+        "technique A < int order = 1; > { pass { PixelShader = compile ps_2_0 main(); } }\n"
+        "technique10 B { pass P { SetPixelShader(CompileShader(ps_4_0, main())); } }\n"
+        "technique11 C { pass P { SetBlendState(Add, float4(0, 0, 0, 0), 0xffffffff); } }",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HABITS)
+def test_a_habit_means_what_it_stands_for(write, name):
+    habit, plain, before = HABITS[name]
+    expected = shader_of(write("plain.hlsl", fragment(plain)))
+    found = shader_of(write("habit.hlsl", fragment(habit, before)), "--compiler", "slang")
+    assert found["code_hash"] == expected["code_hash"]
+
+
+@pytest.mark.parametrize("flags", [["-T", "ps_5_0"], ["-HV", "2018"]])
+def test_before_2021_a_counter_hides_a_variable_after_its_loop_too(write, flags):
+    habit = write("habit.hlsl", fragment(HABITS["a counter that hides a variable"][0]))
+    plain = write("plain.hlsl", fragment("return sin(sin(v)) * table[2];"))
+    assert shader_of(habit, *flags)["code_hash"] == shader_of(plain)["code_hash"]
+
+
+def test_a_uniform_with_a_default_is_still_a_uniform(write):
+    body = "float4 main(float4 v : TEXCOORD0) : SV_Target { return v * gain; }"
+    habit = 'const float gain : GAIN : register(c0) < string label = "Gain"; > = 2;\n'
+    expected = shader_of(write("plain.hlsl", f"float gain;\n{body}"))
+    assert shader_of(write("habit.hlsl", habit + body))["code_hash"] == expected["code_hash"]
+
+
+def test_a_truncation_is_a_warning_at_its_place(write):
+    report = analyze(write("a.hlsl", fragment("float3 a = v;\nreturn a.xyzz;")))
+    (warning,) = (each for each in report["diagnostics"] if each["severity"] == "warning")
+    assert "truncation" in warning["message"]
+    assert (warning["line"], warning["column"]) == (4, 12)
+
+
+def test_an_error_after_rewritten_words_keeps_its_column(write):
+    line = "min16float3 a = v * 2; for (int i = 0; i < 2; i++) a += v; return a.x + absent;"
+    error = error_of(write("a.hlsl", fragment(line)))
+    assert (error["line"], error["column"]) == (4, line.index("absent") + 1)
+
+
+OVERLOADS = """float bend(float a) { return sin(a); }
+min16float bend(min16float a) { return exp2(a * 0.5); }
+half bend(half a) { return log2(a); }
+float4 main(float a : A, min16float b : B, half c : C) : SV_Target {
+  return float4(bend(a), bend(b), bend(c), 1);
+}
+"""
+
+
+def test_overloads_that_differ_only_in_precision(write):
+    shader = shader_of(write("a.hlsl", OVERLOADS))
+    for operation, line in (("v_sin_f32", 1), ("v_exp_f32", 2), ("v_log_f32", 3)):
+        (instruction,) = matching(shader, operation)
+        assert chain(shader, instruction["locations"][0]) == (("bend", line), ("main", 5))
+
+
+def test_minimum_precision_has_16_bits_on_adreno(write):
+    shader = shader_of(write("a.hlsl", OVERLOADS), "-t", "quest3")
+    assert [" hr" in each["text"] for each in matching(shader, "exp2")] == [True]
+    assert [" hr" in each["text"] for each in matching(shader, "sin", "log2")] == [False, False]
+
+
+def test_minimum_precision_has_32_bits_in_buffers_and_on_amd(write):
+    text = """
+        struct Light { REAL3 colour; REAL reach; uint packed; };
+        StructuredBuffer<Light> lights;
+        cbuffer Frame { REAL gain; REAL2 shift; };
+        float4 main(REAL2 at : TEXCOORD0, nointerpolation uint which : WHICH) : SV_Target {
+          Light light = lights[which];
+          REAL fade = ddx(at.x + shift.y) * light.reach * gain;
+          return float4(light.colour * fade, f16tof32(light.packed));
+        }
+    """
+    relaxed = shader_of(write("a.hlsl", text.replace("REAL", "min16float")))
+    plain = shader_of(write("b.hlsl", text.replace("REAL", "float")))
+    assert relaxed["code_hash"] == plain["code_hash"]
+
+
+def test_a_counter_of_a_buffer(write):
+    path = write(
+        "queue.hlsl",
+        """
+        RWStructuredBuffer<uint> queue : register(u0);
+        [numthreads(64, 1, 1)]
+        void main(uint at : SV_DispatchThreadID) { queue[queue.IncrementCounter()] = at; }
+        """,
+    )
+    report = analyze(path)
+    shader = report["results"][0]["shaders"][0]
+    assert lines_of(shader, matching(shader, "atomic_add")) == {3}
+    assert "counter.var.queue" in [slot["name"] for slot in report["state"]["descriptors"]]
+
+
+def test_a_position_as_a_vertex_input_and_a_vector_of_clip_distances(write):
+    path = write(
+        "corner.hlsl",
+        """
+        struct Corner { float4 at : SV_Position; };
+        struct Clipped { float4 at : SV_Position; float2 planes : SV_ClipDistance; };
+        Corner same(Corner corner) { corner.at = sin(corner.at); return corner; }
+        Clipped clipped(Corner corner) { Clipped o; o.at = corner.at; o.planes = o.at.zw; return o; }
+        """,
+    )
+    assert len(matching(shader_of(path, "-E", "same", "-T", "vs_5_0"), "v_sin")) == 4
+    assert matching(shader_of(path, "-E", "clipped", "-T", "vs_5_0"), "exp pos1")
+
+
+WAVE = """
+    RWStructuredBuffer<float> values;
+    static const uint half_wave = 16;
+    ATTRIBUTE
+    [numthreads(64, 1, 1)]
+    void main(uint at : SV_DispatchThreadID) { values[at] = WaveActiveSum(values[at]); }
+"""
+WAVE_SIZES = {
+    "define": ("HINT", ["-D", "HINT=[WaveSize(32)]"]),
+    "model": ("#if __SHADER_TARGET_MAJOR == 6 && __SHADER_TARGET_MINOR >= 6\n@\n#endif", []),
+    "compiler": ("#ifdef __hlsl_dx_compiler\n@\n#endif", []),
+    "stage": ("#if __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE\n@\n#endif", []),
+    "constant": ("[WaveSize(half_wave << 1)]", []),
+    "range": ("[WaveSize(half_wave, 64, (2 * half_wave))]", ["-T", "cs_6_8"]),
+}
+
+
+@pytest.mark.parametrize("compiler", ["slang", "dxc"])
+@pytest.mark.parametrize("name", WAVE_SIZES)
+def test_a_wave_size_however_it_is_given(write, name, compiler):
+    attribute, flags = WAVE_SIZES[name]
+    text = WAVE.replace("ATTRIBUTE", attribute.replace("@", "[WaveSize(32)]"))
+    assert shader_of(write("wave.hlsl", text), *flags, "--compiler", compiler)["wave_size"] == 32
+
+
+@pytest.mark.parametrize(
+    ("size", "cause"), [("48", "powers of two"), ("64, 32", "the least"), ("absent", "`absent`")]
+)
+def test_a_wave_size_that_is_not_valid(write, size, cause):
+    path = write("wave.hlsl", WAVE.replace("ATTRIBUTE", f"[WaveSize({size})]"))
+    assert cause in error_of(path)["message"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        fragment("return vk::RawBufferLoad<float4>(uint64_t(count));"),
+        fragment(
+            "Box<float, 1> box; return box.get();",
+            "template <typename T, int N> struct Box { T get() { return 0; } };\n"
+            "template <typename T> struct Box<T, 1> { T get() { return 1; } };",
+        ),
+    ],
+    ids=["raw load", "partial specialisation"],
+)
+def test_what_only_dxc_takes_names_the_command(write, text):
+    assert REMEDY in error_of(write("a.hlsl", text))["message"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return colr;",
+        "return v",
+        "return sine(v);",
+        "return dot(v);",
+        "return v.xyzq;",
+        "return picture.Sampel(how, v);",
+        "float4 a = v.xy; return a;",
+        "flaot a = 1; return a;",
+        "float a; float a; return v;",
+        "count = 1; return v;",
+        "return picture;",
+        "v = sin(v);",
+        '#include "absent.h"',
+        "#error not yet",
+    ],
+)
+def test_a_mistake_is_not_blamed_on_the_compiler(write, body):
+    process = run("analyze", write("a.hlsl", fragment(body)))
+    assert process.returncode == 1
+    assert "error" in process.stderr
+    assert "dxc" not in process.stderr.lower()
+
+
+def test_a_mistake_in_an_unused_function_of_a_header_is_an_error(write):
+    write("part.h", "float unused(float a) { return absent; }\n")
+    error = error_of(write("a.hlsl", fragment("return v;", '#include "part.h"')))
+    assert error["file"].endswith("part.h")
+
+
+def test_deep_nesting_is_no_crash(write):
+    process = run("analyze", write("a.hlsl", fragment(f"return {'(' * 5000}v{')' * 5000};")))
+    assert process.returncode >= 0
+    assert process.stdout or "error" in process.stderr
+
+
+def test_the_note_on_the_bundled_compiler_comes_once(write):
+    corner = "float4 corner(float4 v : TEXCOORD0) : SV_Position { return v; }\n"
+    path = write("a.hlsl", corner + "float4 main() : SV_Target { return 1; }\n")
+    assert messages(analyze(path, "-E", "corner", "-E", "main")).count("not DXC") == 1
