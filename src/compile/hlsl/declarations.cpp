@@ -97,6 +97,7 @@ void Reader::read_declaration() {
   }
   Modifiers modifiers = read_modifiers();
   read_attributes();
+  modifiers.is_specialisable = std::ranges::count(first, at_, "constant_id", &Piece::text) != 0;
   const TypeName type = read_modified_type(modifiers);
   if (take(";")) {
     return;
@@ -249,7 +250,6 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
   if (is_uniform || (is_field && scope_->is_stored)) {
     store(type);
   }
-  const bool is_set_by_pipeline = mentioned_.erase("constant_id") != 0;
   do {
     Piece* const name = expect_name();
     Symbol symbol{.type = type.type,
@@ -264,13 +264,13 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
     if (Piece* const sign = at_; take("=")) {
       Initialiser initialiser = read_initialiser();
       // A uniform's value is only a default for the application to look up.
-      if (is_uniform && !is_set_by_pipeline && type.type.kind != Type::Kind::Object) {
+      if (is_uniform && !modifiers.is_specialisable && type.type.kind != Type::Kind::Object) {
         since(sign).remove();
       } else if (!is_uniform) {
         symbol.constant = modifiers.is_constant ? initialiser.value.constant : std::nullopt;
         initialise(initialiser, symbol.type);
       }
-    } else if (modifiers.is_static && waiting_ == nullptr &&
+    } else if (modifiers.is_static && !modifiers.is_group_shared && waiting_ == nullptr &&
                (modifiers.is_constant || type.type.kind == Type::Kind::Number)) {
       at_[-1].after += " = {}";
     }
@@ -281,7 +281,7 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
   } while (take(","));
   expect(";");
   for (Piece* word : modifiers.words) {
-    if (is_uniform && !is_set_by_pipeline && word->text == "const") {
+    if (is_uniform && !modifiers.is_specialisable && word->text == "const") {
       word->replacement = "";
     }
   }

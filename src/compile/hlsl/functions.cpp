@@ -195,6 +195,10 @@ void Reader::read_body(const Body& body) {
   std::vector<Body>* const waiting = std::exchange(waiting_, nullptr);
   at_ = body.start;
   read_or_skip(&Reader::read_block);
+  if (function_->result.kind != Type::Kind::Void &&
+      std::ranges::count(body.start, at_, "return", &Piece::text) == 0) {
+    doubt({body.start, body.start});
+  }
   function_ = outer;
   waiting_ = waiting;
 }

@@ -5,7 +5,9 @@
 namespace shaderlens::hlsl {
 namespace {
 
-/// Going back to a column costs as many spaces, so very long lines keep only their numbers.
+/// Going back to a column costs as many spaces, so very long lines and texts keep only the numbers
+/// of their lines.
+constexpr size_t longest_exact_text = size_t{32} << 20;
 constexpr uint32_t furthest_column = 1000;
 /// A longer way down takes a `#line`.
 constexpr uint32_t most_blank_lines = 8;
@@ -74,7 +76,7 @@ class Printer {
     if (word.empty()) {
       return;
     }
-    const bool is_near = place.column <= furthest_column;
+    const bool is_near = place.column <= furthest_column && text.size() < longest_exact_text;
     const bool is_behind = here_.column > place.column ||
                            (here_.column == place.column && here_.column > 1 && would_join(word));
     if (place.file != here_.file || place.line < here_.line ||

@@ -8,7 +8,7 @@
 namespace shaderlens::hlsl {
 namespace {
 
-constexpr int deepest_level = 400;
+constexpr int deepest_level = 256;
 
 /// Slang has these, but does not tell us their fields.
 constexpr std::string_view built_in_structures =

@@ -54,6 +54,7 @@ class Reader {
     bool is_static = false;
     bool is_constant = false;
     bool is_group_shared = false;
+    bool is_specialisable = false;
     bool is_in = false;
     bool is_out = false;
     std::vector<Piece*> words;
@@ -156,6 +157,7 @@ class Reader {
   void read_inner_statement();
   void read_simple_statement();
   void read_condition();
+  void read_truth();
   void read_if();
   void read_for();
   [[nodiscard]] bool starts_declaration() const;

@@ -94,9 +94,17 @@ bool Reader::starts_declaration() const {
 
 void Reader::read_condition() {
   expect("(");
-  Value condition = read_expression();
-  convert(condition, number_type(Scalar::Bool));
+  read_truth();
   expect(")");
+}
+
+void Reader::read_truth() {
+  Value condition = read_expression();
+  if (condition.type.components() == 1) {
+    convert(condition, number_type(Scalar::Bool));
+  } else {
+    doubt(condition);
+  }
 }
 
 /// A chain of `else if` may be long, so it takes no recursion.
@@ -122,8 +130,7 @@ void Reader::read_for() {
     const Level level(*this, counters);
     read_simple_statement();
     if (!is_at(";")) {
-      Value condition = read_expression();
-      convert(condition, number_type(Scalar::Bool));
+      read_truth();
     }
     expect(";");
     if (!is_at(")")) {

@@ -201,6 +201,12 @@ Type Reader::structure_instance(Template& pattern, std::vector<Type> arguments) 
       std::ranges::count(arguments, Type::Kind::Unknown, &Type::kind) != 0) {
     return {};
   }
+  // Instances that are made of each other would otherwise double in size with each step.
+  for (Type& argument : arguments) {
+    for (Type& inner : argument.arguments) {
+      inner.arguments.resize(inner.kind == Type::Kind::Structure ? 0 : inner.arguments.size());
+    }
+  }
   Type instance{.kind = Type::Kind::Object, .name = pattern.name, .arguments = arguments};
   if (is_dependent(instance)) {
     return instance;

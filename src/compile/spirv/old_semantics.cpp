@@ -235,7 +235,7 @@ class Adopter {
 
 std::vector<std::string> adopt_old_semantics(Module& module, const Surroundings& surroundings,
                                              const std::string& file) {
-  if (entry_points(module).size() != 1) {
+  if (module.operations.empty() || entry_points(module).size() != 1) {
     return {};
   }
   return Adopter(module, surroundings, file).run();
