@@ -89,7 +89,8 @@ float4 Shade(Corner corner) : COLOR0 {
   return fetch(Plain, corner.uv.xy) *
          texCUBE(Sky, corner.uv.xyz);
 }
-technique Draw { pass { VertexShader = compile vs_2_0 Move(); PixelShader = compile ps_2_0 Shade(); } }
+technique Draw { pass { VertexShader = compile vs_2_0 Move();
+                        PixelShader = compile ps_2_0 Shade(); } }
 """
 
 

@@ -79,7 +79,8 @@ HABITS = {
     "a structure template with an operator": (
         "Pair<float2> pair = {v.xy, v.zw}; return sin(pair[1]).xyxy;",
         "return sin(v.zw).xyxy;",
-        "template <typename T> struct Pair { T a; T b; T operator[](int i) { return i ? b : a; } };",
+        "template <typename T> struct Pair { T a; T b;\n"
+        "T operator[](int i) { return i ? b : a; } };",
     ),
     "a method that changes its object": (
         "Sum sum = (Sum)0; sum.add_twice(v); return sum.total;",
@@ -215,7 +216,7 @@ def test_a_position_as_a_vertex_input_and_a_vector_of_clip_distances(write):
         struct Corner { float4 at : SV_Position; };
         struct Clipped { float4 at : SV_Position; float2 planes : SV_ClipDistance; };
         Corner same(Corner corner) { corner.at = sin(corner.at); return corner; }
-        Clipped clipped(Corner corner) { Clipped o; o.at = corner.at; o.planes = o.at.zw; return o; }
+        Clipped clipped(Corner c) { Clipped o; o.at = c.at; o.planes = o.at.zw; return o; }
         """,
     )
     assert len(matching(shader_of(path, "-E", "same", "-T", "vs_5_0"), "v_sin")) == 4

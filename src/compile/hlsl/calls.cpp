@@ -155,7 +155,7 @@ Value Reader::read_construction(const TypeName& type) {
   } else if (const std::optional<std::string> maker = conversions_.constructor(type.type, parts)) {
     type.replace(*maker);
   } else {
-    doubt(result);
+    doubt();
   }
   return result;
 }
@@ -203,13 +203,12 @@ Type Reader::call(const Match& match, std::span<Value> arguments, bool is_on_thi
   for (const Parameter& parameter : function->parameters) {
     signature.parameters.push_back({parameter.type, parameter.is_written});
   }
-  return call(signature, arguments, {});
+  return call(signature, arguments);
 }
 
-Type Reader::call(const std::optional<Signature>& signature, std::span<Value> arguments,
-                  Range whole) {
+Type Reader::call(const std::optional<Signature>& signature, std::span<Value> arguments) {
   if (!signature) {
-    doubt(whole);
+    doubt();
     return {};
   }
   for (size_t at = 0; at < std::min(arguments.size(), signature->parameters.size()); ++at) {
@@ -257,13 +256,13 @@ Value Reader::read_call(const Name& name) {
   if (match && (match->cost < 2 * cost_of_another_kind || !is_intrinsic(text))) {
     result.type = call(*match, arguments, true, new_name);
   } else if (is_intrinsic(text) && name.first->text != "vk") {
-    result.type = call(intrinsic_signature(text, types_of(arguments)), arguments, result);
+    result.type = call(intrinsic_signature(text, types_of(arguments)), arguments);
     new_name = stand_in_for(text, arguments);
     if (text.starts_with("Interlocked") && !arguments.empty()) {
       write_to(arguments[0]);
     }
   } else if (!is_other_built_in(name.first->text)) {
-    doubt(result);
+    doubt();
     mentioned_.insert(text);
   }
   if (!new_name.empty()) {
@@ -285,8 +284,8 @@ Value Reader::read_method_call(const Value& object, Piece* name) {
   Value result{since(object.first)};
   if (object.type.is(Type::Kind::Object)) {
     const Type data = chosen.empty() ? Type() : chosen[0];
-    result.type = call(method_signature(object.type, name->text, types_of(arguments), data),
-                       arguments, callee);
+    result.type =
+        call(method_signature(object.type, name->text, types_of(arguments), data), arguments);
     if (name->text == "Store" && arguments.size() == 2) {
       store(arguments[1].type);
     }
@@ -308,7 +307,7 @@ Value Reader::read_method_call(const Value& object, Piece* name) {
   }
   mentioned_.insert(name->text);
   if (object.type.kind != Type::Kind::Unknown) {
-    doubt(callee);
+    doubt();
   }
   return result;
 }

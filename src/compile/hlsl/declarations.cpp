@@ -204,7 +204,8 @@ Reader::TypeName Reader::read_modified_type(Modifiers& modifiers) {
   TypeName type = read_type();
   if (is_at("const")) {
     take()->replacement = "";
-    if (!std::exchange(modifiers.is_constant, true) && (modifiers.is_static || function_ != nullptr)) {
+    if (!std::exchange(modifiers.is_constant, true) &&
+        (modifiers.is_static || function_ != nullptr)) {
       type.first->before = "const ";
     }
   }
@@ -232,7 +233,7 @@ Piece* Reader::read_semantics(bool is_uniform_number) {
     } else if (upper_case(name->text).starts_with("SV_")) {
       system_value = name;
       if (!is_system_value(name->text)) {
-        doubt({name, name});
+        doubt();
       }
     }
     if (is_uniform_number && name->text != "packoffset") {
@@ -258,7 +259,8 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
                   .is_global = is_global};
     const std::vector<int64_t> lengths = read_lengths();
     symbol.type.lengths.insert(symbol.type.lengths.begin(), lengths.begin(), lengths.end());
-    if (Piece* const semantic = read_semantics(is_uniform_number); semantic != nullptr && is_field) {
+    if (Piece* const semantic = read_semantics(is_uniform_number);
+        semantic != nullptr && is_field) {
       adapt_field(type, name, semantic);
     }
     if (Piece* const sign = at_; take("=")) {
@@ -293,7 +295,7 @@ void Reader::declare_variable(Piece* name, Symbol symbol) {
   const auto twin = scope_->symbols.find(name->text);
   if (twin != scope_->symbols.end() && !twin->second.has_leaked &&
       twin->second.kind == Symbol::Kind::Variable) {
-    doubt({name, name});
+    doubt();
     symbol.new_name = twin->second.new_name;
   } else if (!symbol.is_field &&
              (is_keyword_of_slang(name->text) ||

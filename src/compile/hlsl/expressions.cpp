@@ -161,7 +161,7 @@ Value Reader::read_cast() {
   if (type.is_number() && operand.type.is_number()) {
     brackets.remove();
     if (!conversions_.convert(operand, type)) {
-      doubt(operand);
+      doubt();
     }
   } else if (type.is(Type::Kind::Structure) && operand.first == operand.last && is_zero) {
     operand.replace("0");
@@ -280,7 +280,7 @@ Value Reader::read_named() {
     return read_call(name);
   }
   if (!is_built_in) {
-    doubt(name);
+    doubt();
     mentioned_.insert(name.last->text);
   } else if (name.first->text.ends_with("DescriptorHeap")) {
     conversions_.require(
@@ -316,7 +316,7 @@ Value Reader::read_member(Value object) {
     result = Type();
   }
   if (!result) {
-    doubt({name, name});
+    doubt();
   }
   return {since(object.first), result.value_or(Type()), {}, object.is_of_this, object.is_constant};
 }
@@ -332,7 +332,7 @@ Value Reader::read_subscript(Value object) {
     if (result) {
       closing->replacement = ")";
     } else {
-      doubt({opening, closing});
+      doubt();
     }
     return {since(object.first), result ? result->type : Type()};
   }

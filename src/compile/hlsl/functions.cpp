@@ -143,10 +143,10 @@ void Reader::read_function(Piece* first, const TypeName& result, const Modifiers
   const std::string_view name = read_function_name();
   const Level level(*this, new_scope(owner));
   const size_t doubts = result_.doubts;
-  Piece* const opening = at_;
-  const Function header{.result = result.type,
-                        .parameters = read_parameters(dialect_.is_vertex_shader && name == dialect_.entry),
-                        .has_this = waiting_ != nullptr && !modifiers.is_static};
+  const Function header{
+      .result = result.type,
+      .parameters = read_parameters(dialect_.is_vertex_shader && name == dialect_.entry),
+      .has_this = waiting_ != nullptr && !modifiers.is_static};
   if (is_at("const")) {
     take()->replacement = "";
   }
@@ -173,7 +173,7 @@ void Reader::read_function(Piece* first, const TypeName& result, const Modifiers
   skip_brackets();
   Piece* const end = at_;
   if (function->definition.first != nullptr) {
-    doubt({name_piece, opening});
+    doubt();
     function->is_needed = true;
   }
   function->definition = since(first);
@@ -197,7 +197,7 @@ void Reader::read_body(const Body& body) {
   read_or_skip(&Reader::read_block);
   if (function_->result.kind != Type::Kind::Void &&
       std::ranges::count(body.start, at_, "return", &Piece::text) == 0) {
-    doubt({body.start, body.start});
+    doubt();
   }
   function_ = outer;
   waiting_ = waiting;

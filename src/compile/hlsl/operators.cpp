@@ -48,7 +48,7 @@ void Reader::convert(Value& value, const Type& to) {
   const bool loses_components =
       value.type.is_number() && to.is_number() && value.type.components() > to.components();
   if (!conversions_.convert(value, to)) {
-    doubt(value);
+    doubt();
   } else if (loses_components) {
     result_.truncations.insert(value.first->place);
   }
@@ -66,7 +66,7 @@ void Reader::convert_operand(Value& value, const Type& to) {
 
 void Reader::write_to(const Value& target) {
   if (target.is_constant) {
-    doubt(target);
+    doubt();
   }
   if (target.is_of_this && function_ != nullptr && function_->has_this) {
     function_->changes_this = true;
@@ -88,13 +88,13 @@ Value Reader::apply_binary(Value left, Range sign, std::string_view text, Value 
       return type.kind == Type::Kind::Unknown || type.kind == Type::Kind::Parameter;
     };
     if (!is_vague(left.type) && !is_vague(right.type)) {
-      doubt(sign);
+      doubt();
     }
     return result;
   }
   const std::optional<Type> common = common_type(left.type, right.type);
   if (!common || (is_floating(common->scalar) && (is_bitwise(text) || is_shift(text)))) {
-    doubt(sign);
+    doubt();
     return result;
   }
   const Type operands = common->of(operand_scalar(text, common->scalar, left, right));
@@ -102,8 +102,9 @@ Value Reader::apply_binary(Value left, Range sign, std::string_view text, Value 
     result.constant = calculate(*left.constant, text, *right.constant);
   }
   // Slang's operators for these take no scalar.
-  const bool needs_one_shape = operands.scalar == Scalar::Bool ||
-                               (operands.is_matrix() && (is_comparison(text) || !is_floating(operands.scalar)));
+  const bool needs_one_shape =
+      operands.scalar == Scalar::Bool ||
+      (operands.is_matrix() && (is_comparison(text) || !is_floating(operands.scalar)));
   if (needs_one_shape) {
     convert(left, operands);
     convert(right, operands);
@@ -162,7 +163,7 @@ Value Reader::apply_choice(Value condition, Value if_true, Value if_false) {
     common = common ? std::optional(common->of(scalar)) : std::nullopt;
   }
   if (!common) {
-    doubt(result);
+    doubt();
     return result;
   }
   convert(if_true, *common);

@@ -66,7 +66,7 @@ Lowered Reader::run() {
     take("}");
   }
   if (!dialect_.entry.empty() && find(dialect_.entry) == nullptr) {
-    doubt({});
+    doubt();
   }
   mark_changing_methods();
   remove_unused_functions();
@@ -132,7 +132,7 @@ void Reader::read_or_skip(void (Reader::*read)()) {
     function_ = function;
     waiting_ = waiting;
   }
-  doubt({first, at_});
+  doubt();
   const Piece* const reached = at_;
   at_ = first;
   while (at_->kind != Word::Kind::End && (at_ == first || !is_at("}"))) {
@@ -152,13 +152,7 @@ void Reader::read_or_skip(void (Reader::*read)()) {
   }
 }
 
-void Reader::doubt(Range range) {
-  if (range.first && getenv("DOUBTS")) {
-    fprintf(stderr, "doubt %s:%u:%u %s..%s\n", program_.files[range.last->place.file].c_str(),
-            range.last->place.line, range.last->place.column,
-            std::string(range.first->text).c_str(),
-            std::string(range.last->text).c_str());  // DEBUG
-  }
+void Reader::doubt() {
   ++result_.doubts;
   if (function_ != nullptr) {
     function_->is_needed = true;

@@ -90,7 +90,8 @@ class Reader {
   Piece* expect_name();
   void skip_brackets();
   void read_or_skip(void (Reader::*read)());
-  void doubt(Range range);
+  /// Notes that the source does not look like valid HLSL.
+  void doubt();
   Scope* new_scope(Scope* outer, std::string_view name = {});
   std::string unique_name(std::string_view name);
   [[nodiscard]] Symbol* find(std::string_view name) const;
@@ -193,7 +194,7 @@ class Reader {
   std::optional<Match> best_overload(const Symbol& symbol, std::span<const Value> arguments,
                                      const std::vector<Type>& chosen);
   Type call(const Match& match, std::span<Value> arguments, bool is_on_this, std::string& new_name);
-  Type call(const std::optional<Signature>& signature, std::span<Value> arguments, Range whole);
+  Type call(const std::optional<Signature>& signature, std::span<Value> arguments);
   std::string stand_in_for(std::string_view intrinsic, std::span<const Value> arguments);
   std::string counter_function(std::string_view buffer, bool goes_up);
 

@@ -103,7 +103,7 @@ void Reader::read_truth() {
   if (condition.type.components() == 1) {
     convert(condition, number_type(Scalar::Bool));
   } else {
-    doubt(condition);
+    doubt();
   }
 }
 

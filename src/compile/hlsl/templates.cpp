@@ -185,7 +185,7 @@ void Reader::within_instance(Template& pattern, const std::vector<Type>& argumen
   try {
     read();
   } catch (const Unreadable&) {
-    doubt({copy.data(), at_});
+    doubt();
   }
   at_ = at;
   function_ = function;

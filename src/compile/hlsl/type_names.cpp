@@ -119,7 +119,7 @@ Type Reader::read_built_in_type() {
   if (!is_object_name(text)) {
     at_ = name_at(first).last + 1;
     if (!is_other_built_in(text)) {
-      doubt(since(first));
+      doubt();
     }
     read_type_arguments();
     return {};

@@ -117,10 +117,12 @@ std::string as_written(const std::string& text) {
 
 void restore_names(spirv::Module& module) {
   for (spirv::Operation& operation : module.operations) {
-    const bool is_semantic = operation.opcode == spv::Op::OpDecorateString &&
-                             operation.at(1) == static_cast<uint32_t>(spv::Decoration::UserSemantic);
+    const bool is_semantic =
+        operation.opcode == spv::Op::OpDecorateString &&
+        operation.at(1) == static_cast<uint32_t>(spv::Decoration::UserSemantic);
     const size_t start = is_semantic || operation.opcode == spv::Op::OpMemberName ? 2 : 1;
-    if (start == 1 && operation.opcode != spv::Op::OpName && operation.opcode != spv::Op::OpString) {
+    if (start == 1 && operation.opcode != spv::Op::OpName &&
+        operation.opcode != spv::Op::OpString) {
       continue;
     }
     const std::string text = as_written(operation.string_at(start));
@@ -180,9 +182,6 @@ Compiled compile_lowered(const Source& source,
   const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
                               source.entry, source.stage == Stage::Vertex};
   hlsl::Lowered lowered = hlsl::lower(program, dialect);
-  if (getenv("LOWERED")) {
-    write_file(getenv("LOWERED"), lowered.text);  // DEBUG
-  }
   Compiled compiled =
       attempt_adapted(with_text(source, std::move(lowered.text)), lowered.doubts == 0, compile);
   for (const hlsl::Place place : lowered.truncations) {
@@ -219,7 +218,8 @@ spirv::Age age_of(const Source& source) {
 }
 
 /// `adopted` are those that were renamed in the source.
-void adopt_direct3d9_semantics(const Source& source, std::vector<std::string> adopted, Compiled& compiled) {
+void adopt_direct3d9_semantics(const Source& source, std::vector<std::string> adopted,
+                               Compiled& compiled) {
   const auto has = [&](Stage stage) { return std::ranges::count(source.other_stages, stage) != 0; };
   const spirv::Age age = adopted.empty() ? age_of(source) : spirv::Age::Old;
   // A vertex shader that is analysed alone may still be meant for such a stage of its file.
@@ -253,7 +253,8 @@ Compiled compile_adapted(const Source& source,
   } else {
     compiled = modern ? attempt_adapted(modern->source, false, compile) : compile(source);
   }
-  adopt_direct3d9_semantics(source, modern ? modern->outputs : std::vector<std::string>(), compiled);
+  adopt_direct3d9_semantics(source, modern ? modern->outputs : std::vector<std::string>(),
+                            compiled);
   return compiled;
 }
 
