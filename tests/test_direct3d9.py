@@ -99,7 +99,7 @@ def test_an_effect_as_a_pipeline(write, compiler):
     report = analyze(write("sky.fx", EFFECT), "-E", "Move", "-E", "Shade", "--compiler", compiler)
     shader = report["results"][0]["shaders"][-1]
     assert lines_of(shader, matching(shader, "IMG_2D")) == {7}
-    assert lines_of(shader, matching(shader, "IMG_CUBE")) <= {9, 10}
+    assert lines_of(shader, matching(shader, "IMG_CUBE")) in ({9}, {10})
     assert len(matching(shader, "image_sample")) == 2
     assert {"Plain", "Sky"} <= {slot["name"] for slot in report["state"]["descriptors"]}
 
@@ -116,8 +116,10 @@ def test_an_effect_as_a_pipeline(write, compiler):
         ("Cube", "texCUBElod(from, v)", "SampleLevel(how, v.xyz, v.w)"),
     ],
 )
-def test_the_family_of_tex2d(write, kind, call, method):
+@pytest.mark.parametrize("compiler", ["slang", "glslang"])
+def test_the_family_of_tex2d(write, kind, call, method, compiler):
     main = "float4 main(float4 v : TEXCOORD0) : SV_Target {{ return {}; }}"
     old = write("old.hlsl", f"sampler{kind.upper()} from;\n" + main.format(call))
     new = f"Texture{kind} from; SamplerState how;\n" + main.format(f"from.{method}")
-    assert shader_of(old)["code_hash"] == shader_of(write("new.hlsl", new))["code_hash"]
+    expected = shader_of(write("new.hlsl", new), "--compiler", compiler)
+    assert shader_of(old, "--compiler", compiler)["code_hash"] == expected["code_hash"]

@@ -6,8 +6,12 @@
 
 namespace shaderlens::hlsl {
 
+/// DXC and glslang cannot tell a line's callers where there are such structures. So a fetch has its
+/// line only if it is in no function of ours.
+enum class SamplerCalls : uint8_t { Functions, Methods };
+
 /// Needs a program without effects. Returns whether it had any such sampler.
-bool replace_old_samplers(Program& program);
+bool replace_old_samplers(Program& program, SamplerCalls calls);
 
 /// Gives a name or a message the user's own words again. A sampler's texture gets its name.
 std::string with_old_sampler_names(std::string text);

@@ -33,9 +33,9 @@ void Reader::adapt_field(const TypeName& type, Piece* name, Piece* semantic) {
   }
   type.replace("float");
   name->replacement = fmt::format("{}[{}]", array, type.type.columns);
-  at_->after = fmt::format(" property {0} {1} {{ get {{ return {0}({2}); }} set {{ {3}}} }}",
-                           spelling_of(type.type), name->text, fmt::join(elements, ", "),
-                           assignments);
+  at_->after =
+      fmt::format(" property {0} {1} {{ get {{ return {0}({2}); }} set {{ {3}}} }}",
+                  spelling_of(type.type), name->text, fmt::join(elements, ", "), assignments);
 }
 
 /// As a vertex shader's input, SV_Position is an attribute like any other.

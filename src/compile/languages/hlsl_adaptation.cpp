@@ -88,7 +88,7 @@ std::optional<Modernised> modernised(const Source& source) {
     return std::nullopt;
   }
   const bool had_effects = hlsl::remove_effects(program.words);
-  const bool had_samplers = hlsl::replace_old_samplers(program);
+  const bool had_samplers = hlsl::replace_old_samplers(program, hlsl::SamplerCalls::Methods);
   std::vector<std::string> outputs;
   if (source.compiler == Compiler::Dxc && source.stage == Stage::Fragment) {
     outputs = hlsl::rename_old_outputs(program, source.entry);
@@ -178,7 +178,7 @@ Compiled compile_lowered(const Source& source,
                          const std::function<Compiled(const Source&)>& compile) {
   hlsl::Program program = preprocessed(source);
   hlsl::remove_effects(program.words);
-  hlsl::replace_old_samplers(program);
+  hlsl::replace_old_samplers(program, hlsl::SamplerCalls::Functions);
   const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
                               source.entry, source.stage == Stage::Vertex};
   hlsl::Lowered lowered = hlsl::lower(program, dialect);
