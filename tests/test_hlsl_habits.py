@@ -194,6 +194,19 @@ def test_minimum_precision_has_32_bits_in_buffers_and_on_amd(write):
     assert relaxed["code_hash"] == plain["code_hash"]
 
 
+def test_a_texture_of_16_bit_values(write):
+    text = """
+        Texture2D<float16_t4> picture;
+        SamplerState how;
+        float4 main(float2 at : TEXCOORD0) : SV_Target {
+          return picture.GatherRed(how, at) * picture.GatherBlue(how, at);
+        }
+    """
+    shader = shader_of(write("a.hlsl", text), "--compiler", "slang")
+    assert len(matching(shader, "image_gather4")) == 2
+    assert matching(shader, "mul_f16")
+
+
 def test_a_counter_of_a_buffer(write):
     path = write(
         "queue.hlsl",

@@ -19,6 +19,20 @@ bool qualifies_type(std::string_view text) {
          text == "column_major";
 }
 
+/// Vulkan has no images of 16-bit types. These are stored with 32 bits, and computed with 16.
+Scalar texel_scalar(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::Float16:
+      return Scalar::MinFloat;
+    case Scalar::Int16:
+      return Scalar::MinInt;
+    case Scalar::Uint16:
+      return Scalar::MinUint;
+    default:
+      return scalar;
+  }
+}
+
 bool is_side(const Type& type) {
   return type.kind == Type::Kind::Constant && type.number >= 1 && type.number <= 4;
 }
@@ -126,6 +140,9 @@ Type Reader::read_built_in_type() {
   }
   Type type{.kind = Type::Kind::Object, .name = text};
   for (TypeName& argument : read_type_arguments()) {
+    if (has_default_element(text)) {
+      argument.type.scalar = texel_scalar(argument.type.scalar);
+    }
     if (holds_stored_data(text)) {
       store(argument);
     }
