@@ -103,6 +103,12 @@ HABITS = {
         "return sin(0 + v);",
         "static float4 total;",
     ),
+    "a constant that is computed": (
+        "return v * scale;",
+        "return v * (count * 4);",
+        "int square(int a) { return a * a; }\n"
+        "static const int four = square(2); static const int scale = count * four;",
+    ),
     "macros": (
         "return JOIN(s, in)(FIRST(v, 1, 2)) * LIMIT;",
         "return sin(v) * 3;",

@@ -251,6 +251,7 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
   if (is_uniform || (is_field && scope_->is_stored)) {
     store(type);
   }
+  bool is_computed = false;
   do {
     Piece* const name = expect_name();
     Symbol symbol{.type = type.type,
@@ -271,6 +272,8 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
       } else if (!is_uniform) {
         symbol.constant = modifiers.is_constant ? initialiser.value.constant : std::nullopt;
         initialise(initialiser, symbol.type);
+        is_computed |= is_global && depends_on_run(since(sign));
+        symbol.is_constant &= !is_computed;
       }
     } else if (modifiers.is_static && !modifiers.is_group_shared && waiting_ == nullptr &&
                (modifiers.is_constant || type.type.kind == Type::Kind::Number)) {
@@ -283,10 +286,25 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
   } while (take(","));
   expect(";");
   for (Piece* word : modifiers.words) {
-    if (is_uniform && !modifiers.is_specialisable && word->text == "const") {
+    if ((is_computed || (is_uniform && !modifiers.is_specialisable)) && word->text == "const") {
       word->replacement = "";
     }
   }
+}
+
+/// Whether it calls a function or reads a variable, which no global constant of Slang's may.
+bool Reader::depends_on_run(Range value) const {
+  for (Piece* piece = value.first + 1; piece <= value.last; ++piece) {
+    const Name name = name_at(piece);
+    const Symbol* symbol = piece[-1].text == "." ? nullptr : name.symbol;
+    if (symbol != nullptr &&
+        (symbol->kind == Symbol::Kind::Functions ||
+         (symbol->is_global && (!symbol->is_constant || symbol->type.is_stored)))) {
+      return true;
+    }
+    piece = name.last;
+  }
+  return false;
 }
 
 /// A local variable that hides another gets a name of its own. That way each name means for Slang

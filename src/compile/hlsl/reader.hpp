@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 #include "compile/hlsl/built_ins.hpp"
 #include "compile/hlsl/conversions.hpp"
@@ -124,6 +125,7 @@ class Reader {
   TypeName read_modified_type(Modifiers& modifiers);
   Piece* read_semantics(bool is_uniform_number);
   void read_variables(TypeName type, const Modifiers& modifiers);
+  [[nodiscard]] bool depends_on_run(Range value) const;
   void declare_variable(Piece* name, Symbol symbol);
   Initialiser read_initialiser();
   void initialise(Initialiser& initialiser, const Type& type);
