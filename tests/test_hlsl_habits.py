@@ -213,6 +213,11 @@ def test_a_texture_of_16_bit_values(write):
     assert matching(shader, "mul_f16")
 
 
+def test_an_input_that_is_taken_at_each_sample(write):
+    text = "float4 main(sample float4 v : TEXCOORD0) : SV_Target { return sin(v); }"
+    assert len(matching(shader_of(write("a.hlsl", text), "--compiler", "slang"), "v_sin")) == 4
+
+
 def test_a_counter_of_a_buffer(write):
     path = write(
         "queue.hlsl",

@@ -77,7 +77,7 @@ void feed_source(const std::string& bytes) {
   find_idle_statements(split_lines(file.text), {1, 2, 3, 4, 5, 6}, {3});
   refuse_runaway_macros(files->tree(), "main.hlsl");
   for (const Candidate& candidate : find_hlsl_candidates(file.tokens, "main")) {
-    read_hlsl_attributes(file.tokens, candidate.name, "main.hlsl");
+    read_hlsl_attributes(file.tokens, candidate.name);
     mixes_locations(file.tokens, candidate.name);
   }
 }

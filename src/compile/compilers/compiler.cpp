@@ -138,12 +138,12 @@ Compiled compile_as_written(const Source& source, DebugLevel level) {
     throw Error(Status::ToolFailed, name + " wrote no SPIR-V", source.path);
   }
   Compiled compiled{spirv::parse(made.bytes, source.path), std::move(made.diagnostics)};
+  if (compiler.complete != nullptr) {
+    compiler.complete(output, compiled.module);
+  }
   if (const std::optional<std::string> violation = spirv::find_violation(compiled.module)) {
     throw CompilerFault(Status::InputFailed, name + " made invalid SPIR-V of this: " + *violation,
                         source.path);
-  }
-  if (compiler.complete != nullptr) {
-    compiler.complete(output, compiled.module);
   }
   return compiled;
 }

@@ -12,6 +12,7 @@
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
 #include "compile/compilers/semantics.hpp"
+#include "compile/compilers/slang_repairs.hpp"
 #include "compile/hlsl/predefined.hpp"
 #include "compile/sources/tokens.hpp"
 #include "shaderlens/names.hpp"
@@ -85,6 +86,7 @@ fs::path reflection_path(const fs::path& output) {
 }
 
 void add_reflected_semantics(const fs::path& output, spirv::Module& module) {
+  repair_slang_module(module);
   if (fs::exists(reflection_path(output))) {
     add_semantics(read_file(reflection_path(output)), module);
   }
