@@ -45,13 +45,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", type=Path)
     environment_names = ("toolchain", "mesa-tools", "lavapipe", "rust")
-    for name in (*environment_names, "slang", "pages", "drivers", "mesa", "patchelf"):
+    copied_names = ("slang", "pages", "drivers", "translator")
+    for name in (*environment_names, *copied_names, "mesa", "dxil-spirv", "patchelf"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     given = parser.parse_args()
     prefix = given.prefix.resolve()
     tools = prefix / "libexec/shaderlens"
 
-    for name in ("slang", "pages", "drivers"):
+    for name in copied_names:
         copy_folder(getattr(given, name), tools / name)
     glslang = given.toolchain / "bin/glslang"
     shutil.copy(glslang, tools)
@@ -75,6 +76,13 @@ def main() -> None:
         others={
             "mesa": [given.mesa / "docs/license.rst", given.mesa / "licenses"],
             "rustc-hash": sorted(crate.glob("LICENSE*")),
+            "dxil-spirv": [given.dxil_spirv / "LICENSE.MIT"],
+            "dxbc-spirv": [given.dxil_spirv / "subprojects/dxbc-spirv/LICENSE"],
+            # Their licences stand at the top of these files.
+            "dxil-spirv-parts": [
+                given.dxil_spirv / "third_party/bc-decoder/llvm_decoder.h",
+                given.dxil_spirv / "third_party/glslang-spirv/Logger.h",
+            ],
             "slang": [given.slang / "LICENSE"],
             "pages": sorted(given.pages.glob("*.md")),
         },

@@ -23,6 +23,8 @@ need_bundled_tools() {
   need_lavapipe
   need_mesa_tools
   need_rust
+  need_translator
+  once "$dxil_spirv" get_dxil_spirv
   for driver in radv turnip anv nvk; do
     need_driver "$driver"
   done
@@ -37,6 +39,7 @@ bundle_tools() {
   need_bundled_tools
   "$toolchain/bin/python" -B -E -s "$root/package/bundle.py" "$1" --toolchain "$toolchain" \
     --slang "$slang" --pages "$pages" --drivers "$drivers" --lavapipe "$lavapipe" --rust "$rust" \
+    --translator "$translator" --dxil-spirv "$dxil_spirv/source" \
     --mesa "$mesa_work/source" --mesa-tools "$mesa_tools" --patchelf "$packaging/bin/patchelf"
 }
 

@@ -17,6 +17,8 @@ struct ProjectFile {
   std::string name;
   /// UTF-8 with LF line ends. A file keeps the encoding and line ends that it has on disk.
   std::string text;
+  /// It is Direct3D bytecode or its PDB, and `text` has two hexadecimal digits for each byte.
+  bool is_binary = false;
 };
 
 struct ProjectStage {

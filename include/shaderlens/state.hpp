@@ -86,4 +86,8 @@ struct StateChoices {
 
 StateChoices state_choices();
 
+/// The root signature in a file, as `root_signature` takes it. The file is a serialised one, a
+/// compiled shader that has one, or its text. Throws Error if it has none.
+std::string read_root_signature(const std::string& path);
+
 }  // namespace shaderlens

@@ -35,8 +35,8 @@ void bind_projects(nb::module_& module) {
                        FIELD(Settings, trips), FIELD(Settings, relaxed_as_half),
                        FIELD(Settings, state), FIELD(Settings, workload), FIELD(Settings, route));
   module.def("merge_settings", merge_settings, nb::arg("first"), nb::arg("fallback"));
-  bind_value<ProjectFile>(module, "ProjectFile", FIELD(ProjectFile, name),
-                          FIELD(ProjectFile, text));
+  bind_value<ProjectFile>(module, "ProjectFile", FIELD(ProjectFile, name), FIELD(ProjectFile, text),
+                          FIELD(ProjectFile, is_binary));
   bind_value<ProjectStage>(module, "ProjectStage", FIELD(ProjectStage, stage),
                            FIELD(ProjectStage, files), FIELD(ProjectStage, language),
                            FIELD(ProjectStage, entry), FIELD(ProjectStage, profile),

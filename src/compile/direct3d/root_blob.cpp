@@ -7,8 +7,10 @@
 #include <array>
 #include <vector>
 
+#include "base/files.hpp"
 #include "compile/direct3d/container.hpp"
 #include "shaderlens/diagnostic.hpp"
+#include "shaderlens/state.hpp"
 
 namespace shaderlens::direct3d {
 namespace {
@@ -135,3 +137,15 @@ std::string root_signature_text(std::string_view bytes, const std::string& file)
 }
 
 }  // namespace shaderlens::direct3d
+
+std::string shaderlens::read_root_signature(const std::string& path) {
+  const std::string bytes = read_file(path);
+  const std::string decoded = decode_text(bytes);
+  std::string text = decoded.find('\0') == std::string::npos
+                         ? decoded
+                         : direct3d::root_signature_text(bytes, path);
+  if (text.empty()) {
+    throw Error(Status::InputFailed, "this holds no root signature", path);
+  }
+  return text;
+}

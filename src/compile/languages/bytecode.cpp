@@ -15,7 +15,7 @@ void prepare_bytecode(Source& source, Report& /*report*/) {
   bytecode.description = describe(bytecode, source.time_limit);
 }
 
-std::vector<Candidate> bytecode_candidates(Source& source, const Input& /*input*/) {
+std::vector<Candidate> bytecode_candidates(Source& source, const Input& input) {
   std::vector<Candidate> candidates;
   const direct3d::Description& description = source.bytecode.description;
   for (const direct3d::Export& each : description.exports) {
@@ -26,7 +26,9 @@ std::vector<Candidate> bytecode_candidates(Source& source, const Input& /*input*
           source.path);
     }
     if (const std::optional<Stage> stage = stage_named(each.stage)) {
-      candidates.push_back({each.name, stage});
+      // Only DXIL knows what its entry point was called.
+      const bool takes_name = description.format != direct3d::Format::Dxil && !input.entry.empty();
+      candidates.push_back({takes_name ? input.entry : each.name, stage});
     }
   }
   return candidates;

@@ -62,6 +62,8 @@ void describe_json(JsonObject<ProjectFile>& object) {
   object.name("SourceFile");
   object.field("name", &ProjectFile::name);
   object.field("text", &ProjectFile::text);
+  object.optional_field("binary",
+                        [](auto& it) { return it.is_binary ? std::optional(true) : std::nullopt; });
 }
 
 template <>

@@ -8,6 +8,7 @@
 #include "compile/languages/source.hpp"
 #include "compile/sources/decode.hpp"
 #include "engine/fingerprint.hpp"
+#include "features/project/binary_files.hpp"
 #include "features/project/journal.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
@@ -36,6 +37,10 @@ void add_file(const Project& project, const std::string& name, Revision& revisio
     throw Error(Status::InputFailed, "a project cannot have this file: " + problem, name);
   }
   const std::string bytes = read_part(project, path, limits::file_bytes, disk);
+  if (std::optional<ProjectFile> binary = as_binary_file(name, bytes)) {
+    revision.files.push_back(*std::move(binary));
+    return;
+  }
   revision.files.push_back(
       {name,
        bytes.empty() ? "" : with_plain_line_ends(decode_source(bytes, project.folder / path))});

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/fingerprint.hpp"
+#include "features/project/binary_files.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
 #include "output/page_json.hpp"
@@ -43,7 +44,7 @@ void fill_request(const Revision& revision, const fs::path& project_folder, cons
   const std::vector<std::string> overriding = request.options.defines;
   apply_settings(settings_of(revision), project_folder, request);
   for (const ProjectFile& file : revision.files) {
-    request.texts[path_of(file.name)] = file.text;
+    request.texts[path_of(file.name)] = bytes_of(file);
   }
   request.inputs.clear();
   for (const ProjectStage& stage : revision.stages) {
@@ -60,7 +61,8 @@ void fill_request(const Revision& revision, const fs::path& project_folder, cons
 Revision read_page_revision(Fields& fields) {
   Revision revision = read_revision(fields);
   for (Fields& file : fields.tables("files").value_or(std::vector<Fields>())) {
-    revision.files.push_back({file.required_text("name"), file.text("text").value_or("")});
+    revision.files.push_back(
+        {file.required_text("name"), file.text("text").value_or(""), file.flag("binary")});
   }
   if (const Json& result = fields.raw("result"); !result.is_null()) {
     revision.result = print_json(result);

@@ -3,6 +3,7 @@
 
 #include "base/files.hpp"
 #include "base/hash.hpp"
+#include "features/project/binary_files.hpp"
 #include "features/project/journal.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
@@ -35,7 +36,7 @@ std::map<std::string, std::string> contents_of(const Project& project) {
   for (const Revision& revision : project.revisions) {
     const fs::path folder = folder_of(project, revision);
     for (const ProjectFile& file : revision.files) {
-      if (!texts.try_emplace((folder / file.name).lexically_normal(), file.text).second) {
+      if (!texts.try_emplace((folder / file.name).lexically_normal(), bytes_of(file)).second) {
         throw Error(Status::InputFailed, "two revisions would have this file", folder / file.name);
       }
     }
@@ -77,8 +78,10 @@ SavePlan plan_save(const Project& project) {
       text = edited_manifest(project, old_text,
                              differs(project.disk, name, old) ? "" : project.disk.manifest);
     }
-    const bool is_same = old && old_text == text;
-    const std::string bytes = is_same ? *old : encode_like(text, old.value_or(""));
+    const bool is_binary = as_binary_file(name, text).has_value();
+    const bool is_same = old && (is_binary ? *old : old_text) == text;
+    const std::string encoded = is_binary ? text : encode_like(text, old.value_or(""));
+    const std::string& bytes = is_same ? *old : encoded;
     plan.after.hashes[name] = hash_of(bytes);
     if (!is_same) {
       plan.change(project, name, old, bytes);

@@ -20,9 +20,17 @@ void define_pipeline_options(CLI::App& command, PipelineOptions& pipeline) {
       ->check(CLI::Range(0, 31))
       ->option_text("N");
   command
-      .add_option("--root-signature", pipeline.root_signature,
-                  "In place of the shaders' own; none sets those aside")
-      ->option_text("TEXT");
+      .add_option_function<std::string>(
+          "--root-signature",
+          [&](const std::string& given) {
+            const bool is_text = given == "none" || given.find('(') != std::string::npos;
+            std::error_code ignored;
+            pipeline.root_signature = is_text && !std::filesystem::is_regular_file(given, ignored)
+                                          ? given
+                                          : read_root_signature(given);
+          },
+          "In place of the shaders' own; none sets those aside")
+      ->option_text("TEXT|FILE");
   add_repeated(
       command, "--render-target", "FORMAT[,BLEND]",
       [&](const std::string& text) {

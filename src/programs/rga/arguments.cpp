@@ -43,6 +43,7 @@ void add_stage_rows(const StageNames& names, std::vector<OptionRow>& rows) {
               {{"--" + names.vulkan + "-glsl", "FILE", shader + " as GLSL", vulkan},
                {"--" + names.vulkan + "-spvas", "FILE", shader + " as SPIR-V text", vulkan},
                {"--" + names.direct3d, "FILE", shader + ", for DX12", {Mode::Dx12}},
+               {"--" + names.direct3d + "-blob", "FILE", shader + " as DXIL or DXBC", {Mode::Dx12}},
                {"--" + names.direct3d + "-entry", "NAME", shader + "'s entry point", {Mode::Dx12}},
                {"--" + names.direct3d + "-model", "PROFILE", shader + "'s profile", {Mode::Dx12}}});
 }
@@ -72,6 +73,7 @@ std::vector<OptionRow> honoured_options() {
       {"-I,--IncludePath", "DIR", "Add an include folder"},
       {"-f,--function", "NAME", "The entry point, for DX11", {Dx11}},
       {"-p,--profile", "PROFILE", "The profile, for DX11", {Dx11}},
+      {"--dxbc", "", "The file is DXBC, for DX11", {Dx11}},
       {"--DXFlags", "N", "D3DCompile's flags, for DX11", {Dx11}},
       {"--glslang-opt", "\"WORDS\"", "Flags for glslang", {GlslOffline, Vulkan}},
       {"--dxc-opt", "\"WORDS\"", "Flags for DXC", {Dx12}},
@@ -80,6 +82,7 @@ std::vector<OptionRow> honoured_options() {
       {"--all-model", "MODEL", "The shader model of all stages, such as 6_0", {Dx12}},
       {"--rs-macro", "NAME", "The macro that holds the root signature", {Dx12}},
       {"--rs-hlsl", "FILE", "Where that macro is defined", {Dx12}},
+      {"--rs-bin", "FILE", "The serialised root signature", {Dx12}},
       {"--gpso", "FILE", "DX12's input layout, topology and render targets", {Dx12}},
   };
   for (const StageNames& names : stage_names()) {
@@ -127,14 +130,14 @@ std::vector<OptionRow> refused_options() {
       rows.push_back({flags, "", reason});
     }
   };
-  const std::string no_dxil = "shaderlens neither reads nor makes DXBC or DXIL";
-  refuse({"--dxbc", "--FXC", "--DumpMSIntermediate"}, no_dxil);
+  const std::string no_listing = "Microsoft's compilers write that; use fxc or dxc with -Fc";
+  refuse({"--FXC"}, "FXC does not run here; give what it makes with --dxbc");
+  refuse({"--DumpMSIntermediate"}, no_listing);
   for (const StageNames& names : stage_names()) {
     if (!names.direct3d.empty()) {
-      refuse({"--" + names.direct3d + "-blob", "--" + names.direct3d + "-dxil-dis"}, no_dxil);
+      refuse({"--" + names.direct3d + "-dxil-dis"}, no_listing);
     }
   }
-  refuse({"--rs-bin"}, "a root signature is read only from HLSL; use --rs-macro");
   refuse({"--pso"}, "Vulkan pipeline state is inferred, or given in a project for `analyze`");
   refuse({"--gpso-template"}, "state that no --gpso file gives is inferred");
   refuse({"--elf-dis"}, "run llvm-objdump on the file of -b");
@@ -227,7 +230,7 @@ void define_options(CLI::App& command, Arguments& arguments) {
   }
   const auto add_file = [&arguments](const std::string& path) { arguments.files.push_back(path); };
   add_row(command, {"--input", "FILE"}, add_file)->group("");
-  command.add_option("FILE", "The HLSL for DX11, or one Vulkan shader")
+  command.add_option("FILE", "The HLSL or DXBC for DX11, or one Vulkan shader")
       ->expected(0, -1)
       ->allow_extra_args()
       ->each(add_file);

@@ -34,13 +34,13 @@ std::vector<Input> vulkan_inputs(const Arguments& arguments) {
 
 Input dx11_input(const Arguments& arguments) {
   if (arguments.files.size() != 1) {
-    throw Error(Status::WrongUsage, "DX11 takes one HLSL file");
+    throw Error(Status::WrongUsage, "DX11 takes one file");
   }
-  if (!arguments.has("profile")) {
-    throw Error(Status::WrongUsage, "DX11 needs -p with a profile, such as ps_5_0");
+  if (!arguments.has("profile") && !arguments.has("dxbc")) {
+    throw Error(Status::WrongUsage, "DX11 needs -p with a profile, such as ps_5_0, or --dxbc");
   }
   return {.path = arguments.files.front(),
-          .language = Language::Hlsl,
+          .language = arguments.has("dxbc") ? Language::Bytecode : Language::Hlsl,
           .entry = arguments.value("function"),
           .profile = arguments.value("profile")};
 }
@@ -51,6 +51,13 @@ std::vector<Input> dx12_inputs(const Arguments& arguments) {
     const std::string& option = names.direct3d;
     Input input{arguments.value(option), Language::Hlsl, names.stage,
                 arguments.value(option + "-entry"), arguments.value(option + "-model")};
+    if (arguments.has(option + "-blob")) {
+      if (!input.path.empty()) {
+        throw Error(Status::WrongUsage, fmt::format("give --{0} or --{0}-blob, not both", option));
+      }
+      inputs.push_back({arguments.value(option + "-blob"), Language::Bytecode, names.stage});
+      continue;
+    }
     if (input.path.empty() && input.entry.empty()) {
       continue;
     }
@@ -65,7 +72,7 @@ std::vector<Input> dx12_inputs(const Arguments& arguments) {
   }
   if (inputs.empty() || !arguments.files.empty()) {
     throw Error(Status::WrongUsage,
-                "DX12 takes its files with --vs, --ps, --cs and so on, or with --all-hlsl and "
+                "DX12 takes its files with --vs, --ps, --cs-blob and so on, or with --all-hlsl and "
                 "each stage's entry point");
   }
   return inputs;
@@ -81,6 +88,10 @@ std::vector<std::string> flags_of_bits(const std::string& number) {
                                                   {2, "-Od"},
                                                   {3, "-Zpr"},
                                                   {4, "-Zpc"},
+                                                  {5, "-Gpp"},
+                                                  {6, "-Od"},
+                                                  {7, "-Od"},
+                                                  {8, "-Op"},
                                                   {9, "-Gfa"},
                                                   {10, "-Gfp"},
                                                   {11, "-Ges"},
@@ -88,7 +99,10 @@ std::vector<std::string> flags_of_bits(const std::string& number) {
                                                   {13, "-Gis"},
                                                   {18, "-WX"},
                                                   {19, "-res-may-alias"},
-                                                  {21, "-all-resources-bound"}};
+                                                  {20, "-enable_unbounded_descriptor_tables"},
+                                                  {21, "-all-resources-bound"},
+                                                  {22, "-Zss"},
+                                                  {23, "-Zsb"}};
   unsigned bits = 0;
   if (!CLI::detail::lexical_cast(number, bits)) {
     throw Error(Status::WrongUsage, "--DXFlags takes a number, not `" + number + "`");
@@ -105,7 +119,8 @@ std::vector<std::string> flags_of_bits(const std::string& number) {
     }
   }
   if (bits != 0) {
-    throw Error(Status::WrongUsage, fmt::format("--DXFlags {:#x} is not supported", bits));
+    throw Error(Status::WrongUsage,
+                fmt::format("--DXFlags has bits that D3DCompile lacks: {:#x}", bits));
   }
   return flags;
 }
@@ -134,6 +149,10 @@ void apply_compiler_flags(const std::vector<std::string>& flags, Request& reques
 
 /// A macro in a file of its own is expanded by compiling that file with an empty shader added.
 void apply_root_signature(const Arguments& arguments, Request& request) {
+  if (arguments.has("rs-bin")) {
+    request.pipeline.root_signature = read_root_signature(arguments.value("rs-bin"));
+    return;
+  }
   const std::string file = arguments.value("rs-hlsl");
   if (!arguments.has("rs-macro")) {
     if (!file.empty()) {
@@ -184,6 +203,11 @@ Request make_request(const Arguments& arguments, const std::vector<Device>& devi
   }
   apply_compiler_flags(compiler_flags(arguments), request);
   apply_root_signature(arguments, request);
+  // HLSL can share a pipeline with bytecode only as DXIL.
+  if (std::ranges::count(request.inputs, Language::Bytecode, &Input::language) != 0 &&
+      std::ranges::count(request.inputs, Language::Hlsl, &Input::language) != 0) {
+    request.options.route = Route::Dxil;
+  }
   if (const std::string path = arguments.value("gpso"); !path.empty()) {
     apply_gpso(read_text(path), path, request);
   }

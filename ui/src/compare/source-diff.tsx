@@ -6,11 +6,17 @@ import { shaderLanguage } from "../source/languages.ts";
 import { look } from "../source/look.ts";
 import { Tabs } from "../widgets/tabs.tsx";
 
-const textOf = ({ files }: Revision, name: string) =>
-  files.find((each) => each.name === name)?.text;
+/** Bytecode has the sources that its result brings. */
+function sourcesOf({ files, result }: Revision): Map<string, string> {
+  const own = files.filter((each) => !each.binary).map(({ name, text }) => [name, text] as const);
+  const traced = Object.entries(own.length < files.length ? (result?.sources ?? {}) : {});
+  return new Map([...traced.map(([name, lines]) => [name, lines.join("\n")] as const), ...own]);
+}
+
+const textOf = (revision: Revision, name: string) => sourcesOf(revision).get(name);
 
 export function SourceDiff({ before, after }: { before: Revision; after: Revision }) {
-  const names = [...new Set([...after.files, ...before.files].map((each) => each.name))];
+  const names = [...new Set([...sourcesOf(after).keys(), ...sourcesOf(before).keys()])];
   const differing = names.filter((name) => textOf(before, name) !== textOf(after, name));
   const chosen = useSignal("");
   const name = names.includes(chosen.value) ? chosen.value : (differing[0] ?? names[0] ?? "");

@@ -56,7 +56,11 @@ export function explanationOf(term: string): string | undefined {
   return entryOf(result.value?.explanations, term);
 }
 
-const tracedFiles = computed(() => [...new Set(shader.value?.lines.map((each) => each.file))]);
+/** That of the dearest line comes first, which is the entry point's. */
+const tracedFiles = computed(() => {
+  const lines = shader.value?.lines.toSorted((one, other) => other.inclusive - one.inclusive);
+  return [...new Set(lines?.map((each) => each.file))];
+});
 
 /** The stage's files, those of no stage, and those from outside that the code or the user names. */
 export const stageFiles = computed(() => {
@@ -68,7 +72,10 @@ export const stageFiles = computed(() => {
   const outside = [...new Set([...tracedFiles.value, chosenFile.value])].filter(
     (name) => !own.includes(name) && !former.includes(name) && outsideLines(name),
   );
-  return [...(stage.value?.files ?? []), ...loose, ...outside];
+  // Bytecode is seen through its source or its disassembly, which the result brings.
+  const binaries = files.filter((each) => each.binary).map((each) => each.name);
+  const all = [...(stage.value?.files ?? []), ...loose, ...outside];
+  return all.filter((name) => !binaries.includes(name));
 });
 
 function outsideLines(name: string): string[] | undefined {

@@ -1,0 +1,37 @@
+#include "features/project/binary_files.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+
+#include "compile/direct3d/container.hpp"
+#include "compile/direct3d/translator.hpp"
+
+namespace shaderlens {
+
+std::optional<ProjectFile> as_binary_file(const std::string& name, const std::string& bytes) {
+  if (!direct3d::is_bytecode(bytes) && !direct3d::is_pdb(bytes)) {
+    return std::nullopt;
+  }
+  const std::span all(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  return ProjectFile{name, fmt::format("{:02x}", fmt::join(all, "")), true};
+}
+
+std::string bytes_of(const ProjectFile& file) {
+  if (!file.is_binary) {
+    return file.text;
+  }
+  std::string bytes;
+  for (size_t at = 0; at < file.text.size(); at += 2) {
+    const std::string_view digits = std::string_view(file.text).substr(at, 2);
+    unsigned char byte = 0;
+    if (std::from_chars(digits.begin(), digits.end(), byte, 16).ptr != digits.begin() + 2) {
+      throw Error(Status::InputFailed, "a binary file must be given in hexadecimal", file.name);
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+}  // namespace shaderlens

@@ -1,0 +1,4 @@
+float Falloff(float distance)
+{
+    return exp2(-distance); // exponent
+}

@@ -1,0 +1,91 @@
+"""The values that bytecode is estimated and profiled with, which it reads as bare words."""
+
+import struct
+
+import pytest
+
+from containers import BYTECODE, COMPILED
+from product import analyze, line_with, matching, shader_of
+from profiling import counts_by_line, inputs_of, profiled
+
+DECK = ("-t", "steamdeck")
+IN_TABLES = (
+    "--root-signature",
+    "DescriptorTable(SRV(t0, numDescriptors=4), CBV(b0, numDescriptors=2)), StaticSampler(s0)",
+)
+COOL = COMPILED / "cool.dxil"
+
+
+def time_of(*arguments):
+    return shader_of(*arguments, *DECK)["estimate"]["microseconds"]
+
+
+def source_time(name, *arguments):
+    return time_of(BYTECODE / name, *arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "lamps", "bounces"),
+    [
+        ("lamps.dxil", (), "lampCount", "Draw.bounces"),
+        ("lamps.dxil", IN_TABLES, "Room.lampCount", "bounces"),
+        ("lamps.dxbc", (), "lampCount", "bounces"),
+        ("lamps_5_1.dxbc", (), "lampCount", "bounces"),
+        ("lamps_stripped.dxil", (), "b0.c4.x", "b1.c0.y"),
+        ("lamps_stripped.dxil", ("--root-signature", COMPILED / "layout.bin"), "c4.x", "b1.c0.y"),
+    ],
+)
+def test_uniforms_set_the_time_as_they_do_for_the_source(name, options, lamps, bounces):
+    for few, many in ((2, 2), (60, 2), (2, 200)):
+        own = time_of(COMPILED / name, *options, f"--set={lamps}={few}", f"--set={bounces}={many}")
+        source = source_time("lamps.hlsl", f"--set=lampCount={few}", f"--set=bounces={many}")
+        assert own == pytest.approx(source, rel=0.3)
+
+
+@pytest.mark.parametrize("name", ["lamps.dxil", "lamps_stripped.dxil", "lamps.dxbc"])
+def test_a_count_that_is_not_given_is_made_up_as_an_integer(name):
+    assert time_of(COMPILED / name) == pytest.approx(source_time("lamps.hlsl"), rel=0.3)
+
+
+def test_a_structured_buffer_holds_floats_where_it_declares_them():
+    size = ("--dispatch", "4096,1,1")
+    assert time_of(COOL, *size) == pytest.approx(source_time("sparks.hlsl", "-E", "Cool", *size), 0.3)
+    assert time_of(COOL, *size, "--set", "sparks.heat=0") < time_of(COOL, *size) / 1.5
+
+
+@pytest.mark.parametrize("name", ["lamps.dxil", "lamps.dxbc"])
+def test_a_pin_removes_code_on_each_layout(name):
+    pins = ("--pin", "bounces=0", "--pin", "lampCount=0")
+    for result in analyze(COMPILED / name, *pins, "-t", "steamdeck,sm89")["results"]:
+        (shader,) = result["shaders"]
+        assert not matching(shader, "sin") and not shader["loops"]
+        assert shader["unpinned"]["instructions"] > len(shader["instructions"])
+
+
+def test_textures_go_by_their_own_names_though_they_share_a_heap():
+    def inputs(name, *options):
+        return inputs_of(profiled(COMPILED / name, "--resolution", "16x16", *options))
+
+    named = inputs("lamps.dxil", "--texture", "dirt=32x32")
+    assert "32x32" in named["dirt"]["value"] and "16x16" in named["albedo"]["value"]
+    assert named["Room.toRoom"]["value"] == "identity"
+    assert {"t1", "t3", "b0.c4.x"} <= inputs("lamps_stripped.dxil").keys()
+    assert {"paint", "constants.haze"} <= inputs("pixel_3.cso").keys()
+
+
+@pytest.mark.parametrize(
+    "signature", ["none", "RootConstants(b0, num32BitConstants=3), SRV(t0, space=100), SRV(t1), UAV(u0)"]
+)
+def test_a_profile_runs_on_the_users_buffers(write, signature):
+    sparks = write("sparks.bin", b"".join(struct.pack("<4fI", 0, 0, 0, n % 4 == 0, 0) for n in range(64)))
+    report = profiled(
+        *(COOL, "--root-signature", signature, "--dispatch", "1,1,1", *DECK),
+        *("--buffer", f"sparks={sparks}", "--set", "total=40"),
+    )
+    counts = counts_by_line(report["profile"]["stages"][0])
+    assert counts[line_with(BYTECODE / "sparks.hlsl", "// hot")] == 10 * 40
+    assert report["results"][0]["shaders"][0]["estimate"]["basis"] == "sampled"
+
+
+def test_a_profile_fills_counters():
+    assert "embers_counter" in inputs_of(profiled(COMPILED / "gather.dxil", "--dispatch", "1,1,1"))
