@@ -90,6 +90,13 @@ std::optional<InputScan> scan_inputs(const Request& request) {
                          input.language ? name_of(*input.language) : "",
                          input.stage ? name_of(*input.stage) : "", input.entry, input.profile,
                          input.defines, input.flags, hash_of(read.bytes));
+      if (const std::optional<UnrealDump>& dump = read.dump) {
+        all += fmt::format("{:?} {:?} {:?} {} {} {}\n", dump->script.filename().string(),
+                           dump->entry, dump->profile, dump->defines, dump->flags, dump->left_out);
+        if (!dump->script.empty()) {
+          scan.files.insert(dump->script);
+        }
+      }
       scan.is_complete &= read.tree.is_complete;
       for (const TreeFile& file : read.tree.files) {
         scan.files.insert(file.path);

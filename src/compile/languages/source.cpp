@@ -10,6 +10,7 @@
 #include "compile/languages/route.hpp"
 #include "compile/sources/decode.hpp"
 #include "compile/sources/macro_size.hpp"
+#include "model/settings.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
@@ -88,6 +89,9 @@ struct Loaded {
   Source source;
   /// Null if it cannot be told.
   const LanguageDescription* language = nullptr;
+  /// As in ReadInput.
+  Input input;
+  std::optional<UnrealDump> dump;
 
   [[nodiscard]] bool is_combined() const {
     return language != nullptr && language->combine != nullptr;
@@ -109,9 +113,29 @@ void refuse_unsafe_options(const CompileOptions& options) {
   }
 }
 
-Loaded read_source(const Input& input, const Request& request,
+/// What the request says comes later, so it wins.
+void put_dump_first(const UnrealDump& dump, CompileOptions& options) {
+  const std::vector<std::string> defines = without_overridden(dump.defines, options.defines);
+  options.defines.insert(options.defines.begin(), defines.begin(), defines.end());
+  options.flags.insert(options.flags.begin(), dump.flags.begin(), dump.flags.end());
+}
+
+void describe_dump(const UnrealDump& dump, const Source& source, Report& report) {
+  const std::string script = dump.script.filename();
+  assume(report, source,
+         fmt::format("a shader dump of Unreal's, compiled as {}",
+                     script.empty() ? "its last lines say" : script + " says"));
+  if (!dump.left_out.empty()) {
+    note(report, fmt::format("these arguments in {} were ignored, since they are unknown or name "
+                             "other files: {}",
+                             script, fmt::join(dump.left_out, " ")));
+  }
+}
+
+Loaded read_source(const Input& given, const Request& request,
                    const std::shared_ptr<const FileAccess>& access) {
-  ReadInput read = read_input(input, request, *access);
+  ReadInput read = read_input(given, request, *access);
+  const Input& input = read.input;
   Source source{.path = input.path,
                 .entry = "main",
                 .profile = input.profile,
@@ -120,6 +144,9 @@ Loaded read_source(const Input& input, const Request& request,
                 .launch = request.uses_one_core ? std::launch::deferred : std::launch::async};
   std::ranges::copy(input.defines, std::back_inserter(source.options.defines));
   std::ranges::copy(input.flags, std::back_inserter(source.options.flags));
+  if (read.dump) {
+    put_dump_first(*read.dump, source.options);
+  }
   if (access->is_confined()) {
     refuse_unsafe_options(source.options);
   }
@@ -129,7 +156,8 @@ Loaded read_source(const Input& input, const Request& request,
   refuse_runaway_macros(read.tree, input.path);
   source.files = std::make_shared<StagedFiles>(std::move(read.tree), access);
   source.text = source.files->main_text();
-  return {std::move(source), read.language ? &description_of(*read.language) : nullptr};
+  return {std::move(source), read.language ? &description_of(*read.language) : nullptr, input,
+          std::move(read.dump)};
 }
 
 Compiler choose_compiler(const LanguageDescription& language, const Source& source) {
@@ -153,6 +181,9 @@ void prepare_source(Loaded& loaded, Report& report) {
   }
   const LanguageDescription& language = *loaded.language;
   source.language = language.language;
+  if (loaded.dump) {
+    describe_dump(*loaded.dump, source, report);
+  }
   const bool has_compiler = !language.compilers.empty();
   if (has_compiler) {
     source.compiler = choose_compiler(language, source);
@@ -185,11 +216,21 @@ std::vector<Input> fitting_entry_points(Source& source, const Input& input, cons
 
 }  // namespace
 
-ReadInput read_input(const Input& input, const Request& request, const FileAccess& access) {
+ReadInput read_input(const Input& given, const Request& request, const FileAccess& access) {
+  Input input = given;
+  const std::string script = is_batch_file(given.path) ? given.path : "";
+  if (!script.empty()) {
+    input.path = shader_of_script(script, access);
+  }
   const std::filesystem::path path = access.locate(input.path);
-  ReadInput read{access.read(path, input.path), input.language};
+  ReadInput read{access.read(path, input.path)};
   const bool is_binary = spirv::is_binary(read.bytes);
   std::string text = is_binary ? "" : decode_source(read.bytes, input.path);
+  if (!text.empty() && input.language.value_or(Language::Hlsl) == Language::Hlsl) {
+    read.dump = read_unreal_dump(path, text, script, access);
+  }
+  read.input = read.dump ? as_dumped(input, *read.dump) : input;
+  read.language = read.input.language;
   if (is_binary) {
     read.language = Language::Spirv;
   } else if (!read.language) {
@@ -200,7 +241,8 @@ ReadInput read_input(const Input& input, const Request& request, const FileAcces
     read.tree.files.push_back({path, std::move(text)});
     return read;
   }
-  std::vector<std::string> defines = request.options.defines;
+  std::vector<std::string> defines = read.dump ? read.dump->defines : std::vector<std::string>();
+  std::ranges::copy(request.options.defines, std::back_inserter(defines));
   std::ranges::copy(input.defines, std::back_inserter(defines));
   read.tree = read_tree({path, read.bytes, std::move(text), language.syntax,
                          request.options.include_folders, std::move(defines)},
@@ -212,8 +254,10 @@ std::vector<Input> find_entry_points(const Input& input, const Request& request,
                                      const std::function<bool()>& is_header) {
   Report unseen;
   Loaded loaded = read_source(input, request, std::make_shared<FileAccess>(request));
-  if (loaded.is_combined() || !input.entry.empty()) {
-    return {input};
+  if (loaded.is_combined() || !loaded.input.entry.empty()) {
+    Input own = input;
+    own.entry = loaded.input.entry;
+    return {own};
   }
   if (loaded.language == nullptr) {
     return {};
@@ -223,7 +267,7 @@ std::vector<Input> find_entry_points(const Input& input, const Request& request,
   const std::string_view fixed_entry = loaded.language->fixed_entry;
   const std::optional<Stage> named_stage = stage_by_file_name(input.path);
   Input asked = input;
-  asked.stage = requested_stage(input);
+  asked.stage = requested_stage(loaded.input);
   if (!fixed_entry.empty() && !asked.stage) {
     asked.stage = named_stage;
   }
@@ -261,10 +305,10 @@ std::vector<Source> load_sources(const Request& request,
     std::ranges::transform(all, std::back_inserter(sources), &Loaded::source);
     return {whole->language->combine(std::move(sources), request, report)};
   }
-  for (size_t index = 0; index < all.size(); ++index) {
-    Source& source = all[index].source;
-    prepare_source(all[index], report);
-    choose_entry_point(source, request.inputs[index], report);
+  for (Loaded& loaded : all) {
+    Source& source = loaded.source;
+    prepare_source(loaded, report);
+    choose_entry_point(source, loaded.input, report);
     if (const auto finish = language_of(source).finish) {
       finish(source, request, report);
     }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/languages/unreal_dump.hpp"
 #include "compile/sources/shader_source.hpp"
 #include "shaderlens/result.hpp"
 
@@ -16,10 +17,13 @@ struct ReadInput {
   /// Without an answer, the text is no shader, or needs `--language`.
   std::optional<Language> language;
   FileTree tree;
+  /// With what a dump says of it. A dump's batch file has become its shader.
+  Input input;
+  std::optional<UnrealDump> dump;
 };
 
 /// Throws Error if it cannot be read, or is neither text nor SPIR-V.
-ReadInput read_input(const Input& input, const Request& request, const FileAccess& access);
+ReadInput read_input(const Input& given, const Request& request, const FileAccess& access);
 
 /// Every entry point that the input could mean, each with its stage where that can be told. There
 /// are none only if it is no shader, or if its compiler accepts it. Otherwise this throws Error,

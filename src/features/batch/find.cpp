@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "compile/languages/language.hpp"
+#include "compile/languages/unreal_dump.hpp"
 #include "compile/sources/decode.hpp"
 #include "compile/sources/file_access.hpp"
 #include "features/batch/plan.hpp"
@@ -21,10 +22,10 @@ bool is_shader_file(const fs::path& path) {
                                                        "rahit", "rchit", "rmiss", "rcall"};
   const std::string extension = extension_of(path);
   if (is_language_extension(extension) || certain_stages.contains(extension)) {
-    return true;
+    return !is_draft_of_dump(path);
   }
   if (!stage_named(extension)) {
-    return false;
+    return stands_for_dump(path);
   }
   // A .cs may be C#, and a .mesh a model.
   try {

@@ -117,10 +117,14 @@ void add_included_files(const Project& project, Revision& revision, DiskState& d
     const FileAccess access(request);
     for (const Input& input : request.inputs) {
       const ReadInput read = read_input(input, request, access);
-      for (const TreeFile& file : read.tree.files) {
-        if (is_within(file.path, request.folder) &&
-            problem_with_path(access.relative(file.path)).empty()) {
-          names.push_back(access.relative(file.path));
+      std::vector<fs::path> paths;
+      std::ranges::transform(read.tree.files, std::back_inserter(paths), &TreeFile::path);
+      if (read.dump && !read.dump->script.empty()) {
+        paths.push_back(read.dump->script);
+      }
+      for (const fs::path& path : paths) {
+        if (is_within(path, request.folder) && problem_with_path(access.relative(path)).empty()) {
+          names.push_back(access.relative(path));
         }
       }
     }
