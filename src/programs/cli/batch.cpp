@@ -6,6 +6,8 @@
 #include <charconv>
 #include <iostream>
 
+#include "programs/cli/dxc_offer.hpp"
+
 namespace shaderlens::cli {
 namespace {
 
@@ -204,6 +206,7 @@ BatchOptions complete_batch(const BatchCommand& batch, const std::vector<std::st
 
 void run_with_progress(const BatchOptions& options,
                        const std::function<void(const BatchItem&)>& take) {
+  offer_dxc(options);
   ProgressBar bar;
   size_t items = 0;
   size_t cached = 0;

@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "programs/cli/definition.hpp"
+#include "programs/cli/dxc_offer.hpp"
 #include "programs/server/server.hpp"
 
 namespace shaderlens::cli {
@@ -54,6 +55,7 @@ std::vector<std::string> names_for_page(const std::vector<std::string>& names) {
 Project project_to_explore(const AnalyzeOptions& options) {
   Request request = options.request;
   if (!request.inputs.empty() && !names_project(request)) {
+    offer_dxc(request);
     return open_files(request);
   }
   const std::string path = request.inputs.empty() ? "." : request.inputs.front().path;
@@ -63,6 +65,7 @@ Project project_to_explore(const AnalyzeOptions& options) {
   request.targets = names_for_page(options.settings.targets);
   apply_request(request, project.folder,
                 std::ranges::find(project.revisions, project.current, &Revision::name)->settings);
+  offer_dxc(request_for(project, find_revision(project)));
   return project;
 }
 
@@ -116,15 +119,14 @@ CLI::App* define_explore(CLI::App& app, ExploreOptions& options) {
 void resolve_inputs(AnalyzeOptions& options) {
   Request& request = options.request;
   apply_compiler_command(std::exchange(options.command, {}), request);
-  if (!names_project(request)) {
-    if (!options.revision.empty()) {
-      throw Error(Status::WrongUsage, "--revision needs a project");
-    }
-    return;
+  if (names_project(request)) {
+    const Project& project = options.project.emplace(open_project(request.inputs.front().path));
+    add_revision(project, find_revision(project, options.revision), request);
+    request.targets = merge_settings(options.settings, {.targets = request.targets}).targets;
+  } else if (!options.revision.empty()) {
+    throw Error(Status::WrongUsage, "--revision needs a project");
   }
-  const Project& project = options.project.emplace(open_project(request.inputs.front().path));
-  add_revision(project, find_revision(project, options.revision), request);
-  request.targets = merge_settings(options.settings, {.targets = request.targets}).targets;
+  offer_dxc(request);
 }
 
 Status run_explore(AnalyzeOptions options, const ExploreOptions& explore) {
