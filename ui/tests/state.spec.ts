@@ -71,3 +71,53 @@ test("a change of wave size is judged by the lanes in flight", async ({ explorer
   await explorer.panel("Side by side");
   await expect(page.getByRole("row", { name: /^Lanes in flight/ })).toContainText(`${lanes}`);
 });
+
+const signature = "RootConstants(num32BitConstants=4, b0), DescriptorTable(SRV(t0, space=100))";
+const signed = `
+cbuffer Paint : register(b0) { float4 tint; };
+Texture2D picture : register(t0, space100);
+[RootSignature("${signature}")]
+float4 main(float4 at : SV_Position) : SV_Target { return picture[uint2(at.xy)] * tint; }
+`;
+
+test("the shader's root signature shows, and can be changed", async ({ explorer, page }) => {
+  explorer.write("signed.hlsl", signed);
+  const own = shaderOf(await explorer.open("signed.hlsl"));
+  await explorer.tab("Pipeline state").click();
+  const kind = explorer.field("Resources are bound by");
+  const text = explorer.field("Root signature");
+  const mark = page.getByRole("group", { name: "Resources are bound by" }).getByText("inferred");
+  await expect(kind).toHaveValue("Root signature");
+  await expect(text).toHaveValue(signature.replace("), D", "),\nD"));
+  await expect(mark).toBeVisible();
+
+  const edited = await explorer.compiled(() => text.fill("CBV(b0), SRV(t0, space=100)"));
+  expect(shaderOf(edited).code_hash).not.toBe(own.code_hash);
+  await expect(mark).toBeHidden();
+
+  await explorer.compiled(() => kind.selectOption("Descriptor layout"));
+  await expect(text).toBeHidden();
+  await expect(explorer.field("Set of descriptor 1")).toHaveValue("100");
+
+  const reset = await explorer.compiled(() => explorer.button("Reset Root signature").click());
+  expect(shaderOf(reset).code_hash).toBe(own.code_hash);
+  await expect(text).toHaveValue(/^RootConstants/);
+});
+
+test("the route shows, and can be chosen", async ({ explorer, page }) => {
+  await explorer.open("sky.hlsl");
+  const summary = page.getByRole("group", { name: "Summary" });
+  await expect(summary).toContainText("HLSL > SPIR-V > Vulkan driver");
+  await explorer.tab("Options").click();
+  await explorer.compiled(() => explorer.field("Route of HLSL").selectOption("dxil"));
+  await expect(await explorer.panel("Errors")).toContainText("shaderlens install dxc");
+});
+
+test("a change to a dump's batch file is compiled", async ({ explorer }) => {
+  const script = (value: number) => `%DXC% -T ps_6_6 -E Shade -D VALUE=${value} Flat.usf\r\n`;
+  explorer.write("dump/Flat.usf", "float4 Shade() : SV_Target0 { return VALUE; }\n");
+  explorer.write("dump/CompileDXC.bat", script(1));
+  const before = shaderOf(await explorer.open("dump/Flat.usf"));
+  const write = () => Promise.resolve(explorer.write("dump/CompileDXC.bat", script(2)));
+  expect(shaderOf(await explorer.compiled(write)).code_hash).not.toBe(before.code_hash);
+});

@@ -40,7 +40,7 @@ function figuresOf({ register_files: [file], occupancy }: Shader): Figure[] {
 export function Summary() {
   const code = shader.value;
   if (!target.value || !code) return <div class="bar summary" />;
-  const { shaders } = target.value;
+  const { shaders, route } = target.value;
   const previous = previousShader.value;
   return (
     <div class="bar summary" role="group" aria-label="Summary">
@@ -77,6 +77,9 @@ export function Summary() {
         })}
       </span>
       <span class="spacer" />
+      <span class="route faint clipped" title={`The route to the machine code: ${route}`}>
+        {route}
+      </span>
       {stale.value && (
         <span class="stale-mark" title="These results are of an older text or other settings">
           Stale

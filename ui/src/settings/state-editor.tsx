@@ -4,7 +4,8 @@ import { isAmong } from "../state/compile.ts";
 import { editRevision, readOnly, revision, session } from "../state/project.ts";
 import { result, shader } from "../state/view.ts";
 import { ChoiceField, TextField } from "../widgets/fields.tsx";
-import { editState, Origin, ScalarSetting, Setting, TableSetting } from "./state-fields.tsx";
+import { editState, FieldOrigin, inferredSignature, Origin } from "./state-fields.tsx";
+import { ScalarSetting, Setting, TableSetting } from "./state-fields.tsx";
 
 interface Section {
   choices: Partial<Choices>;
@@ -15,8 +16,25 @@ const has = (...names: string[]) =>
 
 const layoutKinds = ["Descriptor layout", "Root signature"];
 
+/** A comma outside all brackets ends a parameter. */
+function oneParameterALine(signature: string): string {
+  let depth = 0;
+  return signature.replace(/[()]|,\s*/g, (mark) => {
+    depth += Number(mark === "(") - Number(mark === ")");
+    return depth === 0 && mark.startsWith(",") ? ",\n" : mark;
+  });
+}
+
+/** Nothing if the resources are bound by a descriptor layout. */
+function signatureInForce(): string | undefined {
+  const { root_signature: given, descriptors } = revision.value.state;
+  if (given !== undefined || descriptors) return given === "none" ? undefined : given;
+  const inferred = inferredSignature();
+  return inferred && oneParameterALine(inferred);
+}
+
 function Resources({ choices }: Section) {
-  const signature = revision.value.state.root_signature;
+  const signature = signatureInForce();
   const [descriptorLayout = "", rootSignature = ""] = layoutKinds;
   return (
     <>
@@ -28,10 +46,11 @@ function Resources({ choices }: Section) {
           change={(kind) =>
             editState({
               descriptors: undefined,
-              root_signature: kind === rootSignature ? "" : undefined,
+              root_signature: kind === rootSignature ? "" : "none",
             })
           }
         />
+        <FieldOrigin title="Root signature" name="root_signature" />
       </Setting>
       {signature === undefined ? (
         <TableSetting
@@ -54,7 +73,7 @@ function Resources({ choices }: Section) {
       ) : (
         <TextField
           name="Root signature"
-          lines={4}
+          lines={Math.max(4, signature.split("\n").length + 1)}
           placeholder="CBV(b0), DescriptorTable(SRV(t0, numDescriptors = 2)), StaticSampler(s0)"
           value={signature}
           change={(text) => editState({ root_signature: text })}

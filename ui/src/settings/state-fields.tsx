@@ -16,6 +16,14 @@ export function stateValue<Name extends FieldName>(name: Name): PipelineState[Na
   return revision.value.state[name] ?? compiledState()[name];
 }
 
+/** The root signature that the shaders brought, or that was made up for them. */
+export function inferredSignature(): string | undefined {
+  const compiled = latestResult.value?.state ? latestResult.value : result.value;
+  return compiled?.inferred?.includes("root_signature")
+    ? compiled.state?.root_signature
+    : undefined;
+}
+
 /** An undefined value makes its field inferred again. */
 export function editState(fields: PipelineState): void {
   editRevision({ state: { ...revision.value.state, ...fields } });
