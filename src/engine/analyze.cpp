@@ -165,6 +165,12 @@ TargetCode compile_target(const Build& build, const Device& device, const Reques
     return run_driver(device, job, request.time_limit);
   };
   Outcome outcome = compile(build.job);
+  if (outcome.exceeded_sets != 0) {
+    notes.push_back(
+        {Severity::Note,
+         fmt::format("{} has only {} descriptor sets, so the last spaces or tables share one",
+                     device.target.name, outcome.exceeded_sets)});
+  }
   for (const Executable& executable : outcome.executables) {
     if ((executable.stages & build.stand_ins) != 0 && (executable.stages & ~build.stand_ins) != 0) {
       notes.push_back(

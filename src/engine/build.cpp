@@ -138,9 +138,7 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
                       .entry = entry_point_of(compiled.module, source),
                       .matching = compiled.matching,
                       .source = index,
-                      .registers = source.language == Language::Hlsl
-                                       ? std::optional(source.attributes.registers)
-                                       : std::nullopt,
+                      .find_registers = compiled.find_registers,
                       .root_signature = source.attributes.root_signature});
   }
   set_constants(stages, request, report);

@@ -111,6 +111,23 @@ CompilerOutput run_compiler(const Source& source, const Command& command, const 
   throw Error(Status::InputFailed, std::move(diagnostics));
 }
 
+std::optional<Registers> ask_for_registers(const Source& source,
+                                           const std::vector<spirv::Resource>& resources) {
+  const CompilerDescription& compiler = description_of(source.compiler);
+  const TemporaryFolder folder;
+  const fs::path output = folder.path() / "registers";
+  std::string made;
+  try {
+    made = run_compiler(source, compiler.reflect(source, output), output).bytes;
+  } catch (const Error& error) {
+    if (error.status() != Status::InputFailed) {
+      throw;
+    }
+    return std::nullopt;
+  }
+  return compiler.read_registers(made, resources);
+}
+
 }  // namespace
 
 std::span<const CompilerDescription* const> all_compilers() {
@@ -141,6 +158,9 @@ Compiled compile_as_written(const Source& source, DebugLevel level) {
   }
   if (compiler.complete != nullptr) {
     compiler.complete(output, compiled.module);
+  }
+  if (source.language == Language::Hlsl) {
+    compiled.find_registers = std::bind_front(ask_for_registers, source);
   }
   return compiled;
 }

@@ -29,6 +29,8 @@ struct Compiled {
   std::vector<Diagnostic> diagnostics;
   Matching matching = Matching::Location;
   std::vector<Assumption> assumptions;
+  /// Only for HLSL.
+  RegisterFinder find_registers;
 };
 
 /// The compiler crashed or made invalid SPIR-V, which says nothing about the shader.
@@ -71,6 +73,11 @@ struct CompilerDescription {
   /// The files that it says it read, in a command that printed `text`.
   std::vector<std::string> (*files_read)(const std::string& text,
                                          const std::filesystem::path& output);
+
+  /// Tells the registers of HLSL's resources, in a form that the next one reads. It may print that.
+  Command (*reflect)(const Source& source, const std::filesystem::path& output);
+  Registers (*read_registers)(const std::string& made,
+                              const std::vector<spirv::Resource>& resources);
 
   // Each of the rest may be null.
 

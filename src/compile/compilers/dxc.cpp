@@ -9,6 +9,7 @@
 #include "compile/compilers/compiler.hpp"
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
+#include "compile/compilers/registers.hpp"
 
 namespace shaderlens {
 namespace {
@@ -121,6 +122,22 @@ Command dxc_list_files(const Source& source, const fs::path& output) {
   return command;
 }
 
+/// It prints the listing of the DXIL. Validation would hold that against the shader's own root
+/// signature, which need not be the one in force.
+Command dxc_reflect(const Source& source, const fs::path& output) {
+  Command command{.program = require_dxc(),
+                  .arguments = preprocessor_arguments(source, source.options.defines)};
+  std::vector<std::string>& arguments = command.arguments;
+  arguments.insert(arguments.end(), {"-auto-binding-space", "0", "-Vd", "-no-warnings"});
+  std::ranges::copy(flags_for(Compiler::Dxc, source.options.flags, Route::Dxil).words,
+                    std::back_inserter(arguments));
+  arguments.insert(arguments.end(), {"-T", profile_for(source), readable_path(source, output)});
+  if (!is_ray_tracing(source.stage)) {
+    arguments.insert(arguments.end(), {"-E", source.entry});
+  }
+  return command;
+}
+
 /// -Vi prints `Opening file [./name.h], stack top [0]`. -MF writes a file on each line, unescaped.
 std::vector<std::string> dxc_files_read(const std::string& text, const fs::path& output) {
   constexpr std::string_view opening = "Opening file [";
@@ -193,6 +210,8 @@ const CompilerDescription dxc_compiler = {
     .preprocess = dxc_preprocess,
     .read_messages = dxc_messages,
     .files_read = dxc_files_read,
+    .reflect = dxc_reflect,
+    .read_registers = read_dxc_registers,
     .list_files = dxc_list_files};
 
 }  // namespace shaderlens

@@ -1,6 +1,7 @@
 // glslang, for GLSL, and for HLSL on request. It reads the text from standard input, so that it
 // gets it decoded and adapted while includes are still found beside the file.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glslang/build_info.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include "compile/compilers/compiler.hpp"
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
+#include "compile/compilers/registers.hpp"
 #include "compile/sources/tokens.hpp"
 
 namespace shaderlens {
@@ -46,13 +48,32 @@ bool is_unoptimised(const Source& source) {
          std::ranges::none_of(flags_for(Compiler::Glslang, source.options.flags).words, optimises);
 }
 
+/// glslang fails to map bindings if there is a space above 62, or a register above 65534.
+bool is_beyond_mapping(const Source& source) {
+  const auto is_large = [](const Token& token) {
+    const size_t digits = token.text.find_last_not_of("0123456789") + 1;
+    const std::string_view name = token.text.substr(0, digits);
+    const uint64_t number =
+        std::strtoull(std::string(token.text.substr(digits)).c_str(), nullptr, 10);
+    return name == "space" ? number > 62 : name.size() == 1 && is_word(token) && number > 65534;
+  };
+  const std::string defines = fmt::to_string(fmt::join(source.options.defines, " "));
+  return std::ranges::any_of(tokenize(defines), is_large) ||
+         std::ranges::any_of(source.files->tree().files, [&](const TreeFile& file) {
+           return std::ranges::any_of(file.tokens, is_large);
+         });
+}
+
 Command glslang_compile(const Source& source, DebugLevel level, const fs::path& output) {
   Command command = glslang_base_command(source);
   std::vector<std::string>& arguments = command.arguments;
   arguments.insert(arguments.end(),
                    {"-V", "--quiet", "-o", output, "--depfile", dependency_path(output)});
   if (source.language == Language::Hlsl) {
-    arguments.insert(arguments.end(), {"-e", source.entry, "--auto-map-bindings"});
+    arguments.insert(arguments.end(), {"-e", source.entry});
+    if (!is_beyond_mapping(source)) {
+      arguments.emplace_back("--auto-map-bindings");
+    }
   }
   if (!has_flag(source.options, "--target-env")) {
     arguments.insert(arguments.end(), {"--target-env", "vulkan1.2"});
@@ -70,6 +91,14 @@ Command glslang_compile(const Source& source, DebugLevel level, const fs::path& 
 Command glslang_check(const Source& source, const fs::path& output) {
   Command command = glslang_compile(source, DebugLevel::None, output);
   command.arguments.emplace_back("--no-link");
+  return command;
+}
+
+/// Under another name, `vk::binding` leaves the register in force.
+Command glslang_reflect(const Source& source, const fs::path& output) {
+  Command command = glslang_compile(source, DebugLevel::None, output);
+  std::erase(command.arguments, "--auto-map-bindings");
+  command.arguments.emplace_back("-Dbinding=shaderlens_binding");
   return command;
 }
 
@@ -181,6 +210,8 @@ const CompilerDescription glslang_compiler = {.compiler = Compiler::Glslang,
                                               .read_messages = glslang_messages,
                                               .input_name = "stdin",
                                               .files_read = glslang_files_read,
+                                              .reflect = glslang_reflect,
+                                              .read_registers = read_glslang_registers,
                                               .try_running = try_glslang,
                                               .is_literal = is_unoptimised};
 

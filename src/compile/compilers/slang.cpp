@@ -11,6 +11,7 @@
 #include "compile/compilers/compiler.hpp"
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
+#include "compile/compilers/registers.hpp"
 #include "compile/compilers/semantics.hpp"
 #include "compile/sources/tokens.hpp"
 #include "shaderlens/names.hpp"
@@ -122,7 +123,7 @@ std::string slang_stage_name(Stage stage) {
 Command slang_command(const Source& source, const fs::path& output, std::vector<std::string> own) {
   Command command = slang_base_command(source, output);
   std::ranges::move(own, std::back_inserter(command.arguments));
-  std::ranges::copy(flags_for(Compiler::Slang, source.options.flags).words,
+  std::ranges::copy(flags_for(Compiler::Slang, source.options.flags, source.route).words,
                     std::back_inserter(command.arguments));
   command.arguments.emplace_back("-output-includes");
   return command;
@@ -141,6 +142,17 @@ Command slang_compile(const Source& source, DebugLevel level, const fs::path& ou
 
 Command slang_check(const Source& source, const fs::path& output) {
   return slang_command(source, output, {"-no-codegen"});
+}
+
+Command slang_reflect(const Source& source, const fs::path& output) {
+  Source filled = source;
+  filled.text += slang_register_fillers;
+  filled.is_recoded = true;
+  // That leaves out the flags that shift bindings.
+  filled.route = Route::Dxil;
+  return slang_command(filled, output,
+                       {"-target", "hlsl", "-no-codegen", "-reflection-json", output, "-entry",
+                        source.entry, "-stage", slang_stage_name(source.stage)});
 }
 
 Command slang_preprocess(const Source& source, const fs::path& output) {
@@ -277,6 +289,8 @@ const CompilerDescription slang_compiler = {
     .read_messages = slang_messages,
     .column_unit = ColumnUnit::Characters,
     .files_read = slang_files_read,
+    .reflect = slang_reflect,
+    .read_registers = read_slang_registers,
     .try_running = [] { version_line(tool_path("slang/slangc"), "-v"); },
     .complete = add_reflected_semantics,
     .for_debugging = with_macros_expanded};

@@ -142,8 +142,7 @@ void settle_hlsl_attributes(Source& source, const Request& request, Report& repo
   const std::optional<std::string>& given = request.pipeline.root_signature;
   const bool is_overridden = given || request.pipeline.descriptors;
   const std::string macro = is_overridden ? "" : root_signature_macro(source.options);
-  if (given.value_or("none") == "none" && macro.empty() &&
-      !may_have_attributes(source.files->tree())) {
+  if (macro.empty() && !may_have_attributes(source.files->tree())) {
     return;
   }
   if (source.expanded.empty()) {

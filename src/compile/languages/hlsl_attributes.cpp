@@ -29,33 +29,6 @@ std::optional<Tokens> attribute_in(Tokens head, std::string_view name) {
   return std::nullopt;
 }
 
-/// The declared name that ends, perhaps with array sizes, at `colon`.
-std::string_view name_before(Tokens tokens, size_t colon) {
-  int depth = 0;
-  for (size_t at = colon; at-- > 0;) {
-    if (depth == 0 && tokens[at].text != "]") {
-      return tokens[at].text;
-    }
-    depth += static_cast<int>(tokens[at].text == "]") - static_cast<int>(tokens[at].text == "[");
-  }
-  return "";
-}
-
-HlslRegister read_register(Tokens arguments) {
-  HlslRegister place;
-  for (const Token& token : arguments) {
-    const std::string word = lower_case(token.text);
-    if (word.starts_with("space")) {
-      place.space = whole_number(std::string_view(word).substr(5)).value_or(0);
-    } else if (const auto number = whole_number(std::string_view(word).substr(1));
-               number && is_word(token)) {
-      place.kind = word.front();
-      place.number = number;
-    }
-  }
-  return place;
-}
-
 }  // namespace
 
 std::string joined_strings(Tokens tokens) {
@@ -75,10 +48,6 @@ HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry,
   HlslAttributes found;
   for (size_t at = 1; at + 1 < code.size(); ++at) {
     const bool follows_colon = code[at - 1].text == ":";
-    if (follows_colon && code[at].text == "register") {
-      found.registers[std::string(name_before(code, at - 1))] =
-          read_register(up_to(Tokens(code).subspan(at + 1), ")"));
-    }
     found.has_vulkan_bindings |= follows_colon && at > 2 && code[at - 3].text == "vk" &&
                                  (code[at].text == "binding" || code[at].text == "push_constant");
   }

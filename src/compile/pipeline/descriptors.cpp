@@ -1,11 +1,13 @@
 // An inferred descriptor layout is what the stages use and no more. HLSL's b0, t0 and u0 all become
 // binding 0, which Vulkan cannot have, so resources that clash move to free bindings. A given
-// layout is held against the bindings as they are after that.
+// layout is held against the bindings as they are after that. Its spaces and registers keep their
+// numbers here, and each device fits them to its own limits.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "compile/pipeline/pipeline.hpp"
 #include "compile/pipeline/state_names.hpp"
@@ -14,6 +16,7 @@ namespace shaderlens {
 namespace {
 
 /// Drivers size tables by the highest number, so an absurd one costs them all their memory.
+/// It does not bind numbers that the device may change.
 constexpr uint32_t binding_limit = 1 << 16;
 
 bool is_part_of_texture(VkDescriptorType type) {
@@ -36,31 +39,57 @@ struct Binding {
   bool is_read_only_hlsl = false;
 };
 
-std::map<uint32_t, uint32_t> first_free_bindings(const Pipeline& pipeline) {
-  std::map<uint32_t, uint32_t> first_free;
+/// By set.
+using TakenBindings = std::map<uint32_t, std::set<uint32_t>>;
+
+TakenBindings bindings_asked_for(const Pipeline& pipeline) {
+  TakenBindings asked;
   for (const PipelineStage& stage : pipeline.stages) {
     for (const spirv::Resource& resource : stage.reflection.resources) {
-      if (resource.binding >= binding_limit) {
+      if (resource.binding >= binding_limit && !pipeline.state.may_renumber) {
         throw Error(Status::InputFailed,
                     fmt::format("`{}` has binding {}; the limit is {}", resource.name,
                                 resource.binding, binding_limit - 1),
                     stage.file);
       }
-      first_free[resource.set] = std::max(first_free[resource.set], resource.binding + 1);
+      asked[resource.set].insert(resource.binding);
     }
   }
-  return first_free;
+  return asked;
+}
+
+/// The one after the highest, unless that is the highest there is.
+uint32_t take_free_binding(std::set<uint32_t>& taken) {
+  uint32_t number = *taken.rbegin() + 1;
+  while (!taken.insert(number).second) {
+    ++number;
+  }
+  return number;
+}
+
+/// Where glslang cannot map bindings, it leaves every resource without a register at the first.
+bool may_lack_binding(const spirv::Resource& resource, const PipelineStage& stage) {
+  constexpr uint32_t glslang_generator = 8;
+  return stage.find_registers && stage.module.generator >> 16 == glslang_generator &&
+         resource.set == 0 && resource.binding == 0;
 }
 
 /// The binding that `resource` can share, or a new one.
-Binding& place(const spirv::Resource& resource, bool is_hlsl, std::vector<Binding>& bindings,
-               std::map<uint32_t, uint32_t>& first_free) {
-  const bool is_read_only_hlsl =
-      is_hlsl && resource.read_only && resource.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+Binding& place(const spirv::Resource& resource, const PipelineStage& stage,
+               std::vector<Binding>& bindings, TakenBindings& numbers) {
+  const bool is_read_only_hlsl = stage.find_registers && resource.read_only &&
+                                 resource.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
   bool taken = false;
   for (Binding& binding : bindings) {
     Descriptor& descriptor = binding.descriptor;
     if (descriptor.set != resource.set || binding.asked != resource.binding) {
+      continue;
+    }
+    taken = true;
+    const bool is_same_kind = descriptor.type == resource.type ||
+                              descriptor.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    if (may_lack_binding(resource, stage) && is_same_kind &&
+        (descriptor.stages & vulkan_stage(stage.entry.stage)) != 0) {
       continue;
     }
     if (descriptor.type == resource.type && binding.is_read_only_hlsl == is_read_only_hlsl) {
@@ -70,9 +99,8 @@ Binding& place(const spirv::Resource& resource, bool is_hlsl, std::vector<Bindin
       descriptor.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
       return binding;
     }
-    taken = true;
   }
-  const uint32_t number = taken ? first_free[resource.set]++ : resource.binding;
+  const uint32_t number = taken ? take_free_binding(numbers[resource.set]) : resource.binding;
   return bindings.emplace_back(Descriptor{resource.set, number, resource.type}, resource.binding,
                                resource.name, is_read_only_hlsl);
 }
@@ -88,12 +116,11 @@ std::string describe(const Binding& binding) {
 
 /// Sorted by set and binding.
 std::vector<Binding> place_all(Pipeline& pipeline) {
-  std::map<uint32_t, uint32_t> first_free = first_free_bindings(pipeline);
+  TakenBindings numbers = bindings_asked_for(pipeline);
   std::vector<Binding> bindings;
   for (PipelineStage& stage : pipeline.stages) {
     for (const spirv::Resource& resource : stage.reflection.resources) {
-      Descriptor& descriptor =
-          place(resource, stage.registers.has_value(), bindings, first_free).descriptor;
+      Descriptor& descriptor = place(resource, stage, bindings, numbers).descriptor;
       descriptor.count =
           std::max(descriptor.count, resource.count == 0 ? unbounded_array_size : resource.count);
       descriptor.stages |= vulkan_stage(stage.entry.stage);
@@ -138,7 +165,7 @@ void take_as_given(const std::vector<DescriptorSlot>& slots, const std::vector<B
   std::map<std::pair<unsigned, unsigned>, Descriptor> given;
   for (const DescriptorSlot& slot : slots) {
     const std::string field = fmt::format("descriptors, set {} binding {}", slot.set, slot.binding);
-    if (slot.binding >= binding_limit) {
+    if (slot.binding >= binding_limit && !pipeline.state.may_renumber) {
       refuse_state(field, fmt::format("the highest binding allowed is {}", binding_limit - 1));
     }
     const Descriptor descriptor{slot.set, slot.binding, descriptor_types.value_of(slot.type, field),
@@ -224,6 +251,7 @@ void settle_layout(Pipeline& pipeline, const PipelineOptions& options) {
   for (const PipelineStage& stage : pipeline.stages) {
     pipeline.state.descriptor_heap |=
         stage.reflection.capabilities.contains(spv::Capability::DescriptorHeapEXT);
+    pipeline.state.may_renumber |= stage.find_registers != nullptr;
   }
   if (const std::string text = choose_root_signature(pipeline, options); !text.empty()) {
     apply_root_signature(pipeline, parse_root_signature(text));

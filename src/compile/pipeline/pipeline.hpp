@@ -1,6 +1,7 @@
 // Turns compiled stages into a whole pipeline, inferring all that they leave open.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,13 @@ enum class Matching : uint8_t {
   Semantic,
 };
 
+/// By variable. A resource that it lacks has no register.
+using Registers = std::map<spirv::Id, HlslRegister>;
+
+/// Asks the compiler of a module for the registers of its resources. It gives nothing if that
+/// cannot compile the source for Direct3D, and may throw Error.
+using RegisterFinder = std::function<std::optional<Registers>(const std::vector<spirv::Resource>&)>;
+
 struct PipelineStage {
   std::string file;
   spirv::Module module;
@@ -32,8 +40,8 @@ struct PipelineStage {
   spirv::Reflection reflection;
   /// Which of the request's sources it is.
   size_t source = 0;
-  /// Set for HLSL, by the names of the resources that have any.
-  std::optional<std::map<std::string, HlslRegister>> registers;
+  /// Set only for HLSL, whose sets and bindings stand for spaces and registers.
+  RegisterFinder find_registers;
   /// Its own `[RootSignature]`; empty if it has none.
   std::string root_signature;
   /// What finish_module() must still change: the uniform buffers that become push constants, and
@@ -76,6 +84,12 @@ void settle_layout(Pipeline& pipeline, const PipelineOptions& options);
 
 /// The first of those ways.
 void apply_root_signature(Pipeline& pipeline, const RootSignature& signature);
+
+/// `b`, `t`, `u` or `s`.
+char register_kind(const spirv::Resource& resource);
+
+/// Whether it is a buffer's counter, an array that stands for a heap, or a subpass input.
+bool needs_no_register(const spirv::Resource& resource);
 
 void settle_vertex_input(Pipeline& pipeline, const PipelineOptions& options);
 void settle_attachments(Pipeline& pipeline, const PipelineOptions& options);

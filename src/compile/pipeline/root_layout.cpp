@@ -17,7 +17,6 @@ using ParameterKind = RootParameter::Kind;
 
 /// Direct3D's own limit for a whole signature.
 constexpr unsigned root_word_limit = 64;
-constexpr unsigned table_offset_limit = 1 << 16;
 
 struct RootUse {
   PipelineStage* stage = nullptr;
@@ -29,58 +28,23 @@ struct RootUse {
   std::string register_name;
 };
 
-char kind_of(const spirv::Resource& resource) {
-  switch (resource.type) {
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
-      return 'b';
-    case VK_DESCRIPTOR_TYPE_SAMPLER:
-      return 's';
-    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
-      return 'u';
-    default:
-      return resource.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && !resource.read_only ? 'u' : 't';
-  }
-}
-
-/// The compilers' own names for a buffer's counter, and for the arrays that stand for the heaps.
-bool needs_no_register(const spirv::Resource& resource) {
-  const std::string& name = resource.name;
-  return name.starts_with("counter.var.") || name.ends_with("_counter") ||
-         name.find("DescriptorHeap") != std::string::npos ||
-         name.find("resource_heap") != std::string::npos ||
-         resource.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-}
-
-/// One for each resource of the stage. Those that name none get the lowest that are free, as in
-/// Direct3D. In other languages, the set is the space and the binding the register.
-std::vector<HlslRegister> registers_in(const PipelineStage& stage) {
+/// Where no compiler tells them, the set is the space and the binding the register.
+Registers registers_in(const PipelineStage& stage, Pipeline& pipeline) {
   const std::vector<spirv::Resource>& resources = stage.reflection.resources;
-  std::vector<HlslRegister> all;
+  if (stage.find_registers && !resources.empty()) {
+    if (std::optional<Registers> found = stage.find_registers(resources)) {
+      return *std::move(found);
+    }
+    pipeline.assumptions.push_back(
+        {"registers", stage.file + " compiles only for Vulkan, so its bindings stand for them"});
+  }
+  Registers registers;
   for (const spirv::Resource& resource : resources) {
-    HlslRegister& own = all.emplace_back(kind_of(resource), resource.binding, resource.set);
-    if (stage.registers) {
-      const auto named = stage.registers->find(resource.name.substr(resource.name.rfind(':') + 1));
-      own.number = named == stage.registers->end() ? std::nullopt : named->second.number;
-      own.space = named == stage.registers->end() ? 0 : named->second.space;
+    if (!needs_no_register(resource)) {
+      registers[resource.variable] = {register_kind(resource), resource.binding, resource.set};
     }
   }
-  for (size_t index = 0; index < all.size(); ++index) {
-    unsigned number = 0;
-    for (size_t other = 0; !all[index].number && other < all.size(); ++other) {
-      const std::optional<unsigned> first = all[other].number;
-      const unsigned end = first.value_or(0) + std::max(resources[other].count, 1U);
-      if (first && all[other].kind == all[index].kind && all[other].space == all[index].space &&
-          number < end && *first < number + std::max(resources[index].count, 1U)) {
-        number = end;
-        other = SIZE_MAX;
-      }
-    }
-    if (!needs_no_register(resources[index])) {
-      all[index].number = all[index].number.value_or(number);
-    }
-  }
-  return all;
+  return registers;
 }
 
 void find_parameter(const RootSignature& signature, const HlslRegister& wanted, RootUse& use) {
@@ -103,8 +67,8 @@ void find_parameter(const RootSignature& signature, const HlslRegister& wanted, 
         problem = "its visibility hides";
       } else if (room < needed) {
         problem = "its range is too short for";
-      } else if (uint64_t{range.offset} + within >= table_offset_limit) {
-        problem = fmt::format("a table may have {} descriptors before", table_offset_limit - 1);
+      } else if (uint64_t{range.offset} + within > UINT32_MAX) {
+        problem = "its table has too many descriptors before";
       } else {
         use.offset = range.offset + within;
         use.count = use.resource->count == 0 ? room : needed;
@@ -120,13 +84,12 @@ void find_parameter(const RootSignature& signature, const HlslRegister& wanted, 
 std::vector<RootUse> find_uses(Pipeline& pipeline, const RootSignature& signature) {
   std::vector<RootUse> uses;
   for (PipelineStage& stage : pipeline.stages) {
-    const std::vector<HlslRegister> registers = registers_in(stage);
-    for (size_t index = 0; index < registers.size(); ++index) {
-      const spirv::Resource& resource = stage.reflection.resources[index];
+    const Registers registers = registers_in(stage, pipeline);
+    for (const spirv::Resource& resource : stage.reflection.resources) {
       RootUse& use = uses.emplace_back(&stage, &resource, signature.size(), 0,
                                        resource.count == 0 ? unbounded_array_size : resource.count);
-      if (!needs_no_register(resource)) {
-        find_parameter(signature, registers[index], use);
+      if (const auto found = registers.find(resource.variable); found != registers.end()) {
+        find_parameter(signature, found->second, use);
       }
     }
   }
@@ -189,7 +152,32 @@ class RootBinder {
 
 }  // namespace
 
+char register_kind(const spirv::Resource& resource) {
+  switch (resource.type) {
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+      return 'b';
+    case VK_DESCRIPTOR_TYPE_SAMPLER:
+      return 's';
+    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+      return 'u';
+    default:
+      return resource.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER && !resource.read_only ? 'u' : 't';
+  }
+}
+
+bool needs_no_register(const spirv::Resource& resource) {
+  const std::string& name = resource.name;
+  const bool is_counter = name.starts_with("counter.var.") || name.ends_with("@count") ||
+                          (name.ends_with(".counter") && register_kind(resource) == 'u');
+  const bool is_heap = name.starts_with("ResourceDescriptorHeap") ||
+                       name.starts_with("SamplerDescriptorHeap") ||
+                       name.starts_with("__slang_resource_heap");
+  return is_counter || is_heap || resource.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+}
+
 void apply_root_signature(Pipeline& pipeline, const RootSignature& signature) {
+  pipeline.state.may_renumber = true;
   const std::vector<unsigned> offsets = push_offsets(signature);
   pipeline.state.push_constant_bytes = offsets.back();
   RootBinder binder(pipeline.state.descriptors);

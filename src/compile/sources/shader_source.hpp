@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "compile/pipeline/root_signature.hpp"
 #include "compile/sources/staging.hpp"
 #include "compile/spirv/module.hpp"
 
@@ -15,8 +14,6 @@ namespace shaderlens {
 
 /// What HLSL says for Direct3D, and its compilers leave out of SPIR-V.
 struct HlslAttributes {
-  /// By the name of the resource.
-  std::map<std::string, HlslRegister> registers;
   std::string root_signature;
   /// The numbers in `[WaveSize]`: one; or the least, the most, and perhaps the preferred.
   std::vector<unsigned> wave_size;

@@ -2,18 +2,41 @@
 // the outcome to standard output.
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
 #include <sstream>
 
 #include "programs/runner/measure.hpp"
 #include "programs/runner/program.hpp"
+#include "programs/worker/renumbering.hpp"
 #include "programs/worker/reply.hpp"
 #include "programs/worker/steps.hpp"
 
 namespace shaderlens::runner {
 namespace {
 
-void run_job(const char* loader, const RunJob& job, RunOutcome& outcome) {
+/// The recordings are of the first scene, and are bound to its inputs.
+void fit_to_device(const Gpu& gpu, RunJob& job) {
+  for (Scene& scene : job.scenes) {
+    std::vector<Job*> jobs = {&scene.job};
+    if (&scene == &job.scenes.front()) {
+      jobs.insert(jobs.end(), {&job.counting.job, &job.clocking.job});
+    }
+    PipelineState all{.may_renumber = scene.job.state.may_renumber};
+    for (const Job* each : jobs) {
+      std::ranges::copy(each->state.descriptors, std::back_inserter(all.descriptors));
+    }
+    const Renumbering renumbering(all, gpu.properties.limits.maxBoundDescriptorSets);
+    for (Job* each : jobs) {
+      renumbering.apply(*each);
+    }
+    for (BoundInput& input : scene.inputs) {
+      renumbering.apply(input.set, input.binding);
+    }
+  }
+}
+
+void run_job(const char* loader, RunJob job, RunOutcome& outcome) {
   std::optional<OpenDevice> device = find_device(loader, job, outcome);
   if (!device) {
     return;
@@ -23,6 +46,7 @@ void run_job(const char* loader, const RunJob& job, RunOutcome& outcome) {
     return;
   }
   open_device(*device, job);
+  fit_to_device(device->gpu, job);
   if (job.mode == RunMode::Compile) {
     outcome.executables = read_executables(
         device->gpu, create_checked_pipeline(device->gpu, job.scenes.front().job), true);

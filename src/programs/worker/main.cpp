@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "programs/worker/renumbering.hpp"
 #include "programs/worker/reply.hpp"
 #include "programs/worker/serve.hpp"
 #include "programs/worker/steps.hpp"
@@ -20,9 +21,13 @@ Outcome failure_of(const Error& error) {
 
 Outcome compile_job(const Gpu& gpu, const std::string& input) {
   try {
-    const Job job = decode_job(input);
+    Job job = decode_job(input);
     Outcome outcome{.driver = gpu.driver, .device = gpu.properties.deviceName};
     if (!job.stages.empty()) {
+      const uint32_t most_sets = gpu.properties.limits.maxBoundDescriptorSets;
+      const Renumbering renumbering(job.state, most_sets);
+      renumbering.apply(job);
+      outcome.exceeded_sets = renumbering.joins_sets() ? most_sets : 0;
       check_limits(gpu, job);
       outcome.executables =
           read_executables(gpu, create_pipeline(gpu, job), job.keep_intermediates);
