@@ -167,9 +167,7 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
                       .matching = compiled.matching,
                       .is_translated = translated.has_value(),
                       .source = index,
-                      .registers = source.language == Language::Hlsl
-                                       ? std::optional(source.attributes.registers)
-                                       : std::nullopt,
+                      .find_registers = compiled.find_registers,
                       .root_signature = source.attributes.root_signature});
   }
   set_constants(stages, request, report);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/languages/unreal_dump.hpp"
 #include "compile/sources/shader_source.hpp"
 #include "shaderlens/result.hpp"
 
@@ -17,10 +18,13 @@ struct ReadInput {
   std::optional<Language> language;
   /// Of Direct3D bytecode, the second file is its PDB, whose text is its bytes.
   FileTree tree;
+  /// With what a dump says of it. A dump's batch file has become its shader.
+  Input input;
+  std::optional<UnrealDump> dump;
 };
 
 /// Throws Error if it cannot be read, or is neither text, SPIR-V nor Direct3D bytecode.
-ReadInput read_input(const Input& input, const Request& request, const FileAccess& access);
+ReadInput read_input(const Input& given, const Request& request, const FileAccess& access);
 
 /// Every entry point that the input could mean, each with its stage where that can be told. There
 /// are none only if it is no shader, or if its compiler accepts it. Otherwise this throws Error,
