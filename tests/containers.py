@@ -31,7 +31,7 @@ def container_of(parts):
 
 
 def instructions_in(code):
-    """The offset and the opcode of each instruction of SHEX."""
+    """The offset and the opcode of each instruction of SHDR."""
     found, at = [], 8
     while at < len(code):
         (token,) = struct.unpack_from("<I", code, at)

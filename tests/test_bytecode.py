@@ -74,7 +74,7 @@ def test_each_stage_alone_keeps_its_arithmetic(name):
 def test_stages_make_a_pipeline(names):
     shaders = shaders_of(*(COMPILED / name for name in names), *DECK)
     assert len({stage for each in shaders for stage in each["stages"]}) == len(names)
-    assert matching(shaders[-1], "image_sample")
+    assert any(matching(each, "image_sample") for each in shaders if "fragment" in each["stages"])
     assert sum(len(matching(each, "v_sqrt_f32")) for each in shaders) >= len(names) - 1
 
 
@@ -221,7 +221,7 @@ def test_bytecode_shares_a_pipeline_only_with_its_kind():
 def test_a_damaged_container_is_one_failed_item(write, tmp_path):
     chance = random.Random(1)
     write("sound.dxil", LAMPS.read_bytes())
-    for name, tag in (("lamps.dxil", b"DXIL"), ("lamps.dxbc", b"SHEX")):
+    for name, tag in (("lamps.dxil", b"DXIL"), ("lamps.dxbc", b"SHDR")):
         for number in range(6):
             parts = parts_of((COMPILED / name).read_bytes())
             code = bytearray(parts[tag])
@@ -236,7 +236,7 @@ def test_a_damaged_container_is_one_failed_item(write, tmp_path):
 
 
 def test_diff_and_check_take_bytecode():
-    process = run("diff", COMPILED / "pixel.dxbc", LAMPS, *DECK)
+    process = run("diff", COMPILED / "pixel.dxbc", LAMPS, *DECK, "--set", "lampCount=60")
     assert process.returncode == 0 and "slower" in process.stdout
     assert run("check", LAMPS, "--no-cache", "--max-time", "1000", *DECK).returncode == 0
     assert run("check", LAMPS, "--no-cache", "--max-time", "0.001", *DECK).returncode == 1

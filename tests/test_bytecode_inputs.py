@@ -59,7 +59,7 @@ def test_a_pin_removes_code_on_each_layout(name):
     for result in analyze(COMPILED / name, *pins, "-t", "steamdeck,sm89")["results"]:
         (shader,) = result["shaders"]
         assert not matching(shader, "sin") and not shader["loops"]
-        assert shader["unpinned"]["instructions"] > len(shader["instructions"])
+        assert shader["cost"]["unpinned"]["instructions"] > len(shader["instructions"])
 
 
 def test_textures_go_by_their_own_names_though_they_share_a_heap():

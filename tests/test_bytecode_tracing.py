@@ -29,8 +29,13 @@ def chains_of(shader, word):
 def texts_of(report, word):
     """The source text of the instructions that have the word."""
     shader = report["results"][0]["shaders"][-1]
+    texts = {(each["file"], each["line"]): each["text"] for each in shader["cost"]["lines"]}
     places = [shader["locations"][at] for each in matching(shader, word) for at in each["locations"]]
-    return "\n".join(report["sources"][each["file"]][each["line"] - 1] for each in places)
+    return "\n".join(texts[each["file"], each["line"]] for each in places)
+
+
+def files_of(report):
+    return {each["file"] for each in report["results"][0]["shaders"][-1]["locations"]}
 
 
 def test_embedded_debug_information_gives_lines_callers_and_text(write):
@@ -45,15 +50,15 @@ def test_embedded_debug_information_gives_lines_callers_and_text(write):
         (("main", line_with(SOURCE, "// albedo")),),
         (("main", line_with(SOURCE, "// dirt")),),
     }
-    assert report["sources"]["lamps.hlsl"] == SOURCE.read_text().splitlines()
-    assert "// exponent" in report["sources"]["falloff.hlsli"][2]
+    assert files_of(report) == {"lamps.hlsl", "falloff.hlsli"}
+    assert "// exponent" in texts_of(report, "v_exp_f32")
 
 
 def test_debug_information_changes_no_machine_code():
     def code(name, *options):
         return shader_of(COMPILED / name, *DECK, *options)["instructions"]
 
-    plain = [each["text"] for each in code("lamps.dxil", "--no-source")]
+    plain = [each["text"] for each in code("lamps.dxil", "--no-trace")]
     for name in ("lamps.dxil", "lamps_debug.dxil", "lamps_apart.dxil"):
         assert [each["text"] for each in code(name)] == plain
 
@@ -91,13 +96,13 @@ def test_a_pdb_that_does_not_serve_is_named_and_not_used(write, code, symbols, c
     write("game.pdb", symbols)
     report = analyze(write("game.cso", (COMPILED / code).read_bytes()), *DECK)
     assert cause in messages(report)
-    assert [name.endswith("game.cso (disassembled)") for name in report["sources"]] == [True]
+    assert [name.endswith("game.cso (disassembled)") for name in files_of(report)] == [True]
 
 
 @pytest.mark.parametrize(
     ("name", "fetch", "exponent"),
     [
-        ("lamps_stripped.dxil", "; Sample", "; Exp"),
+        ("lamps_stripped.dxil", "= Sample(", "= Exp("),
         ("lamps.dxbc", "sample", "exp "),
         ("lamps_5_1.dxbc", "sample", "exp "),
         ("pixel_3.cso", "texld", "exp"),
@@ -114,7 +119,7 @@ def test_without_debug_information_lines_are_the_disassemblys(name, fetch, expon
 @pytest.mark.parametrize("is_apart", [False, True])
 def test_the_pdb_of_fxc_gives_lines_and_callers(write, is_apart):
     parts = parts_of((COMPILED / "lamps.dxbc").read_bytes())
-    code = parts[b"SHEX"]
+    code = parts[b"SHDR"]
     steps = instructions_in(code)
     first = next(index for index, (_, opcode) in enumerate(steps) if opcode == EXP)
     lines = {offset: {SINCOS: 2, EXP: 3}.get(opcode, 1) for offset, opcode in steps}
@@ -127,7 +132,8 @@ def test_the_pdb_of_fxc_gives_lines_and_callers(write, is_apart):
     (shader,) = report["results"][0]["shaders"]
     assert chains_of(shader, "v_sin_f32") == {(("main", 2),)}
     assert (("Falloff", 4), ("main", 3)) in chains_of(shader, "v_exp_f32")
-    assert report["sources"] == {"C:/Game/Lamps.hlsl": ["rest", "sine", "call", "inner"]}
+    assert files_of(report) == {"C:/Game/Lamps.hlsl"}
+    assert texts_of(report, "v_sin_f32") == "sine"
 
 
 def test_direct3d_9_lines_find_their_text_beside_the_bytecode(write):
@@ -144,7 +150,8 @@ def test_the_explorer_opens_bytecode_and_saves_it_whole(tmp_path):
         shutil.copy(COMPILED / name, tmp_path)
     with explore(tmp_path / names[0], *DECK) as explorer:
         project = explorer.project()
-        assert "lamps.hlsl" in explorer.analyze(project["revisions"][0])["sources"]
+        result = explorer.analyze(project["revisions"][0])
+        assert result["sources"]["lamps.hlsl"] == SOURCE.read_text().splitlines(), result
         explorer.save(project)
         explorer.save(project, folder="kept")
     for name in names:

@@ -287,10 +287,9 @@ def test_a_syntax_error_that_hides_the_entry_point_is_still_reported(write):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.cso", b"DXBC" + bytes(28) + b"DXIL" + bytes(8), "this is DXIL"),
-        ("a.cso", b"DXBC" + bytes(28) + b"SHEX" + bytes(8), "this is DXBC"),
+        ("a.cso", b"DXBC" + bytes(28) + b"DXIL" + bytes(8), "it is damaged"),
         ("a.hlsl", b"", "empty"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "neither SPIR-V nor text"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "neither SPIR-V, Direct3D bytecode, nor text"),
         ("a.spv", b"\1\2\3\4\0\0\0\0", "magic number"),
         ("a.spv", b"\3\2\x23\7\0\0\1\0", "ends inside its header"),
         ("a.txt", "hello", "--language"),

@@ -113,7 +113,7 @@ def test_commands_and_their_options(complete):
     for command in ["analyze", "check", "rga"]:
         assert complete(f"{command} --") >= long_options(command) > {"--help"}
     assert complete("diff a b --wave") == {"--wave-size"}
-    assert "--dxbc" not in complete("rga --dx")
+    assert "--pso" not in complete("rga --ps")
 
 
 def test_choices(complete):

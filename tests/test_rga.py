@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from containers import COMPILED
 from product import AMD, EXAMPLES, ROOT, SHADERS, glslang, run, shader_of, shaders_of
 
 VERTEX = EXAMPLES / "pbr" / "pbr.vert"
@@ -449,6 +450,25 @@ def test_a_bad_gpso_is_an_error(rga, write, old, new, message):
     assert message in rga(*dx12, "--gpso", state, status=1).stderr
 
 
+def test_bytecode_gives_the_code_that_analyze_gives(rga):
+    dxbc, dxil, layout = (COMPILED / name for name in ("lamps.dxbc", "pixel.dxil", "layout.bin"))
+    rga("-s", "dx11", "-c", "gfx1100", "--dxbc", dxbc, "-f", "Lit", "--isa", "old.s")
+    assert rga.code("gfx1100_Lit_old.s") == code_of(shader_of(dxbc))
+    dx12 = ("-s", "dx12", "-c", "gfx1100")
+    rga(*dx12, "--vs-blob", COMPILED / "vertex.dxil", "--ps-blob", dxil, "--isa", "new.s")
+    assert rga.code("gfx1100_new_pixel.s") == code_of(shader_of(COMPILED / "vertex.dxil", dxil))
+    rga(*dx12, "--ps-blob", COMPILED / "lamps_stripped.dxil", "--rs-bin", layout, "--isa", "own.s")
+    assert rga.code("gfx1100_own_pixel.s") == code_of(shader_of(COMPILED / "lamps.dxil"))
+    assert "found no compute entry point" in rga(*dx12, "--cs-blob", dxil, "--isa", "x", status=1).stderr
+
+
+def test_every_flag_of_d3dcompile_is_taken(rga):
+    every_bit = (1 << 24) - 1 - (3 << 16) - (1 << 4)
+    for number in (1, "0x800", every_bit):
+        rga(*DX11, "--DXFlags", number, "--isa", "bits.s")
+        assert rga.code("gfx1100_main_bits.s")
+
+
 def documented_options(kind):
     """The long options in that row of the manual's table."""
     lines = (ROOT / "docs" / "rga.md").read_text().splitlines()
@@ -481,13 +501,13 @@ def test_options_that_cannot_be_honoured_are_refused_by_name(rga):
         ((*DX11, "-c", "gfx942"), "-c gfx942 is not supported"),
         ((*DX11, "-c", "RX 570"), "-c RX 570 is not supported"),
         ((*DX11, "-c", "dg2"), "-c dg2 is not supported"),
-        ((*DX11, SKY), "one HLSL file"),
-        ((*DX11, "--DXFlags", "32"), "--DXFlags 0x20 is not supported"),
+        ((*DX11, SKY), "takes one file"),
+        ((*DX11, "--DXFlags", "65536"), "D3DCompile lacks: 0x10000"),
         ((*DX11, "--cfg", "a", "--cfg-i", "b"), "either --cfg or --cfg-i"),
         ((*DX11, "-a", "absent/a.csv"), "needs this folder to exist"),
         ((*DX11, "--il", "i.s"), "--il would overwrite what --isa writes"),
         ((*DX11, "--fast"), "--fast"),
-        ((*DX11, "--input", SKY), "one HLSL file"),
+        ((*DX11, "--input", SKY), "takes one file"),
         (("-s", "dx11", SKY), "needs -p"),
         (("-s", "dx12", "--ps-entry", "main"), "--ps-entry needs --ps or --all-hlsl"),
         ((*VULKAN, "--frag", FLOW, VERTEX), "either one file alone"),

@@ -1,4 +1,5 @@
 // dxil-spirv, with the options that vkd3d-proton gives it on a Steam Deck.
+#define DXIL_SPV_ENABLE_EXPERIMENTAL_WORKGRAPHS
 #include <dxil_spirv_c.h>
 #include <fmt/format.h>
 
@@ -216,13 +217,22 @@ void take_wave_sizes(dxil_spv_converter converter, Translation& translation) {
   translation.guessed_wave_size = most != 32 && least == 64 ? least : translation.guessed_wave_size;
 }
 
-/// The first argument of a call of `dx.op.*` says what it does.
-std::string operation_in(const std::string& line) {
-  const size_t open = line.find('(', line.find("@dx.op."));
-  const unsigned long number =
-      open == std::string::npos ? ~0UL : std::strtoul(&line[open + 1], nullptr, 10);
+/// The first argument of a call of `dx.op.*` says what it does, so `%2 = call float
+/// @dx.op.unary.f32(i32 13, %1)` becomes `%2 = Sin(%1)`.
+std::string with_operation_named(const std::string& line) {
+  constexpr std::string_view opening = "(i32 ";
+  const size_t open = line.find(opening, line.find("@dx.op."));
+  if (open == std::string::npos) {
+    return line;
+  }
+  char* rest = nullptr;
+  const unsigned long number = std::strtoul(&line[open + opening.size()], &rest, 10);
   const auto* found = std::ranges::find(dxil_opcodes, number, &DxilOpcode::number);
-  return found == std::end(dxil_opcodes) ? "" : fmt::format("  ; {}", found->name);
+  if (found == std::end(dxil_opcodes)) {
+    return line;
+  }
+  return fmt::format("{}{}({}", line.substr(0, line.find("call ")), found->name,
+                     rest + std::strspn(rest, ", "));
 }
 
 }  // namespace
@@ -239,9 +249,13 @@ Description describe_dxil(std::string_view bytecode) {
     const char* name = "";
     dxil_spv_parsed_blob_get_entry_point_name(blob, index, &mangled);
     dxil_spv_parsed_blob_get_entry_point_demangled_name(blob, index, &name);
+    dxil_spv_node_input_data node{};
+    dxil_spv_parsed_blob_get_entry_point_node_input(blob, index, &node);
     description.exports.push_back(
         {name, mangled,
-         stage_names.at(dxil_spv_parsed_blob_get_shader_stage_for_entry(blob, mangled))});
+         node.launch_type != DXIL_SPV_NODE_LAUNCH_TYPE_INVALID
+             ? "node"
+             : stage_names.at(dxil_spv_parsed_blob_get_shader_stage_for_entry(blob, mangled))});
   }
   dxil_spv_parsed_blob_scan_resources(
       blob, list_binding<'t'>, list_binding<'s'>, list_binding<'b'>,
@@ -267,7 +281,7 @@ Trace disassemble_dxil(std::string_view bytecode) {
   std::istringstream lines(std::exchange(trace.files.front().text, ""));
   // The metadata at the end is left out.
   for (std::string line; std::getline(lines, line) && !line.starts_with('!');) {
-    trace.files.front().text += line + operation_in(line) + "\n";
+    trace.files.front().text += with_operation_named(line) + "\n";
   }
   return trace;
 }

@@ -42,6 +42,10 @@ std::vector<std::string> lines_of(const std::string& file, const std::string& re
   if (source.shadertoy && reported == common_file_name) {
     return split_lines(source.shadertoy->common_text);
   }
+  if (source.language == Language::Bytecode && !source.files->original_of(reported)) {
+    // It was compiled elsewhere, and its source may have come along.
+    return source.files->lines_of(std::filesystem::path(reported).filename());
+  }
   return file == source.path ? split_lines(source.files->tree().files.front().text)
                              : source.files->lines_of(reported);
 }

@@ -78,7 +78,9 @@ void describe_json(JsonObject<PipelineOptions>& object) {
   object.optional_field("subpass_inputs", [](auto& it) {
     return only_if(it.subpass_inputs != SubpassInputs::Tile, it.subpass_inputs.value());
   });
-  object.optional_field("robust_access", [](auto& it) { return it.robust_access.value(); });
+  object.optional_field("robust_access", [](auto& it) {
+    return only_if(it.robust_access.is_set(), it.robust_access.value());
+  });
 }
 
 template <>

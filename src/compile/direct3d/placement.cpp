@@ -77,34 +77,8 @@ void infer_clauses(Stage stage, const std::vector<const Binding*>& bindings, uns
   }
 }
 
-struct Home {
-  size_t parameter = 0;
-  unsigned offset = 0;
-};
-
-std::optional<Home> find_home(const RootSignature& signature, const Binding& binding, Stage stage,
-                              std::string& problem) {
-  problem = "it has nothing for";
-  for (size_t index = 0; index < signature.size(); ++index) {
-    for (const RegisterRange& range : signature[index].ranges) {
-      const unsigned within = binding.first - range.first;
-      if (range.kind != binding.kind || range.space != binding.space ||
-          binding.first < range.first || within >= range.count.value_or(~0U)) {
-        continue;
-      }
-      const bool is_buffer = binding.kind == 'b' || binding.shape >= Shape::RawBuffer;
-      if ((signature[index].visibility & vulkan_stage(stage)) == 0) {
-        problem = "its visibility hides";
-      } else if (range.count && *range.count - within < binding.count) {
-        problem = "its range is too short for";
-      } else if (signature[index].kind == RootParameter::Kind::Descriptor && !is_buffer) {
-        problem = "a root descriptor must be a raw or structured buffer, unlike";
-      } else {
-        return Home{index, range.offset + within};
-      }
-    }
-  }
-  return std::nullopt;
+RegisterRange range_of(const Binding& binding) {
+  return {binding.kind, binding.first, binding.space, std::max(binding.count, 1U)};
 }
 
 /// For the bindings that `signature` lacks. A library's shaders have them in local signatures.
@@ -116,7 +90,7 @@ std::vector<std::string> infer_missing(const std::vector<PlacedStage>& stages,
   for (const PlacedStage& stage : stages) {
     std::vector<const Binding*> missing;
     for (const Binding& binding : stage.bytecode.description.bindings) {
-      if (std::string problem; !find_home(known, binding, stage.stage, problem)) {
+      if (!find_home(known, range_of(binding), stage.stage).problem.empty()) {
         missing.push_back(&binding);
       }
     }
@@ -179,20 +153,23 @@ void place_in_signature(Layout& layout) {
     const std::vector<Binding>& bindings = stage.bytecode.description.bindings;
     for (unsigned index = 0; index < bindings.size(); ++index) {
       const Binding& binding = bindings[index];
-      std::string problem;
-      const std::optional<Home> home = find_home(signature, binding, stage.stage, problem);
-      if (!home) {
-        refuse_state("root_signature",
-                     fmt::format("{} {}{}{}{}, which the {} shader of {} uses", problem,
-                                 binding.name.empty() ? "" : "`" + binding.name + "` at ",
-                                 binding.kind, binding.first,
-                                 binding.space == 0 ? "" : fmt::format(" space{}", binding.space),
-                                 shaderlens::name_of(stage.stage), stage.bytecode.file));
+      RegisterHome home = find_home(signature, range_of(binding), stage.stage);
+      const bool is_buffer = binding.kind == 'b' || binding.shape >= Shape::RawBuffer;
+      if (home.problem.empty() && !is_buffer &&
+          parameters[home.parameter].kind == Placement::Kind::Address) {
+        home.problem = "a root descriptor must be a raw or structured buffer, unlike";
       }
-      stage.placements[index] = parameters[home->parameter];
-      stage.placements[index].offset = home->offset;
-      if (signature[home->parameter].kind == RootParameter::Kind::StaticSampler) {
-        stage.static_samplers[index] = signature[home->parameter].sampler;
+      if (!home.problem.empty()) {
+        refuse_state("root_signature",
+                     fmt::format("{} {}{}, which the {} shader of {} uses", home.problem,
+                                 binding.name.empty() ? "" : "`" + binding.name + "` at ",
+                                 register_name(range_of(binding)), shaderlens::name_of(stage.stage),
+                                 stage.bytecode.file));
+      }
+      stage.placements[index] = parameters[home.parameter];
+      stage.placements[index].offset = home.offset;
+      if (signature[home.parameter].kind == RootParameter::Kind::StaticSampler) {
+        stage.static_samplers[index] = signature[home.parameter].sampler;
       }
     }
   }

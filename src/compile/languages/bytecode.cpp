@@ -39,7 +39,7 @@ std::vector<Candidate> bytecode_candidates(Source& source, const Input& input) {
 const LanguageDescription bytecode_language = {
     .language = Language::Bytecode,
     .title = "Direct3D",
-    .extensions = {"dxil", "dxbc", "cso", "pso", "vso", "fxo"},
+    .extensions = {"dxil", "dxbc", "cso"},
     .prepare = prepare_bytecode,
     .find_candidates = bytecode_candidates,
     .check = [](const Source&) { return std::vector<Diagnostic>(); },

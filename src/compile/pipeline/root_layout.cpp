@@ -48,37 +48,19 @@ Registers registers_in(const PipelineStage& stage, Pipeline& pipeline) {
 }
 
 void find_parameter(const RootSignature& signature, const HlslRegister& wanted, RootUse& use) {
-  const unsigned number = wanted.number.value_or(0);
-  const unsigned needed = std::max(use.resource->count, 1U);
-  use.register_name = fmt::format("{}{}{}", wanted.kind, number,
-                                  wanted.space == 0 ? "" : fmt::format(" space{}", wanted.space));
-  std::string problem = "it has nothing for";
-  for (use.parameter = 0; use.parameter < signature.size(); ++use.parameter) {
-    const RootParameter& parameter = signature[use.parameter];
-    for (const RegisterRange& range : parameter.ranges) {
-      const unsigned within = number - range.first;
-      if (range.kind != wanted.kind || range.space != wanted.space || number < range.first ||
-          within >= range.count.value_or(~0U)) {
-        continue;
-      }
-      const unsigned room =
-          range.count ? *range.count - within : std::max(needed, unbounded_array_size);
-      if ((parameter.visibility & vulkan_stage(use.stage->entry.stage)) == 0) {
-        problem = "its visibility hides";
-      } else if (room < needed) {
-        problem = "its range is too short for";
-      } else if (uint64_t{range.offset} + within > UINT32_MAX) {
-        problem = "its table has too many descriptors before";
-      } else {
-        use.offset = range.offset + within;
-        use.count = use.resource->count == 0 ? room : needed;
-        return;
-      }
-    }
+  const RegisterRange range{wanted.kind, wanted.number.value_or(0), wanted.space,
+                            std::max(use.resource->count, 1U)};
+  const RegisterHome home = find_home(signature, range, use.stage->entry.stage);
+  use.register_name = register_name(range);
+  if (!home.problem.empty()) {
+    refuse_state("root_signature", fmt::format("{} `{}` at {}, which the {} shader of {} uses",
+                                               home.problem, use.resource->name, use.register_name,
+                                               name_of(use.stage->entry.stage), use.stage->file));
   }
-  refuse_state("root_signature", fmt::format("{} `{}` at {}, which the {} shader of {} uses",
-                                             problem, use.resource->name, use.register_name,
-                                             name_of(use.stage->entry.stage), use.stage->file));
+  use.parameter = home.parameter;
+  use.offset = home.offset;
+  use.count =
+      use.resource->count == 0 ? home.room.value_or(unbounded_array_size) : use.resource->count;
 }
 
 std::vector<RootUse> find_uses(Pipeline& pipeline, const RootSignature& signature) {

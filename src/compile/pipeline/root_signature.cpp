@@ -250,6 +250,35 @@ RootParameter read_parameter(const Clause& clause) {
 
 }  // namespace
 
+RegisterHome find_home(const RootSignature& signature, const RegisterRange& wanted, Stage stage) {
+  std::string problem = "it has nothing for";
+  for (size_t index = 0; index < signature.size(); ++index) {
+    for (const RegisterRange& range : signature[index].ranges) {
+      const unsigned within = wanted.first - range.first;
+      if (range.kind != wanted.kind || range.space != wanted.space || wanted.first < range.first ||
+          within >= range.count.value_or(~0U)) {
+        continue;
+      }
+      if ((signature[index].visibility & vulkan_stage(stage)) == 0) {
+        problem = "its visibility hides";
+      } else if (range.count && *range.count - within < wanted.count.value_or(1)) {
+        problem = "its range is too short for";
+      } else if (uint64_t{range.offset} + within > UINT32_MAX) {
+        problem = "its table has too many descriptors before";
+      } else {
+        return {"", index, range.offset + within,
+                range.count ? std::optional(*range.count - within) : std::nullopt};
+      }
+    }
+  }
+  return {problem};
+}
+
+std::string register_name(const RegisterRange& range) {
+  return fmt::format("{}{}{}", range.kind, range.first,
+                     range.space == 0 ? "" : fmt::format(" space{}", range.space));
+}
+
 RootSignature parse_root_signature(const std::string& text) {
   RootSignature signature;
   for (const Clause& clause : ClauseReader(text).read_all().children) {

@@ -41,6 +41,23 @@ struct RootParameter {
 
 using RootSignature = std::vector<RootParameter>;
 
+/// Where a signature has some registers.
+struct RegisterHome {
+  /// Empty if it has them. Otherwise it is to be followed by the name of their resource.
+  std::string problem;
+  size_t parameter = 0;
+  /// Within its table.
+  unsigned offset = 0;
+  /// How many registers its range has from there on; empty if that is unbounded.
+  std::optional<unsigned> room;
+};
+
+/// An unbounded `wanted` takes whatever room there is.
+RegisterHome find_home(const RootSignature& signature, const RegisterRange& wanted, Stage stage);
+
+/// `t3`, or `t3 space1`.
+std::string register_name(const RegisterRange& range);
+
 /// Throws Error, naming the clause at fault.
 RootSignature parse_root_signature(const std::string& text);
 
