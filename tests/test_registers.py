@@ -1,5 +1,7 @@
 """HLSL's registers and spaces, with any numbers on any target, and through a root signature."""
 
+import struct
+
 import pytest
 
 from product import (
@@ -13,6 +15,7 @@ from product import (
     run,
     shader_of,
 )
+from profiling import numbers_in, profiled
 
 each_compiler = pytest.mark.parametrize("compiler", HLSL_COMPILERS)
 TARGETS = ["gfx1100", "dg2", "a650", "sm89"]
@@ -227,3 +230,31 @@ def test_more_tables_than_the_target_has_sets(write):
     assert len(matching(report["results"][0]["shaders"][0], "saml")) == 6
     assert "a650 has only 4" in messages(report)
     assert "gfx1100 has only" not in messages(report)
+
+
+def test_a_profile_binds_each_space_to_its_own_data(write, tmp_path):
+    count = 40
+    buffers = [
+        f"StructuredBuffer<uint> in{at} : register(t{70000 * at}, space{100 + at});"
+        for at in range(count)
+    ]
+    body = " ".join(f"result[{at}] = in{at}[0];" for at in range(count))
+    text = "\n".join(buffers) + (
+        "\nRWStructuredBuffer<uint> result : register(u0, space900);\n"
+        f"[numthreads(1, 1, 1)] void main() {{ {body} }}\n"
+    )
+    inputs = [
+        f"--input=in{at}={write(f'{at}.bin', struct.pack('I', at + 7))}" for at in range(count)
+    ]
+    saved = tmp_path / "result.bin"
+    profiled(
+        write("copy.hlsl", text),
+        "--dispatch",
+        1,
+        "--elements",
+        count,
+        *inputs,
+        "--save",
+        f"result={saved}",
+    )
+    assert numbers_in(saved, "I") == [at + 7 for at in range(count)]

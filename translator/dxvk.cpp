@@ -18,12 +18,12 @@ class SlotMapping : public back_end::ResourceMapping {
 
   back_end::DescriptorBinding mapDescriptor(ir::ScalarType type, uint32_t space,
                                             uint32_t first) override {
-    static const std::map<ir::ScalarType, char> kinds = {{ir::ScalarType::eCbv, 'b'},
-                                                         {ir::ScalarType::eSrv, 't'},
-                                                         {ir::ScalarType::eSampler, 's'}};
+    static const std::map<ir::ScalarType, char> kinds = {
+        {ir::ScalarType::eCbv, 'b'}, {ir::ScalarType::eSrv, 't'}, {ir::ScalarType::eSampler, 's'}};
     const char kind = kinds.contains(type) ? kinds.at(type) : 'u';
-    return {static_cast<uint32_t>(type == ir::ScalarType::eUavCounter ? Tag::Counter : Tag::Binding),
-            find_binding(description_.bindings, kind, space, first)};
+    return {
+        static_cast<uint32_t>(type == ir::ScalarType::eUavCounter ? Tag::Counter : Tag::Binding),
+        find_binding(description_.bindings, kind, space, first)};
   }
 
   uint32_t mapPushData(ir::ShaderStageMask /*stages*/) override { return 0; }

@@ -70,7 +70,8 @@ Trace trace_to_source(const Order& order, Format format) {
                          : trace_dxil(find_part(order.bytecode, "DXIL").value_or(Bytes()), debug);
   }
   // FXC writes its PDB into the container, from where a build may move it to a file.
-  const std::string_view holder = is_container(order.debug_file) ? order.debug_file : order.bytecode;
+  const std::string_view holder =
+      is_container(order.debug_file) ? order.debug_file : order.bytecode;
   const std::string_view pdb = find_part(holder, "SPDB").value_or(Bytes{order.debug_file}).data;
   return pdb.empty() ? Trace() : trace_dxbc(token_part(order.bytecode).value_or(Bytes()), pdb);
 }

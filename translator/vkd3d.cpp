@@ -14,7 +14,7 @@ namespace shaderlens::direct3d {
 namespace {
 
 /// By dxil_spv_shader_stage.
-constexpr std::array stage_names = {"",     "vertex",  "hull",         "domain",     "geometry",
+constexpr std::array stage_names = {"",         "vertex",  "hull",         "domain",     "geometry",
                                     "fragment", "compute", "intersection", "closesthit", "miss",
                                     "anyhit",   "raygen",  "callable",     "task",       "mesh"};
 
@@ -75,7 +75,8 @@ struct Mapper {
     const unsigned index =
         find_binding(description.bindings, kind, asked.register_space, asked.register_index);
     const bool is_heap = index == description.bindings.size();
-    const Placement place = is_heap ? Placement{Placement::Kind::Table, ~0U} : plan.placements[index];
+    const Placement place =
+        is_heap ? Placement{Placement::Kind::Table, ~0U} : plan.placements[index];
     const Shape shape = shape_of(asked.kind);
     dxil_spv_vulkan_binding own{.set = static_cast<unsigned>(is_heap ? Tag::Heap : Tag::Binding),
                                 .binding = is_heap ? 0 : index,
@@ -122,8 +123,9 @@ struct Mapper {
   static dxil_spv_bool constants(void* self, const dxil_spv_d3d_binding* asked,
                                  dxil_spv_cbv_vulkan_binding* result) {
     const dxil_spv_vulkan_binding own = of(self).map('b', *asked);
-    result->push_constant = own.set == static_cast<unsigned>(Tag::Binding) &&
-                            of(self).plan.placements[own.binding].kind == Placement::Kind::Constants;
+    result->push_constant =
+        own.set == static_cast<unsigned>(Tag::Binding) &&
+        of(self).plan.placements[own.binding].kind == Placement::Kind::Constants;
     if (result->push_constant != 0) {
       result->vulkan.push_constant.offset_in_words = own.root_constant_index;
     } else {
@@ -185,11 +187,13 @@ void add_options(dxil_spv_converter converter, const Plan& plan) {
       {DXIL_SPV_OPTION_COMPUTE_SHADER_DERIVATIVES_QUAD}, yes});
   add(dxil_spv_option_shader_ray_tracing_primitive_culling{
       {DXIL_SPV_OPTION_SHADER_RAY_TRACING_PRIMITIVE_CULLING}, yes});
-  add(dxil_spv_option_min_precision_native_16bit{{DXIL_SPV_OPTION_MIN_PRECISION_NATIVE_16BIT}, yes});
+  add(dxil_spv_option_min_precision_native_16bit{{DXIL_SPV_OPTION_MIN_PRECISION_NATIVE_16BIT},
+                                                 yes});
   add(dxil_spv_option_denorm_preserve_support{{DXIL_SPV_OPTION_DENORM_PRESERVE_SUPPORT}, yes, yes});
   add(dxil_spv_option_quad_control_reconvergence{
       {DXIL_SPV_OPTION_QUAD_CONTROL_RECONVERGENCE}, yes, yes, no});
-  add(dxil_spv_option_ssbo_addressing_behavior{{DXIL_SPV_OPTION_SSBO_ADDRESSING_BEHAVIOR}, yes, yes});
+  add(dxil_spv_option_ssbo_addressing_behavior{
+      {DXIL_SPV_OPTION_SSBO_ADDRESSING_BEHAVIOR}, yes, yes});
   add(dxil_spv_options_float_controls_2{{DXIL_SPV_OPTION_FLOAT_CONTROLS_2}, yes});
   add(dxil_spv_option_rasterizer_sample_count{
       {DXIL_SPV_OPTION_RASTERIZER_SAMPLE_COUNT}, plan.samples, no});
@@ -236,7 +240,8 @@ Description describe_dxil(std::string_view bytecode) {
     dxil_spv_parsed_blob_get_entry_point_name(blob, index, &mangled);
     dxil_spv_parsed_blob_get_entry_point_demangled_name(blob, index, &name);
     description.exports.push_back(
-        {name, mangled, stage_names.at(dxil_spv_parsed_blob_get_shader_stage_for_entry(blob, mangled))});
+        {name, mangled,
+         stage_names.at(dxil_spv_parsed_blob_get_shader_stage_for_entry(blob, mangled))});
   }
   dxil_spv_parsed_blob_scan_resources(
       blob, list_binding<'t'>, list_binding<'s'>, list_binding<'b'>,

@@ -54,13 +54,6 @@ void find_precision(const Source& source, Tokens tokens, SourceFacts& facts) {
   if (has_type("half")) {
     facts.widening_cause = "without -enable-16bit-types, `half` is another name for `float`";
     facts.widening_remedy = "compile with -enable-16bit-types";
-  } else if (has_type("min16float") && source.compiler == Compiler::Slang &&
-             !source.options.relaxed_as_half) {
-    facts.widening_cause =
-        "`min16float` is only a hint, which the bundled compiler drops, and of the drivers only "
-        "Turnip takes";
-    facts.widening_remedy =
-        "compile with -enable-16bit-types; --relaxed-as-half shows what that would give";
   }
 }
 
@@ -70,7 +63,8 @@ void gather_facts(const Source& source, const Traced& traced, const Report& repo
                   BuiltStage& stage) {
   for (const spirv::Chain& chain : traced.places.chains) {
     for (const Location& location : chain) {
-      if (source.language != Language::Spirv || !location.file.starts_with(source.path)) {
+      if (!location.file.ends_with(disassembly_suffix) &&
+          (source.language != Language::Spirv || location.file != source.path)) {
         stage.compiled_lines[location.file].insert(location.line);
       }
     }

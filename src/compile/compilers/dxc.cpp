@@ -76,17 +76,20 @@ std::string profile_for(const Source& source) {
 Command dxc_base_command(const Source& source, const std::string& profile, const fs::path& output) {
   Command command{.program = require_dxc(),
                   .arguments = preprocessor_arguments(source, source.options.defines)};
-  const std::vector<std::string> flags = flags_for(Compiler::Dxc, source.options.flags).words;
+  const std::vector<std::string> flags =
+      flags_for(Compiler::Dxc, source.options.flags, source.route).words;
   command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
-  command.arguments.insert(command.arguments.end(),
-                           {"-spirv", "-T", profile, readable_path(source, output)});
+  if (source.route == Route::Spirv) {
+    command.arguments.emplace_back("-spirv");
+  }
+  command.arguments.insert(command.arguments.end(), {"-T", profile, readable_path(source, output)});
   return command;
 }
 
 Command dxc_generate(const Source& source, const std::string& profile, const fs::path& output) {
   Command command = dxc_base_command(source, profile, output);
   command.arguments.insert(command.arguments.end(), {"-Fo", output, "-Vi"});
-  if (!has_flag(source.options, "-fspv-target-env=")) {
+  if (source.route == Route::Spirv && !has_flag(source.options, "-fspv-target-env=")) {
     command.arguments.emplace_back("-fspv-target-env=vulkan1.2");
   }
   return command;
@@ -98,6 +101,12 @@ Command dxc_compile(const Source& source, DebugLevel level, const fs::path& outp
   // A library has all its entry points compiled.
   if (!is_ray_tracing(source.stage)) {
     arguments.insert(arguments.end(), {"-E", source.entry});
+  }
+  if (source.route == Route::Dxil) {
+    if (level != DebugLevel::None) {
+      arguments.insert(arguments.end(), {"-Zi", "-Qembed_debug"});
+    }
+    return command;
   }
   if (level != DebugLevel::None) {
     arguments.emplace_back(level == DebugLevel::Full ? "-fspv-debug=vulkan" : "-fspv-debug=line");
@@ -125,13 +134,12 @@ Command dxc_list_files(const Source& source, const fs::path& output) {
 /// It prints the listing of the DXIL. Validation would hold that against the shader's own root
 /// signature, which need not be the one in force.
 Command dxc_reflect(const Source& source, const fs::path& output) {
-  Command command{.program = require_dxc(),
-                  .arguments = preprocessor_arguments(source, source.options.defines)};
+  Source as_dxil = source;
+  as_dxil.route = Route::Dxil;
+  Command command = dxc_base_command(as_dxil, profile_for(source), output);
   std::vector<std::string>& arguments = command.arguments;
-  arguments.insert(arguments.end(), {"-auto-binding-space", "0", "-Vd", "-no-warnings"});
-  std::ranges::copy(flags_for(Compiler::Dxc, source.options.flags, Route::Dxil).words,
-                    std::back_inserter(arguments));
-  arguments.insert(arguments.end(), {"-T", profile_for(source), readable_path(source, output)});
+  // The source's own flags come later, and win.
+  arguments.insert(arguments.begin(), {"-auto-binding-space", "0", "-Vd", "-no-warnings"});
   if (!is_ray_tracing(source.stage)) {
     arguments.insert(arguments.end(), {"-E", source.entry});
   }

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/files.hpp"
+#include "compile/hlsl/lowering.hpp"
 #include "compile/spirv/declarations.hpp"
 
 namespace shaderlens {
@@ -145,7 +146,7 @@ void collect_slang_registers(const nlohmann::json& variable, const std::string& 
                                                     {"shaderResource", 't'},
                                                     {"unorderedAccess", 'u'},
                                                     {"samplerState", 's'}};
-  const std::string name = prefix + variable.value("name", "");
+  const std::string name = prefix + hlsl::with_original_names(variable.value("name", ""));
   for (const json& binding :
        variable.value("bindings", json::array({variable.value("binding", json::object())}))) {
     if (const auto kind = kinds.find(binding.value("kind", "")); kind != kinds.end()) {

@@ -1,19 +1,12 @@
 #include "compile/languages/hlsl_attributes.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/text.hpp"
 #include "compile/languages/entry_points.hpp"
 
 namespace shaderlens {
 namespace {
-
-std::optional<unsigned> whole_number(std::string_view digits) {
-  unsigned value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  return error == std::errc() ? std::optional(value) : std::nullopt;
-}
 
 Tokens up_to(Tokens tokens, std::string_view end) {
   return {tokens.begin(), std::ranges::find(tokens, end, &Token::text)};
@@ -41,8 +34,7 @@ std::string joined_strings(Tokens tokens) {
   return text;
 }
 
-HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry,
-                                    const std::string& file) {
+HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry) {
   std::vector<Token> code;
   std::ranges::remove_copy_if(expanded, std::back_inserter(code), &Token::in_directive);
   HlslAttributes found;
@@ -53,16 +45,6 @@ HlslAttributes read_hlsl_attributes(Tokens expanded, const std::string& entry,
   }
   const Tokens head = head_of_function(code, entry);
   found.root_signature = joined_strings(attribute_in(head, "rootsignature").value_or(Tokens()));
-  const Tokens sizes = attribute_in(head, "wavesize").value_or(Tokens());
-  for (const Token& token : sizes) {
-    if (const std::optional<unsigned> size = whole_number(token.text)) {
-      found.wave_size.push_back(*size);
-    } else if (std::string_view("(,)").find(token.text) == std::string_view::npos) {
-      throw Error(Status::InputFailed,
-                  "[WaveSize] is read only with plain numbers or macros; --wave-size can stand in",
-                  file);
-    }
-  }
   return found;
 }
 

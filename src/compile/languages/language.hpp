@@ -35,7 +35,7 @@ struct LanguageDescription {
   /// Those that settle the language, in lower case.
   std::vector<std::string_view> extensions;
   IncludeSyntax syntax;
-  /// The first that is installed is the default. There are none if it is SPIR-V already.
+  /// The first that is installed is the default. There are none if it is compiled already.
   std::vector<Compiler> compilers;
   /// The name of the entry point, if the language leaves no choice.
   std::string_view fixed_entry;
@@ -55,8 +55,8 @@ struct LanguageDescription {
   std::vector<Diagnostic> (*check)(const Source& source) = check_as_written;
   /// As compile_as_written(), in whichever dialect the source is.
   Compiled (*compile)(const Source& source, DebugLevel level) = compile_as_written;
-  /// The compiler to try when the default has failed, if one should be. May be null.
-  std::optional<Compiler> (*substitute)(const Source& source, bool is_compiler_fault) = nullptr;
+  /// The compiler to try if Slang crashes or makes invalid SPIR-V.
+  std::optional<Compiler> substitute;
 };
 
 extern const LanguageDescription hlsl_language;
@@ -64,6 +64,7 @@ extern const LanguageDescription glsl_language;
 extern const LanguageDescription slang_language;
 extern const LanguageDescription spirv_language;
 extern const LanguageDescription shadertoy_language;
+extern const LanguageDescription bytecode_language;
 
 std::span<const LanguageDescription* const> all_languages();
 

@@ -8,6 +8,7 @@
 #include "compile/compilers/flags.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/languages/route.hpp"
+#include "compile/sources/debug_file.hpp"
 #include "compile/sources/decode.hpp"
 #include "compile/sources/macro_size.hpp"
 #include "model/settings.hpp"
@@ -152,6 +153,9 @@ Loaded read_source(const Input& given, const Request& request,
   }
   if (spirv::is_binary(read.bytes)) {
     source.module = spirv::parse(read.bytes, input.path);
+  } else if (direct3d::is_bytecode(read.bytes)) {
+    source.bytecode = {input.path, std::move(read.bytes),
+                       read.tree.files.size() > 1 ? read.tree.files.back().text : ""};
   }
   refuse_runaway_macros(read.tree, input.path);
   source.files = std::make_shared<StagedFiles>(std::move(read.tree), access);
@@ -223,14 +227,24 @@ ReadInput read_input(const Input& given, const Request& request, const FileAcces
     input.path = shader_of_script(script, access);
   }
   const std::filesystem::path path = access.locate(input.path);
-  ReadInput read{access.read(path, input.path)};
+  ReadInput read{access.read(path, input.path), input.language, {}, input};
+  if (direct3d::is_bytecode(read.bytes)) {
+    read.language = Language::Bytecode;
+    read.tree.files.push_back({path});
+    if (const auto debug_file = find_debug_file(path, read.bytes, access)) {
+      read.tree.files.push_back({*debug_file, access.read(*debug_file, *debug_file)});
+    }
+    return read;
+  }
   const bool is_binary = spirv::is_binary(read.bytes);
   std::string text = is_binary ? "" : decode_source(read.bytes, input.path);
   if (!text.empty() && input.language.value_or(Language::Hlsl) == Language::Hlsl) {
     read.dump = read_unreal_dump(path, text, script, access);
   }
-  read.input = read.dump ? as_dumped(input, *read.dump) : input;
-  read.language = read.input.language;
+  if (read.dump) {
+    read.input = as_dumped(input, *read.dump);
+    read.language = read.input.language;
+  }
   if (is_binary) {
     read.language = Language::Spirv;
   } else if (!read.language) {
@@ -313,6 +327,10 @@ std::vector<Source> load_sources(const Request& request,
       finish(source, request, report);
     }
     sources.push_back(std::move(source));
+  }
+  for (Source& source : sources) {
+    std::ranges::transform(sources, std::back_inserter(source.other_stages), &Source::stage);
+    source.other_stages.erase(std::ranges::find(source.other_stages, source.stage));
   }
   return sources;
 }

@@ -13,6 +13,9 @@ namespace fs = std::filesystem;
 /// What a problem is to the compiler, before its number.
 constexpr std::string_view problem_mark = "shaderlens_problem_";
 
+/// How the name starts that `#line` gives a shader that Unreal has stripped of other such lines.
+constexpr std::string_view unreal_name_for_itself = "__UE_FILENAME_SENTINEL";
+
 /// A `#line` may give any number, and the lines before it take room.
 constexpr unsigned highest_lent_line = 1 << 20;
 
@@ -102,7 +105,8 @@ std::string StagedFiles::replacement_for(const TreeFile& file, const Reference& 
     return written;
   }
   // Only the real numbers can be right for the file's own text.
-  const bool names_itself = fs::path(directive.name).filename() == file.path.filename();
+  const bool names_itself = fs::path(directive.name).filename() == file.path.filename() ||
+                            directive.name.starts_with(unreal_name_for_itself);
   if (is_elsewhere && names_itself) {
     is_elsewhere = false;
     return fmt::format(

@@ -23,7 +23,7 @@ void drop_foreign_trips(Request& request) {
   for (const Input& input : request.inputs) {
     const ReadInput read = read_input(input, request, access);
     if (!read.tree.is_complete || read.language == Language::Spirv ||
-        read.tree.mentions({"line"})) {
+        read.language == Language::Bytecode || read.tree.mentions({"line"})) {
       return;
     }
     for (const TreeFile& file : read.tree.files) {
