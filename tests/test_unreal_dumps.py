@@ -89,6 +89,12 @@ def test_a_dump_alone_is_compiled_as_its_last_lines_say(write, hash_of, ending):
     assert "sin(mul(" in report["sources"]["/Engine/Private/Paint.ush"][41]
 
 
+def test_a_stripped_dump_has_the_lines_of_its_own_file(write):
+    path = dump(write)
+    path.write_text(SHADER.replace('40 "/Engine/Private/Paint.ush"', '1 "__UE_FILENAME_SENTINEL"'))
+    assert {(at["file"], at["line"]) for at in shader_of(path)["locations"]} == {(str(path), 7)}
+
+
 def test_a_dump_for_vulkan_takes_the_spirv_route(write):
     assert "Direct3D" not in messages(analyze(dump(write, DXC_SCRIPT.replace("-O3", "-spirv"))))
     alone = write("Tint.usf", SHADER + NEW_ENDING.replace("PCD3D_SM6", "SF_VULKAN_SM5"))

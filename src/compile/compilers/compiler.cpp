@@ -9,6 +9,7 @@
 
 #include "base/assertion.hpp"
 #include "base/files.hpp"
+#include "compile/spirv/counter_buffers.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
@@ -155,15 +156,16 @@ Compiled compile_as_written(const Source& source, DebugLevel level) {
     throw Error(Status::ToolFailed, name + " wrote no SPIR-V", source.path);
   }
   Compiled compiled{spirv::parse(made.bytes, source.path), std::move(made.diagnostics)};
+  if (source.language == Language::Hlsl) {
+    spirv::mend_counter_buffers(compiled.module);
+    compiled.find_registers = std::bind_front(ask_for_registers, source);
+  }
   if (const std::optional<std::string> violation = spirv::find_violation(compiled.module)) {
     throw CompilerFault(Status::InputFailed, name + " made invalid SPIR-V of this: " + *violation,
                         source.path);
   }
   if (compiler.complete != nullptr) {
     compiler.complete(output, compiled.module);
-  }
-  if (source.language == Language::Hlsl) {
-    compiled.find_registers = std::bind_front(ask_for_registers, source);
   }
   return compiled;
 }

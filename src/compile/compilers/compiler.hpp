@@ -29,10 +29,10 @@ struct Compiled {
   std::vector<Diagnostic> diagnostics;
   Matching matching = Matching::Location;
   std::vector<Assumption> assumptions;
-  /// Only for HLSL.
-  RegisterFinder find_registers;
   /// On the route through DXIL, the container, and there is no module.
   std::string bytecode;
+  /// Only for HLSL.
+  RegisterFinder find_registers;
 };
 
 /// The compiler crashed or made invalid SPIR-V, which says nothing about the shader.

@@ -134,13 +134,12 @@ Command dxc_list_files(const Source& source, const fs::path& output) {
 /// It prints the listing of the DXIL. Validation would hold that against the shader's own root
 /// signature, which need not be the one in force.
 Command dxc_reflect(const Source& source, const fs::path& output) {
-  Command command{.program = require_dxc(),
-                  .arguments = preprocessor_arguments(source, source.options.defines)};
+  Source as_dxil = source;
+  as_dxil.route = Route::Dxil;
+  Command command = dxc_base_command(as_dxil, profile_for(source), output);
   std::vector<std::string>& arguments = command.arguments;
-  arguments.insert(arguments.end(), {"-auto-binding-space", "0", "-Vd", "-no-warnings"});
-  std::ranges::copy(flags_for(Compiler::Dxc, source.options.flags, Route::Dxil).words,
-                    std::back_inserter(arguments));
-  arguments.insert(arguments.end(), {"-T", profile_for(source), readable_path(source, output)});
+  // The source's own flags come later, and win.
+  arguments.insert(arguments.begin(), {"-auto-binding-space", "0", "-Vd", "-no-warnings"});
   if (!is_ray_tracing(source.stage)) {
     arguments.insert(arguments.end(), {"-E", source.entry});
   }

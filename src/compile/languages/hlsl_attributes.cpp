@@ -1,19 +1,12 @@
 #include "compile/languages/hlsl_attributes.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/text.hpp"
 #include "compile/languages/entry_points.hpp"
 
 namespace shaderlens {
 namespace {
-
-std::optional<unsigned> whole_number(std::string_view digits) {
-  unsigned value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  return error == std::errc() ? std::optional(value) : std::nullopt;
-}
 
 Tokens up_to(Tokens tokens, std::string_view end) {
   return {tokens.begin(), std::ranges::find(tokens, end, &Token::text)};

@@ -242,8 +242,10 @@ ReadInput read_input(const Input& given, const Request& request, const FileAcces
   if (!text.empty() && input.language.value_or(Language::Hlsl) == Language::Hlsl) {
     read.dump = read_unreal_dump(path, text, script, access);
   }
-  read.input = read.dump ? as_dumped(input, *read.dump) : input;
-  read.language = read.input.language;
+  if (read.dump) {
+    read.input = as_dumped(input, *read.dump);
+    read.language = read.input.language;
+  }
   if (is_binary) {
     read.language = Language::Spirv;
   } else if (!read.language) {
