@@ -80,7 +80,7 @@ def test_a_profile_runs_on_the_users_buffers(write, signature):
     sparks = write("sparks.bin", b"".join(struct.pack("<4fI", 0, 0, 0, n % 4 == 0, 0) for n in range(64)))
     report = profiled(
         *(COOL, "--root-signature", signature, "--dispatch", "1,1,1", *DECK),
-        *("--buffer", f"sparks={sparks}", "--set", "total=40"),
+        *("--input", f"sparks={sparks}", "--set", "total=40"),
     )
     counts = counts_by_line(report["profile"]["stages"][0])
     assert counts[line_with(BYTECODE / "sparks.hlsl", "// hot")] == 10 * 40

@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from containers import COMPILED
 from explorer import Explorer
 from outside import (
     bare_machine,
@@ -59,6 +60,14 @@ def test_it_makes_the_same_code_for_every_vendor_at_once(installed, shader):
     words = [shader, "-t", ",".join(ONE_PER_VENDOR)]
     process = installed("analyze", "--format", "json", *words)
     assert json.loads(process.stdout)["results"] == analyze(*words, cwd=EXAMPLES)["results"]
+    assert "building" not in process.stderr
+
+
+@pytest.mark.parametrize("name", ["lamps.dxil", "lamps.dxbc", "pixel_3.cso"])
+def test_it_translates_bytecode(installed, name, tmp_path):
+    shutil.copy(COMPILED / name, tmp_path)
+    process = installed("analyze", "--format", "json", name)
+    assert json.loads(process.stdout)["results"] == analyze(name, cwd=tmp_path)["results"]
     assert "building" not in process.stderr
 
 
@@ -116,6 +125,8 @@ def test_it_has_licences_completions_and_a_manual(prefix):
         "mesa": "Permission is hereby granted",
         "libllvm21": "LLVM Exceptions",
         "slang": "Apache-2.0",
+        "dxil-spirv": "Permission is hereby granted",
+        "dxbc-spirv": "Permission is hereby granted",
         "glslang": "Redistribution and use",
         "libiconv": "GENERAL PUBLIC LICENSE",
         "libstdcxx": "RUNTIME LIBRARY EXCEPTION",

@@ -227,9 +227,8 @@ ReadInput read_input(const Input& given, const Request& request, const FileAcces
     input.path = shader_of_script(script, access);
   }
   const std::filesystem::path path = access.locate(input.path);
-  ReadInput read{access.read(path, input.path)};
+  ReadInput read{access.read(path, input.path), input.language, {}, input};
   if (direct3d::is_bytecode(read.bytes)) {
-    read.input = input;
     read.language = Language::Bytecode;
     read.tree.files.push_back({path});
     if (const auto debug_file = find_debug_file(path, read.bytes, access)) {

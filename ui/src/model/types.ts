@@ -931,6 +931,7 @@ export interface StageSettings {
 export interface SourceFile {
   name: string;
   text: string;
+  binary?: boolean;
 }
 
 export interface Measurement {
