@@ -94,7 +94,7 @@ def test_a_given_layout_has_the_spaces_as_its_sets(write):
 
 @pytest.mark.parametrize("compiler", ["slang", "dxc"])
 def test_vulkan_bindings_and_shifts_say_where_resources_go(write, compiler):
-    text = "[[vk::binding(5, 2)]] " + sampling("t0", "t1, space100")
+    text = "[[vk::binding(5, 2)]] " + sampling("", "t1, space100")
     shifts = ["-fvk-t-shift", "20", "all", "-fvk-s-shift", "40", "all"]
     report = analyze(write("own.hlsl", text), "--compiler", compiler, *shifts)
     places = {

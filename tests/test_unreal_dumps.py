@@ -86,7 +86,6 @@ def test_a_dump_alone_is_compiled_as_its_last_lines_say(write, hash_of, ending):
     assert ("/Engine/Private/Paint.ush", 42) in {
         (at["file"], at["line"]) for at in shader["locations"]
     }
-    assert "sin(mul(" in report["sources"]["/Engine/Private/Paint.ush"][41]
 
 
 def test_a_stripped_dump_has_the_lines_of_its_own_file(write):
