@@ -94,13 +94,15 @@ def test_a_given_layout_has_the_spaces_as_its_sets(write):
 
 @pytest.mark.parametrize("compiler", ["slang", "dxc"])
 def test_vulkan_bindings_and_shifts_say_where_resources_go(write, compiler):
-    text = "[[vk::binding(5, 2)]] " + sampling("", "t1, space100")
-    shifts = ["-fvk-t-shift", "20", "all", "-fvk-s-shift", "40", "all"]
-    report = analyze(write("own.hlsl", text), "--compiler", compiler, *shifts)
-    places = {
-        slot["name"]: (slot["set"], slot["binding"]) for slot in report["state"]["descriptors"]
-    }
-    assert places == {"map0": (2, 5), "map1": (100, 21), "smooth": (0, 49)}
+    def places(text, *flags):
+        slots = analyze(write("own.hlsl", text), "--compiler", compiler, *flags)["state"]
+        return [(slot["name"], slot["set"], slot["binding"]) for slot in slots["descriptors"]]
+
+    text = sampling("t0", "t1, space100")
+    bound = places("[[vk::binding(5, 2)]] " + text)
+    assert bound == [("smooth", 0, 9), ("map0", 2, 5), ("map1", 100, 1)]
+    shifted = places(text, "-fvk-t-shift", "20", "all", "-fvk-s-shift", "40", "all")
+    assert shifted == [("map0", 0, 20), ("smooth", 0, 49), ("map1", 100, 21)]
 
 
 def test_the_sets_of_other_languages_are_held_to_the_target(write):
