@@ -2,6 +2,7 @@
 
 import pytest
 
+from containers import BYTECODE
 from invariants import violations
 from product import (
     ONE_PER_VENDOR,
@@ -10,7 +11,10 @@ from product import (
     assumed,
     cost_by_line,
     error_of,
+    matching,
     messages,
+    shader_of,
+    shaders_of,
 )
 
 TEMPLATES = ROOT / "data" / "templates"
@@ -54,6 +58,32 @@ def test_a_lone_stage_gets_its_partners(language, compiler, stage):
     report = analyze(*files(language, [stage]), "--compiler", compiler, "-t", targets)
     assert_sound(report, [stage])
     assert "stand-in" in assumed(report)
+
+
+def test_a_lone_hull_shader_that_only_reads_the_position_keeps_its_outputs(write):
+    shader = """
+        #version 450
+        layout(vertices = 3) out;
+        layout(location = 0) out float heights[];
+        void main() {
+          heights[gl_InvocationID] = sin(gl_in[gl_InvocationID].gl_Position.y);
+          gl_TessLevelOuter = float[](4, 4, 4, 4);
+          gl_TessLevelInner = float[](4, 4);
+        }
+    """
+    assert matching(shader_of(write("lift.tesc", shader)), "v_sin_f32")
+
+
+@pytest.mark.parametrize("entries", [["Hull"], ["Domain"], ["Vertex", "Hull", "Domain", "Pixel"]])
+@pytest.mark.parametrize("patch_first", [False, True])
+def test_patch_constants_of_ones_own_without_dxc(write, entries, patch_first):
+    text = (BYTECODE / "stages.hlsl").read_text().split("#if")[0]
+    patch = "const OutputPatch<Corner, 3> corners"
+    if patch_first:
+        text = text.replace(f", {patch}", "").replace("Domain(Factors", f"Domain({patch}, Factors")
+    words = [word for entry in entries for word in ("-E", entry)]
+    shaders = shaders_of(write("stages.hlsl", text), "--compiler", "slang", *words)
+    assert sum(len(matching(each, "v_sqrt_f32")) for each in shaders) >= len(entries)
 
 
 @pytest.mark.parametrize(("language", "compiler"), FRONT_ENDS)

@@ -160,12 +160,12 @@ Compiled compile_as_written(const Source& source, DebugLevel level) {
     spirv::mend_counter_buffers(compiled.module);
     compiled.find_registers = std::bind_front(ask_for_registers, source);
   }
+  if (compiler.complete != nullptr) {
+    compiler.complete(output, compiled.module);
+  }
   if (const std::optional<std::string> violation = spirv::find_violation(compiled.module)) {
     throw CompilerFault(Status::InputFailed, name + " made invalid SPIR-V of this: " + *violation,
                         source.path);
-  }
-  if (compiler.complete != nullptr) {
-    compiler.complete(output, compiled.module);
   }
   return compiled;
 }

@@ -11,6 +11,7 @@
 #include "compile/compilers/compiler.hpp"
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
+#include "compile/compilers/patch_constants.hpp"
 #include "compile/compilers/registers.hpp"
 #include "compile/compilers/semantics.hpp"
 #include "compile/hlsl/predefined.hpp"
@@ -85,9 +86,11 @@ fs::path reflection_path(const fs::path& output) {
   return output.string() + ".json";
 }
 
-void add_reflected_semantics(const fs::path& output, spirv::Module& module) {
+void complete_varyings(const fs::path& output, spirv::Module& module) {
   if (fs::exists(reflection_path(output))) {
-    add_semantics(read_file(reflection_path(output)), module);
+    const std::string reflection = read_file(reflection_path(output));
+    add_semantics(reflection, module);
+    place_patch_constants(reflection, module);
   }
 }
 
@@ -267,7 +270,7 @@ const CompilerDescription slang_compiler = {
     .reflect = slang_reflect,
     .read_registers = read_slang_registers,
     .try_running = [] { version_line(tool_path("slang/slangc"), "-v"); },
-    .complete = add_reflected_semantics,
+    .complete = complete_varyings,
     .for_debugging = with_macros_expanded};
 
 }  // namespace shaderlens

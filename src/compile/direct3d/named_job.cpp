@@ -22,6 +22,18 @@ const std::vector<Member>& own_members(const Binding& binding) {
   return is_wrapped ? members.front().members : members;
 }
 
+/// Proton asks for a treatment of denormals only where the device has it.
+bool is_about_denormals(const spirv::Operation& operation) {
+  const auto is_any = [&](Op opcode, size_t index, auto flush, auto preserve) {
+    return operation.opcode == opcode && (operation.at(index) == spirv::operand(flush) ||
+                                          operation.at(index) == spirv::operand(preserve));
+  };
+  return is_any(Op::OpCapability, 0, spv::Capability::DenormFlushToZero,
+                spv::Capability::DenormPreserve) ||
+         is_any(Op::OpExecutionMode, 1, spv::ExecutionMode::DenormFlushToZero,
+                spv::ExecutionMode::DenormPreserve);
+}
+
 std::string variable_name(const Tagged& variable) {
   if (variable.binding == nullptr) {
     return variable.resource.type == VK_DESCRIPTOR_TYPE_SAMPLER ? "SamplerDescriptorHeap"
@@ -61,7 +73,9 @@ class ResourceNamer {
     }
     spirv::Module result = editor_.finish(0);
     std::vector<spirv::Operation>& all = result.operations;
-    std::erase_if(all, [](const spirv::Operation& each) { return each.opcode == Op::OpNop; });
+    std::erase_if(all, [](const spirv::Operation& each) {
+      return each.opcode == Op::OpNop || is_about_denormals(each);
+    });
     all.insert(std::ranges::find(all, Op::OpFunction, &spirv::Operation::opcode), retyped_.begin(),
                retyped_.end());
     return result;

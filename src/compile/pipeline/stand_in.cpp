@@ -117,7 +117,7 @@ class StandInWriter {
         read(slot.type, decorations, output.per_patch ? 0 : vertices);
       }
     }
-    if (vertices != 0 && before_.built_ins.contains(spv::BuiltIn::Position)) {
+    if (vertices != 0 && before_.built_in_outputs.contains(spv::BuiltIn::Position)) {
       read(four_floats, {"BuiltIn Position"}, vertices);
     }
   }

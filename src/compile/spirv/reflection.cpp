@@ -180,9 +180,8 @@ class Reflector {
 
   void use_built_in(uint32_t built_in, bool is_input) {
     result_.built_ins.insert(static_cast<spv::BuiltIn>(built_in));
-    if (is_input) {
-      result_.built_in_inputs.insert(static_cast<spv::BuiltIn>(built_in));
-    }
+    (is_input ? result_.built_in_inputs : result_.built_in_outputs)
+        .insert(static_cast<spv::BuiltIn>(built_in));
   }
 
   /// A block has its qualifiers on its members.

@@ -1,0 +1,76 @@
+#include "compile/compilers/patch_constants.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "compile/spirv/declarations.hpp"
+#include "compile/spirv/reflection.hpp"
+
+namespace shaderlens {
+namespace {
+
+using nlohmann::json;
+
+struct Locations {
+  unsigned first = 0;
+  unsigned count = 0;
+};
+
+Locations locations_of(const json& variable) {
+  const json binding = variable.value("binding", json::object());
+  return {binding.value("index", 0U), binding.value("count", binding.empty() ? 0U : 1U)};
+}
+
+Locations control_points(const std::string& reflection, Stage stage) {
+  const json entry = json::parse(reflection).at("entryPoints").at(0);
+  if (stage == Stage::Hull) {
+    return locations_of(entry.value("result", json::object()));
+  }
+  for (const json& parameter : entry.value("parameters", json::array())) {
+    // Slang's reflection has no kind for an OutputPatch.
+    if (parameter.at("type").value("kind", "") == "None") {
+      return locations_of(parameter);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+void place_patch_constants(const std::string& reflection, spirv::Module& module) {
+  const std::vector<spirv::EntryPoint> entries = entry_points(module);
+  const Stage stage = entries.empty() ? Stage::Vertex : entries.front().stage;
+  if (stage != Stage::Hull && stage != Stage::Domain) {
+    return;
+  }
+  const auto [first, count] = control_points(reflection, stage);
+  const spirv::Module original = module;
+  const spirv::Declarations declared(original);
+  for (const spirv::Operation* variable : declared.variables()) {
+    const spirv::Id id = variable->at(1);
+    const std::optional<uint32_t> location = declared.decoration(id, spv::Decoration::Location);
+    if (!location) {
+      continue;
+    }
+    const auto move_to = [&](uint32_t to) {
+      spirv::redecorate(module, id, spv::Decoration::Location, to);
+    };
+    const bool is_marked = declared.decoration(id, spv::Decoration::Patch).has_value();
+    if (stage == Stage::Hull) {
+      move_to(*location + (is_marked ? count : 0));
+    } else if (static_cast<spv::StorageClass>(variable->at(2)) != spv::StorageClass::Input) {
+      continue;
+    } else if (*location >= first && *location < first + count) {
+      move_to(*location - first);
+    } else {
+      move_to(*location + (*location < first ? count : 0));
+      if (!is_marked) {
+        module.operations.insert(
+            std::ranges::find(module.operations, spv::Op::OpDecorate, &spirv::Operation::opcode),
+            {spv::Op::OpDecorate, {id, static_cast<uint32_t>(spv::Decoration::Patch)}});
+      }
+    }
+  }
+}
+
+}  // namespace shaderlens

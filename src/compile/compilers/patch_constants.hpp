@@ -1,0 +1,15 @@
+// Slang gives a hull shader's patch constants the locations of its control points. In a domain
+// shader it numbers both by the order of the parameters, and does not mark the constants.
+#pragma once
+
+#include <string>
+
+#include "compile/spirv/module.hpp"
+
+namespace shaderlens {
+
+/// Puts the control points first and the patch constants after them, in both stages. `reflection`
+/// is the JSON that Slang wrote with the module.
+void place_patch_constants(const std::string& reflection, spirv::Module& module);
+
+}  // namespace shaderlens
