@@ -94,6 +94,27 @@ def test_a_stripped_dump_has_the_lines_of_its_own_file(write):
     assert {(at["file"], at["line"]) for at in shader_of(path)["locations"]} == {(str(path), 7)}
 
 
+def test_the_structures_that_stand_for_uniform_buffers(write):
+    uniforms = """
+        cbuffer Pass { float4 Pass_Tint; float4 Pass_Fog_Colours[2]; }
+        Texture2D Pass_Fog_Map;
+    """
+    view = """
+        static const struct {
+          float4 Tint;
+          struct { float4 Colours[2]; Texture2D Map; } Fog;
+        } Pass = {Pass_Tint, {Pass_Fog_Colours, Pass_Fog_Map,},};
+    """
+    body = """
+        float4 main(float4 At : SV_Position) : SV_Target {
+          return Pass.Fog.Map[uint2(At.xy)] * Pass.Tint.x + Pass.Fog.Colours[1];
+        }
+    """
+    plain = uniforms + body.replace("Pass.Fog.", "Pass_Fog_").replace("Pass.", "Pass_")
+    wanted = shader_of(write("plain.hlsl", plain))["code_hash"]
+    assert shader_of(write("Fog.usf", uniforms + view + body))["code_hash"] == wanted
+
+
 def test_a_dump_for_vulkan_takes_the_spirv_route(write):
     assert "Direct3D" not in messages(analyze(dump(write, DXC_SCRIPT.replace("-O3", "-spirv"))))
     alone = write("Tint.usf", SHADER + NEW_ENDING.replace("PCD3D_SM6", "SF_VULKAN_SM5"))

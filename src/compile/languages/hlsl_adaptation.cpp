@@ -11,6 +11,7 @@
 #include "compile/hlsl/predefined.hpp"
 #include "compile/hlsl/preprocessor.hpp"
 #include "compile/hlsl/samplers.hpp"
+#include "compile/hlsl/uniform_views.hpp"
 #include "compile/spirv/widen.hpp"
 
 namespace shaderlens {
@@ -151,6 +152,7 @@ Compiled attempt_adapted(const Source& adapted, bool looks_valid,
 Compiled compile_lowered(const Source& source,
                          const std::function<Compiled(const Source&)>& compile) {
   hlsl::Program program = preprocessed(source);
+  hlsl::replace_uniform_views(program.words);
   hlsl::remove_effects(program.words);
   hlsl::replace_old_samplers(program);
   const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
