@@ -12,6 +12,8 @@ namespace shaderlens::hlsl {
 
 /// Comes between a name and the number that makes it unique.
 constexpr std::string_view renaming_mark = "_shaderlens";
+/// Comes before a system value that Slang is to take for a plain semantic.
+constexpr std::string_view plain_prefix = "SHADERLENS_";
 /// Comes before the name of a buffer, in that of its counter.
 constexpr std::string_view counter_prefix = "shaderlens_counter_";
 
@@ -52,6 +54,7 @@ class Reader {
     bool is_static = false;
     bool is_constant = false;
     bool is_group_shared = false;
+    bool is_specialisable = false;
     bool is_in = false;
     bool is_out = false;
     std::vector<Piece*> words;
@@ -87,7 +90,8 @@ class Reader {
   Piece* expect_name();
   void skip_brackets();
   void read_or_skip(void (Reader::*read)());
-  void doubt(Range range);
+  /// Notes that the source does not look like valid HLSL.
+  void doubt();
   Scope* new_scope(Scope* outer, std::string_view name = {});
   std::string unique_name(std::string_view name);
   [[nodiscard]] Symbol* find(std::string_view name) const;
@@ -117,19 +121,25 @@ class Reader {
   void read_alias();
   void read_attributes();
   Modifiers read_modifiers();
-  void read_semantics(bool is_uniform_number);
+  TypeName read_modified_type(Modifiers& modifiers);
+  Piece* read_semantics(bool is_uniform_number);
   void read_variables(TypeName type, const Modifiers& modifiers);
   void declare_variable(Piece* name, Symbol symbol);
   Initialiser read_initialiser();
   void initialise(Initialiser& initialiser, const Type& type);
+  void initialise_by_components(const Initialiser& list, const Type& type);
   void initialise_numbers(Initialiser& list, const Type& type);
 
   // functions.cpp
   std::string_view read_function_name();
-  std::vector<Parameter> read_parameters();
+  std::vector<Parameter> read_parameters(bool takes_vertices = false);
   void read_function(Piece* first, const TypeName& result, const Modifiers& modifiers);
   Function* declare_function(std::string_view name, const Function& function, Scope* owner);
   void read_body(const Body& body);
+
+  // system_values.cpp
+  void adapt_field(const TypeName& type, Piece* name, Piece* semantic);
+  static void make_positions_plain(const Type& input, Piece* semantic);
 
   // templates.cpp
   void read_template();
@@ -148,6 +158,7 @@ class Reader {
   void read_inner_statement();
   void read_simple_statement();
   void read_condition();
+  void read_truth();
   void read_if();
   void read_for();
   [[nodiscard]] bool starts_declaration() const;
@@ -183,7 +194,7 @@ class Reader {
   std::optional<Match> best_overload(const Symbol& symbol, std::span<const Value> arguments,
                                      const std::vector<Type>& chosen);
   Type call(const Match& match, std::span<Value> arguments, bool is_on_this, std::string& new_name);
-  Type call(const std::optional<Signature>& signature, std::span<Value> arguments, Range whole);
+  Type call(const std::optional<Signature>& signature, std::span<Value> arguments);
   std::string stand_in_for(std::string_view intrinsic, std::span<const Value> arguments);
   std::string counter_function(std::string_view buffer, bool goes_up);
 

@@ -185,7 +185,7 @@ void Reader::within_instance(Template& pattern, const std::vector<Type>& argumen
   try {
     read();
   } catch (const Unreadable&) {
-    doubt({copy.data(), at_});
+    doubt();
   }
   at_ = at;
   function_ = function;
@@ -200,6 +200,12 @@ Type Reader::structure_instance(Template& pattern, std::vector<Type> arguments) 
   if (arguments.size() != pattern.parameters.size() ||
       std::ranges::count(arguments, Type::Kind::Unknown, &Type::kind) != 0) {
     return {};
+  }
+  // Instances that are made of each other would otherwise double in size with each step.
+  for (Type& argument : arguments) {
+    for (Type& inner : argument.arguments) {
+      inner.arguments.resize(inner.kind == Type::Kind::Structure ? 0 : inner.arguments.size());
+    }
   }
   Type instance{.kind = Type::Kind::Object, .name = pattern.name, .arguments = arguments};
   if (is_dependent(instance)) {
