@@ -89,7 +89,7 @@ std::optional<Modernised> modernised(const Source& source) {
     return std::nullopt;
   }
   const bool had_effects = hlsl::remove_effects(program.words);
-  const bool had_samplers = hlsl::replace_old_samplers(program);
+  const bool had_samplers = hlsl::replace_old_samplers(program, hlsl::SamplerCalls::Methods);
   std::vector<std::string> outputs;
   if (source.compiler == Compiler::Dxc && source.stage == Stage::Fragment) {
     outputs = hlsl::rename_old_outputs(program, source.entry);
@@ -180,7 +180,7 @@ Compiled compile_lowered(const Source& source,
   hlsl::Program program = preprocessed(source);
   hlsl::replace_uniform_views(program.words);
   hlsl::remove_effects(program.words);
-  hlsl::replace_old_samplers(program);
+  hlsl::replace_old_samplers(program, hlsl::SamplerCalls::Functions);
   const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
                               source.entry, source.stage == Stage::Vertex};
   hlsl::Lowered lowered = hlsl::lower(program, dialect);
