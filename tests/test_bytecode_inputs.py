@@ -48,9 +48,12 @@ def test_a_count_that_is_not_given_is_made_up_as_an_integer(name):
 
 
 def test_a_structured_buffer_holds_floats_where_it_declares_them():
-    size = ("--dispatch", "4096,1,1")
-    assert time_of(COOL, *size) == pytest.approx(source_time("sparks.hlsl", "-E", "Cool", *size), 0.3)
-    assert time_of(COOL, *size, "--set", "sparks.heat=0") < time_of(COOL, *size) / 1.5
+    def special(*arguments):
+        shader = shader_of(*arguments, "--dispatch", "4096,1,1", *DECK)
+        return shader["estimate"]["by_limiter"].get("special", 0)
+
+    assert special(COOL) == pytest.approx(special(BYTECODE / "sparks.hlsl", "-E", "Cool"), 0.1)
+    assert special(COOL, "--set", "sparks.heat=0") < special(COOL) / 10
 
 
 @pytest.mark.parametrize("name", ["lamps.dxil", "lamps.dxbc"])
@@ -71,6 +74,7 @@ def test_textures_go_by_their_own_names_though_they_share_a_heap():
     assert named["Room.toRoom"]["value"] == "identity"
     assert {"t1", "t3", "b0.c4.x"} <= inputs("lamps_stripped.dxil").keys()
     assert {"paint", "constants.haze"} <= inputs("pixel_3.cso").keys()
+    assert inputs("vertex_3.cso")["constants.toClip"]["value"] == "identity"
 
 
 @pytest.mark.parametrize(

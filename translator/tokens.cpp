@@ -6,6 +6,7 @@
 #include <sm3/sm3_converter.h>
 #include <sm3/sm3_disasm.h>
 
+#include <set>
 #include <sstream>
 
 #include "origin.hpp"
@@ -105,26 +106,42 @@ LegacyCode parse_legacy(std::string_view bytecode) {
   return code;
 }
 
-void name_legacy_bindings(const sm3::ConstantTable& constants, std::vector<Binding>& bindings) {
+/// `entry` is a D3DXSHADER_CONSTANTINFO of `table`. Each row or column takes a register.
+Member legacy_member(const Bytes& table, const Bytes& entry) {
+  const std::set<unsigned> matrix_classes = {2, 3};
+  const auto set = static_cast<sm3::ConstantType>(entry.at<uint16_t>(4));
+  const unsigned bytes = set == sm3::ConstantType::eBool ? 4 : 16;
+  const unsigned registers = entry.at<uint16_t>(8);
+  const unsigned kind = table.at<uint16_t>(entry.at(12));
+  Member member{.name = table.text_at(entry.at(0)),
+                .offset = entry.at<uint16_t>(6) * bytes,
+                .scalar = set == sm3::ConstantType::eFloat4 ? Scalar::Float : Scalar::Signed,
+                .columns = bytes / 4};
+  if (matrix_classes.contains(kind) && registers == 4) {
+    member.rows = 4;
+  } else if (registers > 1) {
+    member.count = registers;
+    member.stride = bytes;
+  }
+  return member;
+}
+
+/// The library reads the constant table only if FXC wrote it.
+void name_legacy_bindings(const LegacyCode& code, std::vector<Binding>& bindings) {
   constexpr std::array buffer_names = {"booleans", "integers", "constants", "bump_maps"};
+  constexpr uint64_t entry_bytes = 20;
+  const auto found = code.comments.find("CTAB");
+  const Bytes table = found == code.comments.end() ? Bytes() : found->second;
   for (Binding& binding : bindings) {
     binding.name = binding.kind == 'b' ? buffer_names.at(binding.first) : "";
-    for (const sm3::ConstantInfo& entry : constants.entries()) {
-      const bool is_sampler = entry.registerSet == sm3::ConstantType::eSampler;
-      if (is_sampler && binding.kind != 'b' && entry.index == binding.first) {
-        binding.name = entry.name + (binding.kind == 's' ? "_sampler" : "");
-      } else if (!is_sampler && binding.kind == 'b' &&
-                 static_cast<unsigned>(entry.registerSet) == binding.first) {
-        const bool is_truth = entry.registerSet == sm3::ConstantType::eBool;
-        const unsigned bytes = is_truth ? 4 : 16;
-        binding.members.push_back({.name = entry.name,
-                                   .offset = entry.index * bytes,
-                                   .count = entry.count > 1 ? entry.count : 0,
-                                   .stride = entry.count > 1 ? bytes : 0,
-                                   .scalar = entry.registerSet == sm3::ConstantType::eFloat4
-                                                 ? Scalar::Float
-                                                 : Scalar::Signed,
-                                   .columns = bytes / 4});
+    for (unsigned index = 0; !table.data.empty() && index < table.at(12); ++index) {
+      const Bytes entry = table.from(table.at(16) + (index * entry_bytes));
+      const unsigned set = entry.at<uint16_t>(4);
+      const bool is_sampler = static_cast<sm3::ConstantType>(set) == sm3::ConstantType::eSampler;
+      if (is_sampler && binding.kind != 'b' && entry.at<uint16_t>(6) == binding.first) {
+        binding.name = table.text_at(entry.at(0)) + (binding.kind == 's' ? "_sampler" : "");
+      } else if (!is_sampler && binding.kind == 'b' && set == binding.first) {
+        binding.members.push_back(legacy_member(table, entry));
       }
     }
   }
@@ -186,7 +203,7 @@ Description describe_tokens(std::string_view bytecode) {
     description.format = Format::Direct3d9;
     description.profile = fmt::format("{}_{}_{}", bytecode[2] == '\xff' ? "ps" : "vs",
                                       int{bytecode[1]}, int{bytecode[0]});
-    name_legacy_bindings(parse_legacy(bytecode).constants, description.bindings);
+    name_legacy_bindings(parse_legacy(bytecode), description.bindings);
   }
   description.exports = {{.name = "main", .stage = description.profile.substr(0, 2)}};
   return description;

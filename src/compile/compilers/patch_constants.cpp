@@ -21,8 +21,7 @@ Locations locations_of(const json& variable) {
   return {binding.value("index", 0U), binding.value("count", binding.empty() ? 0U : 1U)};
 }
 
-Locations control_points(const std::string& reflection, Stage stage) {
-  const json entry = json::parse(reflection).at("entryPoints").at(0);
+Locations control_points(const json& entry, Stage stage) {
   if (stage == Stage::Hull) {
     return locations_of(entry.value("result", json::object()));
   }
@@ -43,32 +42,31 @@ void place_patch_constants(const std::string& reflection, spirv::Module& module)
   if (stage != Stage::Hull && stage != Stage::Domain) {
     return;
   }
-  const auto [first, count] = control_points(reflection, stage);
+  const json entry = json::parse(reflection).at("entryPoints").at(0);
+  const auto [first, count] = control_points(entry, stage);
+  const std::string result = "entryPointParam_" + entry.value("name", "");
   const spirv::Module original = module;
   const spirv::Declarations declared(original);
   for (const spirv::Operation* variable : declared.variables()) {
     const spirv::Id id = variable->at(1);
     const std::optional<uint32_t> location = declared.decoration(id, spv::Decoration::Location);
-    if (!location) {
+    const bool is_input =
+        static_cast<spv::StorageClass>(variable->at(2)) == spv::StorageClass::Input;
+    if (!location || is_input != (stage == Stage::Domain)) {
       continue;
     }
-    const auto move_to = [&](uint32_t to) {
-      spirv::redecorate(module, id, spv::Decoration::Location, to);
-    };
-    const bool is_marked = declared.decoration(id, spv::Decoration::Patch).has_value();
-    if (stage == Stage::Hull) {
-      move_to(*location + (is_marked ? count : 0));
-    } else if (static_cast<spv::StorageClass>(variable->at(2)) != spv::StorageClass::Input) {
+    const std::string name = declared.name(id);
+    if (is_input ? *location >= first && *location < first + count
+                 : name == result || name.starts_with(result + ".")) {
+      spirv::redecorate(module, id, spv::Decoration::Location, *location - first);
       continue;
-    } else if (*location >= first && *location < first + count) {
-      move_to(*location - first);
-    } else {
-      move_to(*location + (*location < first ? count : 0));
-      if (!is_marked) {
-        module.operations.insert(
-            std::ranges::find(module.operations, spv::Op::OpDecorate, &spirv::Operation::opcode),
-            {spv::Op::OpDecorate, {id, static_cast<uint32_t>(spv::Decoration::Patch)}});
-      }
+    }
+    spirv::redecorate(module, id, spv::Decoration::Location,
+                      *location + (!is_input || *location < first ? count : 0));
+    if (!declared.decoration(id, spv::Decoration::Patch)) {
+      module.operations.insert(
+          std::ranges::find(module.operations, spv::Op::OpDecorate, &spirv::Operation::opcode),
+          {spv::Op::OpDecorate, {id, static_cast<uint32_t>(spv::Decoration::Patch)}});
     }
   }
 }

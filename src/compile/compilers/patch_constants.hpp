@@ -1,5 +1,5 @@
-// Slang gives a hull shader's patch constants the locations of its control points. In a domain
-// shader it numbers both by the order of the parameters, and does not mark the constants.
+// Slang does not mark patch constants as such. In a hull shader it gives them the locations of the
+// control points, and in a domain shader it numbers both by the order of the parameters.
 #pragma once
 
 #include <string>

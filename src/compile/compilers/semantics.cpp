@@ -66,8 +66,7 @@ void add_semantics(const std::string& reflection, spirv::Module& module) {
         declarations.decoration(variable->at(1), spv::Decoration::Location);
     const auto found =
         semantics.find({static_cast<spv::StorageClass>(variable->at(2)), location.value_or(~0U)});
-    if (found != semantics.end() &&
-        !declarations.decoration(variable->at(1), spv::Decoration::Patch)) {
+    if (found != semantics.end()) {
       spirv::Words operands = {variable->at(1),
                                static_cast<uint32_t>(spv::Decoration::UserSemantic)};
       operands.resize(3 + (found->second.size() / sizeof(uint32_t)));

@@ -138,7 +138,7 @@ class ClauseValues {
   Clause clause_;
 };
 
-char register_kind(const std::string& clause) {
+char kind_of_register(const std::string& clause) {
   static const std::map<std::string, char> kinds = {{"cbv", 'b'},     {"rootconstants", 'b'},
                                                     {"srv", 't'},     {"uav", 'u'},
                                                     {"sampler", 's'}, {"staticsampler", 's'}};
@@ -201,7 +201,8 @@ std::vector<RegisterRange> read_ranges(const Clause& table) {
   unsigned next = 0;
   for (const Clause& clause : table.children) {
     ClauseValues values(clause);
-    RegisterRange& range = ranges.emplace_back(values.first_register(register_kind(clause.name)));
+    RegisterRange& range =
+        ranges.emplace_back(values.first_register(kind_of_register(clause.name)));
     const auto says = [&](const char* key, const char* word) {
       const bool does = clause.values.contains(key) && clause.values.at(key) == word;
       return does && !values.text(key, "").empty();
@@ -233,7 +234,7 @@ RootParameter read_parameter(const Clause& clause) {
     parameter.ranges = read_ranges(clause);
   } else {
     parameter.kind = Descriptor;
-    parameter.ranges = {values.first_register(register_kind(clause.name))};
+    parameter.ranges = {values.first_register(kind_of_register(clause.name))};
   }
   if (clause.name == "rootconstants") {
     parameter.kind = Constants;
