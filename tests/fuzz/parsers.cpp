@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/files.hpp"
+#include "compile/compilers/batch_file.hpp"
 #include "compile/languages/entry_points.hpp"
 #include "compile/languages/glsl_dialect.hpp"
 #include "compile/languages/hlsl_attributes.hpp"
@@ -90,6 +91,7 @@ void feed_root_signature(const std::string& bytes) {
 }
 
 void feed_command(const std::string& bytes) {
+  find_compiler_calls(bytes);
   Request request;
   apply_compiler_command(split_command(bytes), request);
 }
@@ -271,7 +273,8 @@ const std::vector<Parser>& parsers() {
         "maxLOD=3.5f)"}},
       {"command",
        feed_command,
-       {"dxc.exe /T ps_6_6 -E \"main\" -DA=1 -fvk-b-shift 1 0 ^\n 'lit.hlsl' -Fo out # done"}},
+       {"dxc.exe /T ps_6_6 -E \"main\" -DA=1 -fvk-b-shift 1 0 ^\n 'lit.hlsl' -Fo out # done",
+        "@SET \"DXC=C:\\dxc.exe\"\r\ncall %DXC% %* -T ps_6_6 ^\r\n %~dp0lit.usf >log\r\n"}},
       {"settings", feed_settings, {settings_seed, R"({"defines": ["A"], "state": {"views": 2}})"}},
       {"manifest", feed_manifest, {manifest_seed}},
       {"baseline", feed_baseline, {baseline_seed()}},

@@ -9,6 +9,7 @@
 
 #include "base/assertion.hpp"
 #include "base/files.hpp"
+#include "compile/spirv/counter_buffers.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens {
@@ -111,6 +112,23 @@ CompilerOutput run_compiler(const Source& source, const Command& command, const 
   throw Error(Status::InputFailed, std::move(diagnostics));
 }
 
+std::optional<Registers> ask_for_registers(const Source& source,
+                                           const std::vector<spirv::Resource>& resources) {
+  const CompilerDescription& compiler = description_of(source.compiler);
+  const TemporaryFolder folder;
+  const fs::path output = folder.path() / "registers";
+  std::string made;
+  try {
+    made = run_compiler(source, compiler.reflect(source, output), output).bytes;
+  } catch (const Error& error) {
+    if (error.status() != Status::InputFailed) {
+      throw;
+    }
+    return std::nullopt;
+  }
+  return compiler.read_registers(made, resources);
+}
+
 }  // namespace
 
 std::span<const CompilerDescription* const> all_compilers() {
@@ -138,6 +156,10 @@ Compiled compile_as_written(const Source& source, DebugLevel level) {
     throw Error(Status::ToolFailed, name + " wrote no SPIR-V", source.path);
   }
   Compiled compiled{spirv::parse(made.bytes, source.path), std::move(made.diagnostics)};
+  if (source.language == Language::Hlsl) {
+    spirv::mend_counter_buffers(compiled.module);
+    compiled.find_registers = std::bind_front(ask_for_registers, source);
+  }
   if (compiler.complete != nullptr) {
     compiler.complete(output, compiled.module);
   }

@@ -11,6 +11,8 @@
 #include "compile/compilers/compiler.hpp"
 #include "compile/compilers/flags.hpp"
 #include "compile/compilers/invocation.hpp"
+#include "compile/compilers/patch_constants.hpp"
+#include "compile/compilers/registers.hpp"
 #include "compile/compilers/semantics.hpp"
 #include "compile/compilers/slang_repairs.hpp"
 #include "compile/hlsl/predefined.hpp"
@@ -85,10 +87,12 @@ fs::path reflection_path(const fs::path& output) {
   return output.string() + ".json";
 }
 
-void add_reflected_semantics(const fs::path& output, spirv::Module& module) {
+void complete_slang_module(const fs::path& output, spirv::Module& module) {
   repair_slang_module(module);
   if (fs::exists(reflection_path(output))) {
-    add_semantics(read_file(reflection_path(output)), module);
+    const std::string reflection = read_file(reflection_path(output));
+    add_semantics(reflection, module);
+    place_patch_constants(reflection, module);
   }
 }
 
@@ -103,7 +107,7 @@ std::string slang_stage_name(Stage stage) {
 Command slang_command(const Source& source, const fs::path& output, std::vector<std::string> own) {
   Command command = slang_base_command(source, output);
   std::ranges::move(own, std::back_inserter(command.arguments));
-  std::ranges::copy(flags_for(Compiler::Slang, source.options.flags).words,
+  std::ranges::copy(flags_for(Compiler::Slang, source.options.flags, source.route).words,
                     std::back_inserter(command.arguments));
   command.arguments.emplace_back("-output-includes");
   return command;
@@ -122,6 +126,17 @@ Command slang_compile(const Source& source, DebugLevel level, const fs::path& ou
 
 Command slang_check(const Source& source, const fs::path& output) {
   return slang_command(source, output, {"-no-codegen"});
+}
+
+Command slang_reflect(const Source& source, const fs::path& output) {
+  Source filled = source;
+  filled.text += slang_register_fillers;
+  filled.is_recoded = true;
+  // That leaves out the flags that shift bindings.
+  filled.route = Route::Dxil;
+  return slang_command(filled, output,
+                       {"-target", "hlsl", "-no-codegen", "-reflection-json", output, "-entry",
+                        source.entry, "-stage", slang_stage_name(source.stage)});
 }
 
 Command slang_preprocess(const Source& source, const fs::path& output) {
@@ -254,8 +269,10 @@ const CompilerDescription slang_compiler = {
     .read_messages = slang_messages,
     .column_unit = ColumnUnit::Characters,
     .files_read = slang_files_read,
+    .reflect = slang_reflect,
+    .read_registers = read_slang_registers,
     .try_running = [] { version_line(tool_path("slang/slangc"), "-v"); },
-    .complete = add_reflected_semantics,
+    .complete = complete_slang_module,
     .for_debugging = with_macros_expanded};
 
 }  // namespace shaderlens

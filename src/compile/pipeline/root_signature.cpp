@@ -138,7 +138,7 @@ class ClauseValues {
   Clause clause_;
 };
 
-char register_kind(const std::string& clause) {
+char kind_of_register(const std::string& clause) {
   static const std::map<std::string, char> kinds = {{"cbv", 'b'},     {"rootconstants", 'b'},
                                                     {"srv", 't'},     {"uav", 'u'},
                                                     {"sampler", 's'}, {"staticsampler", 's'}};
@@ -201,7 +201,8 @@ std::vector<RegisterRange> read_ranges(const Clause& table) {
   unsigned next = 0;
   for (const Clause& clause : table.children) {
     ClauseValues values(clause);
-    RegisterRange& range = ranges.emplace_back(values.first_register(register_kind(clause.name)));
+    RegisterRange& range =
+        ranges.emplace_back(values.first_register(kind_of_register(clause.name)));
     const auto says = [&](const char* key, const char* word) {
       const bool does = clause.values.contains(key) && clause.values.at(key) == word;
       return does && !values.text(key, "").empty();
@@ -233,7 +234,7 @@ RootParameter read_parameter(const Clause& clause) {
     parameter.ranges = read_ranges(clause);
   } else {
     parameter.kind = Descriptor;
-    parameter.ranges = {values.first_register(register_kind(clause.name))};
+    parameter.ranges = {values.first_register(kind_of_register(clause.name))};
   }
   if (clause.name == "rootconstants") {
     parameter.kind = Constants;
@@ -249,6 +250,35 @@ RootParameter read_parameter(const Clause& clause) {
 }
 
 }  // namespace
+
+RegisterHome find_home(const RootSignature& signature, const RegisterRange& wanted, Stage stage) {
+  std::string problem = "it has nothing for";
+  for (size_t index = 0; index < signature.size(); ++index) {
+    for (const RegisterRange& range : signature[index].ranges) {
+      const unsigned within = wanted.first - range.first;
+      if (range.kind != wanted.kind || range.space != wanted.space || wanted.first < range.first ||
+          within >= range.count.value_or(~0U)) {
+        continue;
+      }
+      if ((signature[index].visibility & vulkan_stage(stage)) == 0) {
+        problem = "its visibility hides";
+      } else if (range.count && *range.count - within < wanted.count.value_or(1)) {
+        problem = "its range is too short for";
+      } else if (uint64_t{range.offset} + within > UINT32_MAX) {
+        problem = "its table has too many descriptors before";
+      } else {
+        return {"", index, range.offset + within,
+                range.count ? std::optional(*range.count - within) : std::nullopt};
+      }
+    }
+  }
+  return {problem};
+}
+
+std::string register_name(const RegisterRange& range) {
+  return fmt::format("{}{}{}", range.kind, range.first,
+                     range.space == 0 ? "" : fmt::format(" space{}", range.space));
+}
 
 RootSignature parse_root_signature(const std::string& text) {
   RootSignature signature;

@@ -8,6 +8,7 @@
 #include "compile/languages/source.hpp"
 #include "compile/sources/decode.hpp"
 #include "engine/fingerprint.hpp"
+#include "features/project/binary_files.hpp"
 #include "features/project/journal.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
@@ -36,6 +37,10 @@ void add_file(const Project& project, const std::string& name, Revision& revisio
     throw Error(Status::InputFailed, "a project cannot have this file: " + problem, name);
   }
   const std::string bytes = read_part(project, path, limits::file_bytes, disk);
+  if (std::optional<ProjectFile> binary = as_binary_file(name, bytes)) {
+    revision.files.push_back(*std::move(binary));
+    return;
+  }
   revision.files.push_back(
       {name,
        bytes.empty() ? "" : with_plain_line_ends(decode_source(bytes, project.folder / path))});
@@ -117,10 +122,14 @@ void add_included_files(const Project& project, Revision& revision, DiskState& d
     const FileAccess access(request);
     for (const Input& input : request.inputs) {
       const ReadInput read = read_input(input, request, access);
-      for (const TreeFile& file : read.tree.files) {
-        if (is_within(file.path, request.folder) &&
-            problem_with_path(access.relative(file.path)).empty()) {
-          names.push_back(access.relative(file.path));
+      std::vector<fs::path> paths;
+      std::ranges::transform(read.tree.files, std::back_inserter(paths), &TreeFile::path);
+      if (read.dump && !read.dump->script.empty()) {
+        paths.push_back(read.dump->script);
+      }
+      for (const fs::path& path : paths) {
+        if (is_within(path, request.folder) && problem_with_path(access.relative(path)).empty()) {
+          names.push_back(access.relative(path));
         }
       }
     }
