@@ -49,6 +49,16 @@ def compile_to(output: Path, corpus: Corpus, source: Path, *flags: str) -> bool:
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
+def containers_of(corpus: Corpus, folder: Path) -> dict[Path, Path]:
+    """Shaders of one name get names of their own."""
+    seen: Counter[str] = Counter()
+    outputs = {}
+    for path in sorted(corpus.files):
+        outputs[path] = folder / f"{path.stem}{'.again' * seen[path.stem]}.dxil"
+        seen[path.stem] += 1
+    return outputs
+
+
 def tally_of(path: Path) -> Tally:
     shaders, error = shaders_in(path)
     tally = Tally(Counter(files=1, analysed=not error), [f"{path}: {error}"] if error else [])
@@ -123,7 +133,7 @@ def main() -> None:
     problems = []
     for finder, checkout in ((mini_engine, arguments.mini), (wicked_engine, arguments.wicked)):
         for corpus in finder(checkout.resolve()) if checkout else []:
-            outputs = {path: arguments.folders[0] / f"{path.stem}.dxil" for path in corpus.files}
+            outputs = containers_of(corpus, arguments.folders[0])
             for source, output in list(outputs.items())[:: arguments.every]:
                 if not output.exists():
                     compile_to(output, corpus, source, "-Zi", "-Qembed_debug")

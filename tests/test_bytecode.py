@@ -15,6 +15,7 @@ from product import (
     by_target,
     error_of,
     matching,
+    messages,
     run,
     shader_of,
     shaders_of,
@@ -114,6 +115,21 @@ def test_a_library_offers_its_entry_points():
     ]
 
 
+@pytest.mark.parametrize("node", ["Sow", "Mark", "Reap"])
+def test_each_thread_of_a_work_graph_runs_its_node_once(node):
+    work = ("--set", "steps=200", "--dispatch", "4096,1,1", *DECK)
+    report = analyze(COMPILED / "node.dxil", "-E", node, *work)
+    assert "only as an experiment" in messages(report) and "constants" not in assumed(report)
+    own = report["results"][0]["shaders"][0]["estimate"]["by_limiter"]["special"]
+    plain = shader_of(BYTECODE / "plain.hlsl", *work, "--wave-size", "32")["estimate"]
+    assert own == pytest.approx(plain["by_limiter"]["special"], rel=0.05)
+
+
+def test_a_library_has_only_rays_and_nodes_to_run():
+    error = error_of(COMPILED / "node.dxil", "-E", "Plain")
+    assert error["cause"] == "unsupported" and "with its own profile" in error["message"]
+
+
 def test_the_embedded_root_signature_is_in_force_and_shown():
     report = analyze(LAMPS, *DECK)
     text = report["state"]["root_signature"]
@@ -193,7 +209,6 @@ def test_bounds_are_checked_unless_that_is_turned_off():
 @pytest.mark.parametrize(
     ("content", "cause", "words"),
     [
-        ((COMPILED / "node.dxil").read_bytes(), "unsupported", "work graph"),
         ((COMPILED / "layout.bin").read_bytes(), "no_entry_point", "--root-signature takes it"),
         (container_of({b"FX10": bytes(16)}), "unsupported", "compiled effect"),
         (b"\x01\x09\xff\xfe" + bytes(32), "unsupported", "compiled effect"),
@@ -203,7 +218,7 @@ def test_bounds_are_checked_unless_that_is_turned_off():
         (parts_of(LAMPS.read_bytes())[b"DXIL"][24:], "other", "bare LLVM bitcode"),
         (b"target triple = dxil-ms-dx\n", "other", "a disassembly cannot be read back"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_what_is_no_shader_is_refused_by_name(write, content, cause, words):
     error = error_of(write("odd.cso", content))

@@ -23,6 +23,9 @@ constexpr std::array stage_names = {"",         "vertex",  "hull",         "doma
 constexpr std::array profile_names = {"ps",  "vs",  "gs",  "hs",  "ds",  "cs", "lib", "lib",
                                       "lib", "lib", "lib", "lib", "lib", "ms", "as",  "lib"};
 
+/// A shader calls AGS by atomic operations on a buffer in this space.
+constexpr unsigned ags_space = 0x7fff0ade;
+
 /// Where an input goes that the stage before does not write. The library refuses it if it is read.
 constexpr unsigned unwritten_location = 31;
 
@@ -161,7 +164,7 @@ struct Mapper {
   }
 };
 
-void add_options(dxil_spv_converter converter, const Plan& plan) {
+void add_options(dxil_spv_converter converter, const Plan& plan, bool is_node) {
   const auto add = [&](const auto& option) {
     if (dxil_spv_converter_add_option(converter, &option.base) != DXIL_SPV_SUCCESS) {
       fail("dxil-spirv lacks an option");
@@ -175,7 +178,12 @@ void add_options(dxil_spv_converter converter, const Plan& plan) {
   add(dxil_spv_option_subgroup_properties{{DXIL_SPV_OPTION_SUBGROUP_PROPERTIES}, 32, 64});
   add(dxil_spv_option_ssbo_alignment{{DXIL_SPV_OPTION_SSBO_ALIGNMENT}, 1});
   add(dxil_spv_option_physical_storage_buffer{{DXIL_SPV_OPTION_PHYSICAL_STORAGE_BUFFER},
-                                              plan.root_addresses != 0});
+                                              plan.root_addresses != 0 || is_node});
+  add(dxil_spv_option_root_constant_inline_uniform_block{
+      {DXIL_SPV_OPTION_ROOT_CONSTANT_INLINE_UNIFORM_BLOCK},
+      static_cast<unsigned>(Tag::Root),
+      0,
+      is_node});
   add(dxil_spv_option_shader_demote_to_helper{{DXIL_SPV_OPTION_SHADER_DEMOTE_TO_HELPER}, yes});
   add(dxil_spv_option_typed_uav_read_without_format{{DXIL_SPV_OPTION_TYPED_UAV_READ_WITHOUT_FORMAT},
                                                     yes});
@@ -215,6 +223,21 @@ void take_wave_sizes(dxil_spv_converter converter, Translation& translation) {
   dxil_spv_converter_get_compute_heuristic_max_wave_size(converter, &most);
   translation.guessed_wave_size = most == 32 ? most : 0;
   translation.guessed_wave_size = most != 32 && least == 64 ? least : translation.guessed_wave_size;
+}
+
+/// As Proton launches a node that the application starts: each workgroup runs it once.
+void take_launch(const dxil_spv_node_input_data& node, Translation& translation) {
+  constexpr unsigned threads_together = 32;
+  translation.record_bytes = node.payload_stride;
+  translation.constants = {{node.is_entry_point_spec_id, 1},
+                           {node.is_indirect_bda_stride_program_entry_spec_id, 0}};
+  if (node.launch_type == DXIL_SPV_NODE_LAUNCH_TYPE_THREAD) {
+    translation.constants[node.thread_group_size_spec_id[0]] = threads_together;
+    translation.guessed_wave_size = threads_together;
+  } else if (node.launch_type == DXIL_SPV_NODE_LAUNCH_TYPE_BROADCASTING) {
+    translation.constants[node.is_static_broadcast_node_spec_id] = 1;
+    translation.constants[node.dispatch_grid_is_upper_bound_spec_id] = 0;
+  }
 }
 
 /// The first argument of a call of `dx.op.*` says what it does, so `%2 = call float
@@ -289,10 +312,19 @@ Trace disassemble_dxil(std::string_view bytecode) {
 Translation translate_as_vkd3d(std::string_view bytecode, const Description& description,
                                const Plan& plan) {
   dxil_spv_converter converter = nullptr;
-  if (dxil_spv_create_converter(parse(bytecode), &converter) != DXIL_SPV_SUCCESS) {
+  dxil_spv_parsed_blob blob = parse(bytecode);
+  if (dxil_spv_create_converter(blob, &converter) != DXIL_SPV_SUCCESS) {
     fail("dxil-spirv does not start");
   }
-  add_options(converter, plan);
+  dxil_spv_node_input_data node{};
+  for (unsigned index = 0; index < description.exports.size(); ++index) {
+    const Export& each = description.exports[index];
+    if (each.mangled_name == plan.mangled_name && each.stage == "node") {
+      dxil_spv_parsed_blob_get_entry_point_node_input(blob, index, &node);
+    }
+  }
+  const bool is_node = node.launch_type != DXIL_SPV_NODE_LAUNCH_TYPE_INVALID;
+  add_options(converter, plan, is_node);
   if (!plan.mangled_name.empty()) {
     dxil_spv_converter_set_entry_point(converter, plan.mangled_name.c_str());
   }
@@ -315,13 +347,18 @@ Translation translate_as_vkd3d(std::string_view bytecode, const Description& des
   dxil_spv_compiled_spirv made{};
   if (dxil_spv_converter_run(converter) != DXIL_SPV_SUCCESS ||
       dxil_spv_converter_get_compiled_spirv(converter, &made) != DXIL_SPV_SUCCESS) {
-    fail("dxil-spirv cannot translate it");
+    const bool has_ags = std::ranges::count(description.bindings, ags_space, &Binding::space) != 0;
+    fail(has_ags ? "it uses an intrinsic of AMD's AGS that Proton lacks on a Steam Deck"
+                 : "dxil-spirv cannot translate it");
   }
   const auto* words = static_cast<const uint32_t*>(made.data);
   Translation translation{.spirv = {words, words + (made.size / sizeof(uint32_t))},
                           .outputs = std::move(mapper.outputs)};
   take_origins(translation, false);
   take_wave_sizes(converter, translation);
+  if (is_node) {
+    take_launch(node, translation);
+  }
   if (description.profile.starts_with("hs")) {
     dxil_spv_converter_get_patch_location_offset(converter,
                                                  &translation.outputs.first_patch_location);

@@ -43,6 +43,14 @@ void state_layout(const direct3d::Layout& layout, const PipelineOptions& given, 
   } else {
     report.assumptions.push_back({"Direct3D 11", "unless --root-signature gives one for 12"});
   }
+  if (layout.record_bytes) {
+    report.assumptions.push_back(
+        {"work graph", "each workgroup of the dispatch runs this node once"});
+    report.diagnostics.push_back(
+        {Severity::Note,
+         "Proton runs work graphs only as an experiment, which is off by default; this is the "
+         "compute shader that it makes of the node, without the work between nodes"});
+  }
   if (is_direct3d9(layout) && !given.topology) {
     report.inferred.emplace_back("topology");
   }

@@ -26,7 +26,7 @@ NamedJob named_job(Job job, const Layout& layout, const CodeIndices& codes);
 struct Tagged {
   spirv::Resource resource;
   Tag tag = Tag::Heap;
-  /// Null for a heap.
+  /// Null for a heap and for the root parameters.
   const Binding* binding = nullptr;
   Placement placement;
   const Sampler* static_sampler = nullptr;

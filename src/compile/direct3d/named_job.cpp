@@ -4,6 +4,7 @@
 
 #include "compile/direct3d/contents.hpp"
 #include "compile/direct3d/jobs.hpp"
+#include "compile/direct3d/nodes.hpp"
 #include "compile/direct3d/root_buffers.hpp"
 
 namespace shaderlens::direct3d {
@@ -51,21 +52,19 @@ class ResourceNamer {
         declared_(original_),
         module_(original_),
         editor_(module_, entry_points(original_).front().function),
-        uses_(find_word_uses(original_)) {
+        uses_(find_word_uses(original_)),
+        root_(root_variable(declared_)) {
     for (const Tagged& variable : tagged_variables(original_, stage)) {
       variables_.emplace(variable.resource.variable, variable);
-    }
-    for (const spirv::Operation* variable : declared_.variables()) {
-      if (variable->at(2) == spirv::operand(spv::StorageClass::PushConstant)) {
-        root_ = variable->at(1);
-      }
     }
   }
 
   spirv::Module run(OwnBindings& bindings, spirv::RawBlocks& blocks) {
     for (const auto& [id, variable] : variables_) {
       bindings.bind(variable, stage_.stage, module_);
-      editor_.name(id, variable_name(variable));
+      if (id != root_) {
+        editor_.name(id, variable_name(variable));
+      }
     }
     describe_blocks(blocks);
     for (size_t at = 0; at < module_.operations.size(); ++at) {
@@ -78,6 +77,9 @@ class ResourceNamer {
     });
     all.insert(std::ranges::find(all, Op::OpFunction, &spirv::Operation::opcode), retyped_.begin(),
                retyped_.end());
+    if (layout_.record_bytes) {
+      supply_records(result, *layout_.record_bytes);
+    }
     return result;
   }
 
@@ -135,8 +137,9 @@ class ResourceNamer {
     std::map<std::pair<const Binding*, Id>, std::vector<const Tagged*>> resources;
     for (const auto& [id, variable] : variables_) {
       const VkDescriptorType type = variable.resource.type;
-      if (variable.tag != Tag::Counter && (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
-                                           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)) {
+      if (variable.tag != Tag::Counter && id != root_ &&
+          (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
+           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)) {
         resources[{variable.binding, variable.binding == nullptr ? id : 0}].push_back(&variable);
       }
     }
@@ -199,8 +202,7 @@ class ResourceNamer {
   spirv::Editor editor_;
   std::map<Id, WordUses> uses_;
   std::map<Id, Tagged> variables_;
-  /// The push constants.
-  Id root_ = 0;
+  Id root_;
   /// Variables that must now come after the new types.
   std::vector<spirv::Operation> retyped_;
 };
@@ -215,7 +217,7 @@ NamedJob named_job(Job job, const Layout& layout, const CodeIndices& codes) {
     code.spirv = to_words(ResourceNamer(code, layout, layout.stages[index])
                               .run(bindings, named.blocks.emplace_back()));
   }
-  named.job.state.push_constant_bytes = layout.tables_offset() + (4 * layout.tables);
+  named.job.state.push_constant_bytes = layout.push_bytes();
   return named;
 }
 

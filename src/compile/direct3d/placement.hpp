@@ -29,10 +29,15 @@ struct Layout {
   unsigned tables = 0;
   /// Where the signature came from, for the user.
   std::string origin;
+  /// Only for a work graph's node, which has its root parameters in a uniform buffer instead.
+  std::optional<unsigned> record_bytes;
 
   /// Of the root constants, in bytes.
   [[nodiscard]] unsigned constants_offset() const { return 8 * root_addresses; }
   [[nodiscard]] unsigned tables_offset() const { return constants_offset() + (4 * constant_words); }
+  [[nodiscard]] unsigned push_bytes() const {
+    return record_bytes ? 64 : tables_offset() + (4 * tables);
+  }
 };
 
 /// Takes the `given` root signature, else the shaders' own, else one that it infers. Throws Error

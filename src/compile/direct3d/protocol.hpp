@@ -95,6 +95,8 @@ enum class Tag : uint8_t {
   Counter,
   /// ResourceDescriptorHeap or SamplerDescriptorHeap.
   Heap,
+  /// The root parameters of a work graph's node, whose push constants say how it was launched.
+  Root,
 };
 
 struct Varying {
@@ -173,6 +175,9 @@ struct Translation {
   std::vector<unsigned> wave_size;
   /// What Proton asks for, where the device has it, because the shader seems to count on it.
   unsigned guessed_wave_size = 0;
+  /// For a work graph's node: values by the ids of specialisation constants, and a record's size.
+  std::map<unsigned, unsigned> constants;
+  unsigned record_bytes = 0;
   Outputs outputs;
 };
 

@@ -39,7 +39,9 @@ std::vector<Tagged> tagged_variables(const spirv::Module& module, const PlacedSt
        reflect(module, entry_points(module).front(), declared, all).resources) {
     Tagged& own = found.emplace_back(resource, static_cast<Tag>(resource.set));
     own.placement.kind = Placement::Kind::Table;
-    if (own.tag != Tag::Heap) {
+    if (own.tag == Tag::Root) {
+      own.placement.kind = Placement::Kind::Constants;
+    } else if (own.tag != Tag::Heap) {
       own.binding = &stage.bytecode.description.bindings.at(resource.binding);
       own.placement = stage.placements[resource.binding];
       const auto sampler = stage.static_samplers.find(resource.binding);
@@ -54,7 +56,8 @@ void OwnBindings::bind(const Tagged& variable, Stage stage, spirv::Module& modul
   const auto [known, is_new] = known_.try_emplace(
       {stage, variable.binding, variable.tag, resource.type}, descriptors_.size());
   if (is_new) {
-    const unsigned count = variable.binding == nullptr ? 0 : variable.binding->count;
+    const unsigned count =
+        variable.binding == nullptr ? unsigned{variable.tag == Tag::Root} : variable.binding->count;
     descriptors_.push_back(
         {set_, static_cast<uint32_t>(known_.size() - 1), resource.type,
          count == 0 ? unbounded_array_size : std::min(count, unbounded_array_size),
@@ -95,7 +98,7 @@ Job proton_job(Job job, const Layout& layout, const CodeIndices& codes, bool bin
     }
     job.stages[codes[index]].spirv = to_words(module);
   }
-  job.state.push_constant_bytes = layout.tables_offset() + (4 * layout.tables);
+  job.state.push_constant_bytes = layout.push_bytes();
   return job;
 }
 

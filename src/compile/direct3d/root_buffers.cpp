@@ -7,6 +7,18 @@
 
 namespace shaderlens::direct3d {
 
+spirv::Id root_variable(const spirv::Declarations& declared) {
+  spirv::Id pushed = 0;
+  for (const spirv::Operation* variable : declared.variables()) {
+    const spirv::Id id = variable->at(1);
+    if (declared.decoration(id, spv::Decoration::DescriptorSet) == spirv::operand(Tag::Root)) {
+      return id;
+    }
+    pushed = variable->at(2) == spirv::operand(spv::StorageClass::PushConstant) ? id : pushed;
+  }
+  return pushed;
+}
+
 spirv::Module with_root_buffers_bound(const spirv::Module& module, const PlacedStage& stage) {
   using spirv::Id;
   using spv::Op;
@@ -23,6 +35,7 @@ spirv::Module with_root_buffers_bound(const spirv::Module& module, const PlacedS
     return module;
   }
   const spirv::Declarations declared(module);
+  const Id root = root_variable(declared);
   spirv::Module changed = module;
   spirv::Editor editor(changed, entry_points(module).front().function);
   std::map<std::pair<uint32_t, Id>, Id> variables;
@@ -33,8 +46,7 @@ spirv::Module with_root_buffers_bound(const spirv::Module& module, const PlacedS
         declared[operation.at(2)].opcode == Op::OpLoad) {
       const spirv::RawPlace place = place_of(declared, declared[operation.at(2)].at(2));
       const auto binding = bindings.find(place.offset);
-      if (binding == bindings.end() ||
-          declared[place.variable].at(2) != spirv::operand(spv::StorageClass::PushConstant)) {
+      if (binding == bindings.end() || place.variable != root) {
         continue;
       }
       const Id block = declared[operation.at(0)].at(2);

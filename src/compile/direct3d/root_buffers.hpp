@@ -2,9 +2,12 @@
 #pragma once
 
 #include "compile/direct3d/placement.hpp"
-#include "compile/spirv/module.hpp"
+#include "compile/spirv/declarations.hpp"
 
 namespace shaderlens::direct3d {
+
+/// The variable that holds the root parameters, or 0.
+spirv::Id root_variable(const spirv::Declarations& declared);
 
 /// Makes each constant buffer that the module reads by its address a variable, tagged as the
 /// translator tags them. Loads keep their ids.

@@ -19,13 +19,8 @@ std::vector<Candidate> bytecode_candidates(Source& source, const Input& input) {
   std::vector<Candidate> candidates;
   const direct3d::Description& description = source.bytecode.description;
   for (const direct3d::Export& each : description.exports) {
-    if (each.stage == "node") {
-      throw Error(
-          Cause::Unsupported,
-          "`" + each.name + "` is a node of a work graph, which Proton does not run by default",
-          source.path);
-    }
-    if (const std::optional<Stage> stage = stage_named(each.stage)) {
+    if (const std::optional<Stage> stage =
+            each.stage == "node" ? Stage::Compute : stage_named(each.stage)) {
       // Only DXIL knows what its entry point was called.
       const bool takes_name = description.format != direct3d::Format::Dxil && !input.entry.empty();
       candidates.push_back({takes_name ? input.entry : each.name, stage});

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compile/direct3d/nodes.hpp"
 #include "compile/direct3d/places.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/spirv/declarations.hpp"
@@ -71,6 +72,13 @@ direct3d::Plan plan_for(const direct3d::Layout& layout, size_t index, const Sour
   const direct3d::Description& description = stage.bytecode.description;
   for (const direct3d::Export& each : description.exports) {
     if (each.name == source.entry && description.profile.starts_with("lib")) {
+      if (each.stage != "node" && !is_ray_tracing(source.stage)) {
+        throw Error(Cause::Unsupported,
+                    fmt::format("`{}` is a {} shader in a library, which Proton runs only once it "
+                                "is linked; compile it with its own profile",
+                                each.name, each.stage),
+                    source.path);
+      }
       plan.mangled_name = each.mangled_name;
     }
   }
@@ -115,7 +123,7 @@ std::string tracing_note(const direct3d::Trace& trace, const Source& source) {
   return cause + ", so lines are those of its disassembly (--show source)";
 }
 
-void take_translation(const direct3d::Translation& translation, const Source& source, bool trace,
+void take_translation(direct3d::Translation& translation, const Source& source, bool trace,
                       Traced& traced) {
   spirv::Module& module = traced.compiled.module = spirv::from_words(translation.spirv);
   if (const std::optional<std::string> violation = spirv::find_violation(module)) {
@@ -123,6 +131,9 @@ void take_translation(const direct3d::Translation& translation, const Source& so
                 source.path);
   }
   name_varyings(module);
+  if (!translation.constants.empty()) {
+    settle_launch(module, translation);
+  }
   if (!trace) {
     return;
   }
@@ -178,13 +189,16 @@ TranslatedPipeline translate_pipeline(const std::vector<Source>& sources, const 
       plan.previous_bytecode = layout.stages[index - 1].bytecode.bytes;
       plan.previous_outputs = outputs;
     }
-    const direct3d::Translation translation =
+    direct3d::Translation translation =
         translate(layout.stages[index].bytecode, plan, source.time_limit);
     Traced& traced = result.traced[result.sources[index]];
     take_translation(translation, source, request.trace_source, traced);
     traced.compiler = (source.language == Language::Bytecode ? "" : dxc_compiler.version() + ", ") +
                       direct3d::translator_name(layout.is_direct3d12);
     outputs = translation.outputs;
+    if (!translation.constants.empty()) {
+      result.layout.record_bytes = translation.record_bytes;
+    }
     result.wave_size = translation.wave_size.empty() ? result.wave_size : translation.wave_size;
     result.guessed_wave_size = std::max(result.guessed_wave_size, translation.guessed_wave_size);
   }
