@@ -101,6 +101,12 @@ def test_vertex_inputs_keep_their_semantics():
         assert [each["name"].removesuffix("0") for each in attributes] == ["POSITION", "TEXCOORD3"]
 
 
+def test_a_shader_that_reads_its_view_gets_two():
+    report = analyze(COMPILED / "eye.dxil", *DECK)
+    assert report["state"]["views"] == 2 and "constants" not in assumed(report)
+    assert matching(report["results"][0]["shaders"][0], "v_sin_f32")
+
+
 def test_a_library_offers_its_entry_points():
     rays = COMPILED / "rays.dxil"
     assert "Cast (raygen)" in error_of(rays)["message"]

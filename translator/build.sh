@@ -7,14 +7,14 @@ dxil_spirv_crate=dxil-spirv-sys
 dxil_spirv_crate_version=0.1.0
 dxil_spirv_sha256=7bff1d59809adc8a01f84872d4f65144b02e6531595dec86a92cec15abc9eed1
 
-dxil_spirv=$cache/dxil-spirv-$(key translator/build.sh translator/origins.patch)
+dxil_spirv=$cache/dxil-spirv-$(cd "$root" && LC_ALL=C && key translator/build.sh translator/*.patch)
 translator=$cache/translator-$(
   cd "$root" && LC_ALL=C &&
     key environment.yml translator/* src/compile/direct3d/{container,protocol,protocol_json}.hpp
 )
 
 get_dxil_spirv() {
-  local crate package=$dxil_spirv/package
+  local crate patch package=$dxil_spirv/package
   need_mesa_tools
   need_rust
   say "getting dxil-spirv"
@@ -31,8 +31,10 @@ get_dxil_spirv() {
   rm -rf "$crate"/dxil-spirv/third_party/SPIRV-{Cross,Tools}
   mv "$crate/dxil-spirv" "$dxil_spirv/source"
   rm -rf "$package"
-  in_environment "$mesa_tools" patch --silent --strip 1 --fuzz 0 --directory "$dxil_spirv/source" \
-    <"$root/translator/origins.patch" || fail "translator/origins.patch does not apply"
+  for patch in "$root"/translator/*.patch; do
+    in_environment "$mesa_tools" patch --silent --strip 1 --fuzz 0 --directory "$dxil_spirv/source" \
+      <"$patch" || fail "$patch does not apply"
+  done
 }
 
 # configure_translator FOLDER

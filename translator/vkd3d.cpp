@@ -1,4 +1,5 @@
 // dxil-spirv, with the options that vkd3d-proton gives it on a Steam Deck.
+#define DXIL_SPV_ENABLE_EXPERIMENTAL_MULTIVIEW
 #define DXIL_SPV_ENABLE_EXPERIMENTAL_WORKGRAPHS
 #include <dxil_spirv_c.h>
 #include <fmt/format.h>
@@ -210,6 +211,21 @@ void add_options(dxil_spv_converter converter, const Plan& plan, bool is_node) {
                                            plan.has_dual_source});
 }
 
+/// Otherwise SV_ViewID is 0. Returns the values of specialisation constants.
+std::map<unsigned, unsigned> enable_views(dxil_spv_converter converter, std::string_view bytecode) {
+  constexpr uint32_t reads_view_id = 0x10000;
+  // Two bits for each view.
+  constexpr unsigned views_in_order = 0b11'10'01'00;
+  const std::optional<Bytes> features = find_part(bytecode, "SFI0");
+  if (!features || (features->at(0) & reads_view_id) == 0) {
+    return {};
+  }
+  const dxil_spv_option_view_instancing option{
+      {DXIL_SPV_OPTION_VIEW_INSTANCING}, DXIL_SPV_TRUE, DXIL_SPV_FALSE, 0, 1};
+  dxil_spv_converter_add_option(converter, &option.base);
+  return {{option.view_index_to_view_instance_spec_id, views_in_order}};
+}
+
 void take_wave_sizes(dxil_spv_converter converter, Translation& translation) {
   unsigned least = 0;
   unsigned most = 0;
@@ -228,6 +244,7 @@ void take_wave_sizes(dxil_spv_converter converter, Translation& translation) {
 /// As Proton launches a node that the application starts: each workgroup runs it once.
 void take_launch(const dxil_spv_node_input_data& node, Translation& translation) {
   constexpr unsigned threads_together = 32;
+  translation.is_node = true;
   translation.record_bytes = node.payload_stride;
   translation.constants = {{node.is_entry_point_spec_id, 1},
                            {node.is_indirect_bda_stride_program_entry_spec_id, 0}};
@@ -325,6 +342,7 @@ Translation translate_as_vkd3d(std::string_view bytecode, const Description& des
   }
   const bool is_node = node.launch_type != DXIL_SPV_NODE_LAUNCH_TYPE_INVALID;
   add_options(converter, plan, is_node);
+  std::map<unsigned, unsigned> constants = enable_views(converter, bytecode);
   if (!plan.mangled_name.empty()) {
     dxil_spv_converter_set_entry_point(converter, plan.mangled_name.c_str());
   }
@@ -353,6 +371,7 @@ Translation translate_as_vkd3d(std::string_view bytecode, const Description& des
   }
   const auto* words = static_cast<const uint32_t*>(made.data);
   Translation translation{.spirv = {words, words + (made.size / sizeof(uint32_t))},
+                          .constants = std::move(constants),
                           .outputs = std::move(mapper.outputs)};
   take_origins(translation, false);
   take_wave_sizes(converter, translation);

@@ -5,36 +5,6 @@
 
 namespace shaderlens::direct3d {
 
-void settle_launch(spirv::Module& module, Translation& translation) {
-  using spv::Op;
-  const spirv::Module original = module;
-  const spirv::Declarations declared(original);
-  const std::vector<unsigned> origins = std::exchange(translation.origins, {});
-  module.operations.clear();
-  for (size_t at = 0; at < original.operations.size(); ++at) {
-    spirv::Operation own = original.operations[at];
-    if (own.opcode == Op::OpDecorate && own.at(1) == spirv::operand(spv::Decoration::SpecId)) {
-      continue;
-    }
-    const auto given = [&](uint32_t usual) {
-      const auto found = translation.constants.find(
-          declared.decoration(own.at(1), spv::Decoration::SpecId).value_or(~0U));
-      return found == translation.constants.end() ? usual : found->second;
-    };
-    if (own.opcode == Op::OpSpecConstant) {
-      own = {Op::OpConstant, {own.at(0), own.at(1), given(own.at(2))}};
-    } else if (own.opcode == Op::OpSpecConstantTrue || own.opcode == Op::OpSpecConstantFalse) {
-      const bool is_true = given(own.opcode == Op::OpSpecConstantTrue ? 1 : 0) != 0;
-      own.opcode = is_true ? Op::OpConstantTrue : Op::OpConstantFalse;
-    } else if (own.opcode == Op::OpSpecConstantComposite &&
-               declared.decoration(own.at(1), spv::Decoration::BuiltIn)) {
-      own.opcode = Op::OpConstantComposite;
-    }
-    module.operations.push_back(std::move(own));
-    translation.origins.push_back(origins.at(at));
-  }
-}
-
 void supply_records(spirv::Module& module, unsigned record_bytes) {
   using spv::Op;
   // Where the push constants have the addresses of the first record's index and of the end, and

@@ -175,8 +175,10 @@ struct Translation {
   std::vector<unsigned> wave_size;
   /// What Proton asks for, where the device has it, because the shader seems to count on it.
   unsigned guessed_wave_size = 0;
-  /// For a work graph's node: values by the ids of specialisation constants, and a record's size.
+  /// What Proton gives the specialisation constants, by their ids.
   std::map<unsigned, unsigned> constants;
+  /// For a work graph's node, the size of its input record.
+  bool is_node = false;
   unsigned record_bytes = 0;
   Outputs outputs;
 };

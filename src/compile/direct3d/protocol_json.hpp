@@ -24,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, name, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, chains, files, is_disassembly, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Translation, spirv, origins, trace, wave_size, guessed_wave_size,
-                                   constants, record_bytes, outputs)
+                                   constants, is_node, record_bytes, outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, description, translation)
 
 }  // namespace shaderlens::direct3d

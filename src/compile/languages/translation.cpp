@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "compile/direct3d/nodes.hpp"
+#include "compile/direct3d/constants.hpp"
 #include "compile/direct3d/places.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/spirv/declarations.hpp"
@@ -131,9 +131,7 @@ void take_translation(direct3d::Translation& translation, const Source& source, 
                 source.path);
   }
   name_varyings(module);
-  if (!translation.constants.empty()) {
-    settle_launch(module, translation);
-  }
+  settle_constants(module, translation);
   if (!trace) {
     return;
   }
@@ -196,7 +194,7 @@ TranslatedPipeline translate_pipeline(const std::vector<Source>& sources, const 
     traced.compiler = (source.language == Language::Bytecode ? "" : dxc_compiler.version() + ", ") +
                       direct3d::translator_name(layout.is_direct3d12);
     outputs = translation.outputs;
-    if (!translation.constants.empty()) {
+    if (translation.is_node) {
       result.layout.record_bytes = translation.record_bytes;
     }
     result.wave_size = translation.wave_size.empty() ? result.wave_size : translation.wave_size;
