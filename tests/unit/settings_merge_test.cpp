@@ -31,7 +31,9 @@ foveation = false
 alpha_to_coverage = false
 robust_access = false
 subpass_inputs = "tile")");
-  EXPECT_EQ(json_of(merge_settings(off, settings_in(all_on))), json_of(Settings()));
+  // Whether accesses are checked by default depends on the route, so that one is written.
+  EXPECT_EQ(json_of(merge_settings(off, settings_in(all_on))),
+            json_of(settings_in("[state]\nrobust_access = false")));
 }
 
 TEST(SettingsMerge, ASwitchReadsAsItsValue) {
