@@ -34,7 +34,8 @@ DXC_LINE = (
 @pytest.mark.parametrize("compiler", HLSL_COMPILERS)
 def test_a_pasted_dxc_line_works_in_every_form(write, tmp_path, compiler):
     blur = [EXAMPLES / "blur.hlsl", "--compiler", compiler]
-    wanted = shader_of(*blur, "-D", "RADIUS=2")["code_hash"]
+    route = ["--route", "dxil", "-T", "cs_6_2"] if compiler == "dxc" else []
+    wanted = shader_of(*blur, *route, "-D", "RADIUS=2")["code_hash"]
     assert wanted != shader_of(*blur)["code_hash"]
     response = write("blur.rsp", ("# From the log\r\n" + DXC_LINE).encode("utf-16"))
     words = ["--", "dxc", "-T", "cs_6_2", "-DRADIUS=2", "-Zi", "-Fo", "x.dxil", blur[0]]
@@ -204,6 +205,7 @@ def test_targets_doctor_help_and_version():
     doctor = run("doctor")
     assert doctor.returncode == 0
     assert re.search(r"ok +radv +Mesa 26.1.6", doctor.stdout)
+    assert re.search(r"ok +translator +dxil-spirv", doctor.stdout)
     assert re.search(r"absent +dxc", doctor.stdout)
     assert re.fullmatch(r"shaderlens \d+\.\d+\.\d+\n", run("--version").stdout)
     assert "--wave-size" in run("analyze", "--help").stdout

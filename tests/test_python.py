@@ -258,7 +258,7 @@ def test_times_follow_the_card_and_the_workload(evaluate):
 
 def test_a_pasted_command_becomes_a_request(evaluate):
     printed = evaluate("""
-        report = analyze(from_command("dxc -T cs_6_0 -D RADIUS=2 blur.hlsl"))
+        report = analyze(from_command("dxc -spirv -T cs_6_0 -D RADIUS=2 blur.hlsl"))
         answer = json.loads(to_json(report))
     """)
     assert printed == analyze("-T", "cs_6_0", "-D", "RADIUS=2", "blur.hlsl", cwd=EXAMPLES)

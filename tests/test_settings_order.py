@@ -34,14 +34,15 @@ def test_an_option_at_its_default_comes_before_the_project(project):
     def settled(*options):
         report = analyze(project, *options)
         (loop,) = report["results"][0]["shaders"][0]["loops"]
-        switches = {"subpass_inputs", "foveation", "robust_access"} & report["state"].keys()
-        return loop["trips"], len(switches)
+        switches = ("subpass_inputs", "foveation", "robust_access")
+        return loop["trips"], sum(bool(report["state"].get(each)) for each in switches)
 
     assert settled() == (100, 3)
     assert settled(*DEFAULTS) == (8, 0)
     with explore(project, *DEFAULTS) as explorer:
         (revision,) = explorer.project()["revisions"]
-    assert (revision["trips"], revision["state"], revision["relaxed_as_half"]) == (["8"], {}, False)
+    assert (revision["trips"], revision["relaxed_as_half"]) == (["8"], False)
+    assert revision["state"] == {"robust_access": False}
 
 
 def test_a_define_comes_before_that_of_a_stage(project):

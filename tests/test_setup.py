@@ -93,7 +93,7 @@ def test_run_is_silent_once_everything_is_built(tmp_path):
 
 
 def test_a_library_for_the_product_leaves_the_drivers_as_they_are(tmp_path):
-    for name in ("setup", "drivers", "ui"):
+    for name in ("setup", "drivers", "ui", "translator", "src/compile/direct3d"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("node_modules"))
     for name in ("environment.yml", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)
@@ -109,5 +109,5 @@ def test_a_library_for_the_product_leaves_the_drivers_as_they_are(tmp_path):
             file.write("  - zstd=1.5.7\n")
         return {line.split()[2].split(b"=")[0].decode() for line in paths() - before}
 
-    assert folders_moved_by("environment.yml") == {"toolchain"}
+    assert folders_moved_by("environment.yml") == {"toolchain", "translator"}
     assert folders_moved_by("drivers/environment.yml") == {"drivers", "mesa_tools", "mesa_work"}

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <functional>
 
 #include "base/temporary_folder.hpp"
@@ -46,9 +48,11 @@ ToolCheck check_translator() {
             .detail =
                 "for Direct3D bytecode; built on first use, or by `shaderlens install translator`"};
   }
-  // `ps_2_0`, and its end.
-  describe(direct3d::Bytecode{.bytes = std::string("\0\2\xff\xff\xff\xff\0\0", 8)},
-           Request().time_limit);
+  // `ps_2_0`, `mov oC0, c0`, and the end.
+  constexpr std::array<uint32_t, 5> tokens = {0xffff0200, 0x02000001, 0x800f0800, 0xa0e40000,
+                                              0xffff};
+  const auto bytes = std::bit_cast<std::array<char, sizeof(tokens)>>(tokens);
+  describe(direct3d::Bytecode{.bytes = {bytes.begin(), bytes.end()}}, Request().time_limit);
   return {.health = Health::Working, .detail = direct3d::translator_name(true)};
 }
 

@@ -30,8 +30,10 @@ Diagnostic diagnostic_at(const Source& source, const hlsl::Program& program, hls
   if (place.file == 0) {
     return {severity, message, source.path};
   }
-  return {severity, message, display_path(source, program.files[place.file]), place.line,
-          place.column};
+  Diagnostic diagnostic{severity, message, display_path(source, program.files[place.file]),
+                        place.line, place.column};
+  source.files->explain(diagnostic);
+  return diagnostic;
 }
 
 /// The compiler's own preprocessor has the first word on a mistake.

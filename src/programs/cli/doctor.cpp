@@ -13,7 +13,7 @@ Status run_doctor() {
   Status status = Status::Done;
   std::string text = fmt::format("shaderlens {}\n", version());
   for (const ToolCheck& check : check_tools()) {
-    text += fmt::format("{:<8}{:<9}{}\n", verdicts.at(static_cast<size_t>(check.health)),
+    text += fmt::format("{:<8}{:<12}{}\n", verdicts.at(static_cast<size_t>(check.health)),
                         check.name, check.detail);
     status = check.health == Health::Broken ? Status::ToolFailed : status;
   }
