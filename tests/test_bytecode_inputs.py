@@ -13,6 +13,7 @@ IN_TABLES = (
     "--root-signature",
     "DescriptorTable(SRV(t0, numDescriptors=4), CBV(b0, numDescriptors=2)), StaticSampler(s0)",
 )
+ROOTED = "RootConstants(b0, num32BitConstants=2), DescriptorTable(UAV(u0, numDescriptors=3))"
 COOL = COMPILED / "cool.dxil"
 
 
@@ -54,6 +55,30 @@ def test_a_structured_buffer_holds_floats_where_it_declares_them():
 
     assert special(COOL) == pytest.approx(special(BYTECODE / "sparks.hlsl", "-E", "Cool"), 0.1)
     assert special(COOL, "--set", "sparks.heat=0") < special(COOL) / 10
+
+
+@pytest.mark.parametrize("name", ["marks.dxil", "marks.dxbc"])
+def test_a_storage_image_has_the_channels_that_are_written(name):
+    formats = ("tags=r32ui", "motion=rg16f", "colour=rgba16f")
+    given = [f"--texture={each}" for each in formats]
+    own = time_of(COMPILED / name, "--set=quality=0")
+    assert own == time_of(COMPILED / name, "--set=quality=0", *given)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "setting"),
+    [
+        ("marks.dxil", (), "quality=2"),
+        ("marks.dxil", ("--root-signature", ROOTED), "quality=2"),
+        ("marks.dxbc", (), "quality=2"),
+        ("marks_stripped.dxil", (), "c0.y=2"),
+    ],
+)
+def test_a_made_up_setting_is_named_as_it_can_be_given(name, options, setting):
+    estimate = shader_of(COMPILED / name, *options, *DECK)["estimate"]
+    others = {each["name"]: each["microseconds"] for each in estimate["alternatives"]}
+    given = time_of(COMPILED / name, *options, "--set", setting)
+    assert others[setting] == pytest.approx(given, rel=0.02)
 
 
 @pytest.mark.parametrize("name", ["lamps.dxil", "lamps.dxbc"])

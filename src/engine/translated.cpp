@@ -34,6 +34,7 @@ PipelineOptions with_direct3d_defaults(PipelineOptions options, const direct3d::
 void state_layout(const direct3d::Layout& layout, const PipelineOptions& given, Report& report) {
   if (layout.is_direct3d12) {
     report.state.root_signature = layout.root_signature;
+    report.state.push_constant_bytes = layout.push_bytes();
     report.assumptions.push_back({"root signature", layout.origin});
     if (given.root_signature.value_or("none") == "none") {
       report.inferred.emplace_back("root_signature");

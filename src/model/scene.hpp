@@ -1,6 +1,8 @@
 // A pipeline with its workload and the contents of its inputs.
 #pragma once
 
+#include <map>
+
 #include "model/job.hpp"
 
 namespace shaderlens {
@@ -27,6 +29,8 @@ struct BufferData {
   /// Where the code does not say: whether each word is a float, again and again. Only for the
   /// estimate.
   std::vector<bool> float_words;
+  /// In the same way, the names of members by the offsets of their words, each after a dot.
+  std::map<uint64_t, std::string> word_names;
 };
 
 enum class Filter : uint8_t { Nearest, Bilinear, Trilinear, Anisotropic };
@@ -103,8 +107,9 @@ struct Scene {
   std::array<uint32_t, 2> resolution{};
   /// The first row of its textures and its picture is the lowest, as in OpenGL.
   bool is_upside_down = false;
-  /// These two are for the estimate. The runner does not get them.
+  /// These three are for the estimate. The runner does not get them.
   std::vector<WordSource> push_constant_sources;
+  std::map<uint64_t, std::string> push_constant_names;
   std::vector<LinearInput> linear_inputs;
   /// As BufferData::addresses.
   std::vector<uint64_t> push_constant_addresses;

@@ -14,8 +14,11 @@ namespace shaderlens::estimate {
 namespace {
 
 /// Of `block.member`.
+/// A component of a register, as in `c4.x`, keeps the register.
 std::string member_of(const std::string& name) {
-  return name.substr(name.rfind('.') + 1);
+  const bool is_component = name.size() > 3 && name[name.size() - 2] == '.' &&
+                            std::isdigit(static_cast<unsigned char>(name[name.size() - 3])) != 0;
+  return name.substr(name.rfind('.', name.size() - (is_component ? 3 : 0)) + 1);
 }
 
 std::vector<std::string> names_of(uint32_t bits, const std::vector<std::string>& names) {

@@ -17,7 +17,8 @@ Contents::Contents(const Scene& scene)
                       .buffer = {.bytes = scene.push_constants,
                                  .repeat_from = scene.push_constants.size(),
                                  .size = scene.push_constants.size(),
-                                 .sources = scene.push_constant_sources}},
+                                 .sources = scene.push_constant_sources,
+                                 .word_names = scene.push_constant_names}},
       unknown_{.name = "(unknown)",
                .format = VK_FORMAT_R8G8B8A8_UNORM,
                .image = {.extent = {scene.resolution[0], scene.resolution[1], 1}}} {
@@ -57,6 +58,12 @@ std::pair<const BufferData*, uint64_t> Contents::locate(Bits address) const {
         data.repeat_from + ((offset - data.repeat_from) % (data.bytes.size() - data.repeat_from));
   }
   return {&data, offset};
+}
+
+std::string Contents::word_name(Bits address) const {
+  const auto [data, offset] = locate(address);
+  const auto found = data->word_names.find(offset);
+  return found == data->word_names.end() ? "" : found->second;
 }
 
 WordSource Contents::source_at(Bits address) const {

@@ -311,6 +311,7 @@ class SceneMaker {
 
   /// Stages may have different members of the one range, so their words are laid over each other.
   void add_push_constants(BufferData block) {
+    scene_.push_constant_names.merge(block.word_names);
     std::vector<WordSource>& sources = scene_.push_constant_sources;
     block.bytes.resize(scene_.push_constants.size());
     block.sources.resize(sources.size(),

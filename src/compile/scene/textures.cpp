@@ -154,9 +154,21 @@ struct ImageKind {
   throw Error(Status::WrongUsage, fmt::format("the texture `{}` {}", input.name, problem));
 }
 
-VkFormat guessed_format(const ImageKind& kind, bool compares) {
+VkFormat guessed_format(const ImageKind& kind, bool compares, unsigned channels) {
   if (kind.format != VK_FORMAT_UNDEFINED) {
     return kind.format;
+  }
+  if (channels == 1 && !kind.is_integer) {
+    return VK_FORMAT_R32_SFLOAT;
+  }
+  if (channels == 1) {
+    return kind.is_signed ? VK_FORMAT_R32_SINT : VK_FORMAT_R32_UINT;
+  }
+  if (channels == 2 && !kind.is_integer) {
+    return VK_FORMAT_R16G16_SFLOAT;
+  }
+  if (channels == 2) {
+    return kind.is_signed ? VK_FORMAT_R32G32_SINT : VK_FORMAT_R32G32_UINT;
   }
   if (kind.is_integer) {
     return kind.is_signed ? VK_FORMAT_R32G32B32A32_SINT : VK_FORMAT_R32G32B32A32_UINT;
@@ -370,8 +382,10 @@ void fill_image(const StageInputs& stage, const spirv::Resource& resource, Bound
   const bool is_attachment = kind.dimension == spv::Dim::SubpassData;
   const Setting* given = is_attachment ? nullptr : workload_inputs.texture_for(input.name);
   const TextureChoice choice = read_choice(given);
+  const auto written = stage.uses.written_channels.find(resource.variable);
+  const unsigned channels = written == stage.uses.written_channels.end() ? 4 : written->second;
   input.format = choice.format ? checked_format(*choice.format, kind, input)
-                               : guessed_format(kind, input.compares);
+                               : guessed_format(kind, input.compares, channels);
   input.attachment = resource.attachment;
   ImageData& image = input.image = guessed_shape(kind, workload_inputs);
   image.seed = workload_inputs.seed_for(input.name);

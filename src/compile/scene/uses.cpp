@@ -69,6 +69,15 @@ void raise_to(std::map<Key, double>& values, const Key& key, double least) {
   value = std::max(value, least);
 }
 
+unsigned channels_of(const Operation& texel) {
+  unsigned count = 4;
+  const bool has_parts = texel.opcode == Op::OpCompositeConstruct && texel.operands.size() == 6;
+  while (has_parts && count > 1 && texel.at(count + 1) == texel.at(2)) {
+    --count;
+  }
+  return count;
+}
+
 class UseFinder {
  public:
   UseFinder(const StageFacts& stage, const IdExtents& extents)
@@ -164,6 +173,12 @@ class UseFinder {
         }
         pass_handles(operation.at(2), operation.at(1));
         pass_handles(operation.at(3), operation.at(1));
+        break;
+      case Op::OpImageWrite:
+        for (const Id image : handles_[operation.at(0)]) {
+          unsigned& most = uses_.written_channels[image];
+          most = std::max(most, channels_of(declared_[operation.at(2)]));
+        }
         break;
       case Op::OpImageSampleDrefImplicitLod:
       case Op::OpImageSampleDrefExplicitLod:

@@ -76,7 +76,6 @@ export function Summary() {
           );
         })}
       </span>
-      <span class="spacer" />
       <span class="route faint clipped" title={`The route to the machine code: ${route}`}>
         {route}
       </span>

@@ -56,10 +56,10 @@ export function explanationOf(term: string): string | undefined {
   return entryOf(result.value?.explanations, term);
 }
 
-/** That of the dearest line comes first, which is the entry point's. */
+/** The entry point's comes first. */
 const tracedFiles = computed(() => {
-  const lines = shader.value?.lines.toSorted((one, other) => other.inclusive - one.inclusive);
-  return [...new Set(lines?.map((each) => each.file))];
+  const outermost = shader.value?.locations.filter((each) => each.caller === null) ?? [];
+  return [...new Set([...outermost, ...(shader.value?.lines ?? [])].map((each) => each.file))];
 });
 
 /** The stage's files, those of no stage, and those from outside that the code or the user names. */
