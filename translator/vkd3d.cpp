@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <sstream>
 
 #include "dxil_opcodes.hpp"
@@ -211,13 +212,28 @@ void add_options(dxil_spv_converter converter, const Plan& plan, bool is_node) {
                                            plan.has_dual_source});
 }
 
-/// Otherwise SV_ViewID is 0. Returns the values of specialisation constants.
+bool writes_layer(std::string_view bytecode) {
+  constexpr uint32_t render_target_array_index = 4;
+  constexpr uint64_t element_bytes = 32;
+  return std::ranges::any_of(std::array{"OSG1", "PSG1"}, [&](const char* tag) {
+    const std::optional<Bytes> part = find_part(bytecode, tag);
+    for (uint32_t index = 0; part && index < part->at(0); ++index) {
+      if (part->at(part->at(4) + (index * element_bytes) + 12) == render_target_array_index) {
+        return true;
+      }
+    }
+    return false;
+  });
+}
+
+/// Otherwise SV_ViewID is 0. Vulkan's views choose the layer, so the shader must not.
+/// Returns the values of specialisation constants.
 std::map<unsigned, unsigned> enable_views(dxil_spv_converter converter, std::string_view bytecode) {
   constexpr uint32_t reads_view_id = 0x10000;
   // Two bits for each view.
   constexpr unsigned views_in_order = 0b11'10'01'00;
   const std::optional<Bytes> features = find_part(bytecode, "SFI0");
-  if (!features || (features->at(0) & reads_view_id) == 0) {
+  if (!features || (features->at(0) & reads_view_id) == 0 || writes_layer(bytecode)) {
     return {};
   }
   const dxil_spv_option_view_instancing option{
@@ -303,14 +319,16 @@ Description describe_dxil(std::string_view bytecode) {
         return list_binding<'u'>(list, &asked->d3d_binding, result);
       },
       &description.bindings);
+  std::set<std::string> signatures;
   for (unsigned index = 0; index < dxil_spv_parsed_blob_get_num_rdat_subobjects(blob); ++index) {
     dxil_spv_rdat_subobject object{};
     dxil_spv_parsed_blob_get_rdat_subobject(blob, index, &object);
     if (object.kind == DXIL_SPV_RDAT_SUBOBJECT_KIND_GLOBAL_ROOT_SIGNATURE) {
-      description.root_signature.assign(static_cast<const char*>(object.payload),
-                                        object.payload_size);
+      signatures.emplace(static_cast<const char*>(object.payload), object.payload_size);
     }
   }
+  // Among several, it is the application that chooses.
+  description.root_signature = signatures.size() == 1 ? *signatures.begin() : "";
   return description;
 }
 
