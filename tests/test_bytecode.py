@@ -107,6 +107,10 @@ def test_a_shader_that_reads_its_view_gets_two():
     assert matching(report["results"][0]["shaders"][0], "v_sin_f32")
 
 
+def test_an_attribute_at_one_vertex():
+    assert matching(shader_of(COMPILED / "blend.dxil", *DECK), "v_sin_f32")
+
+
 def test_a_library_offers_its_entry_points():
     rays = COMPILED / "rays.dxil"
     assert "Cast (raygen)" in error_of(rays)["message"]
@@ -188,6 +192,12 @@ def test_a_root_signature_makes_dxbc_direct3d_12():
             "its visibility hides `smooth`",
         ),
         ("CBV(b0), CBV(b1), SRV(t1), SRV(t3), " + SAMPLERS, "raw or structured buffer, unlike"),
+        (
+            "CBV(b0), RootConstants(b1, num32BitConstants=1), "
+            "DescriptorTable(SRV(t0, numDescriptors=4)), " + SAMPLERS,
+            "it gives `Draw` 1 root constants, and the fragment shader",
+        ),
+        ("CBV(b0), CBV(b1 SRV(t1)", "BV(b1 SRV(t1)`"),
         ("RootConstants(b0, num32BitConstants=64), CBV(b1)", "Direct3D allows 64"),
     ],
 )
@@ -220,11 +230,12 @@ def test_bounds_are_checked_unless_that_is_turned_off():
         (b"\x01\x09\xff\xfe" + bytes(32), "unsupported", "compiled effect"),
         ((COMPILED / "symbols.pdb").read_bytes(), "other", "keep the PDB beside it"),
         (LAMPS.read_bytes()[:3000], "other", "damaged: the container is cut short"),
-        ((COMPILED / "pixel_3.cso").read_bytes()[:-12], "other", "damaged"),
+        (LAMPS.read_bytes()[:20], "other", "damaged: the container is cut short"),
+        ((COMPILED / "pixel_3.cso").read_bytes()[:-12], "other", "damaged: its code is cut short"),
         (parts_of(LAMPS.read_bytes())[b"DXIL"][24:], "other", "bare LLVM bitcode"),
         (b"target triple = dxil-ms-dx\n", "other", "a disassembly cannot be read back"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_no_shader_is_refused_by_name(write, content, cause, words):
     error = error_of(write("odd.cso", content))
@@ -261,6 +272,13 @@ def test_diff_and_check_take_bytecode():
     assert process.returncode == 0 and "slower" in process.stdout
     assert run("check", LAMPS, "--no-cache", "--max-time", "1000", *DECK).returncode == 0
     assert run("check", LAMPS, "--no-cache", "--max-time", "0.001", *DECK).returncode == 1
+
+
+@pytest.mark.parametrize("name", ["marks.dxil", "marks_stripped.dxil", "marks.dxbc", "lamps.dxil"])
+def test_bytecode_passes_its_own_baseline(tmp_path, name):
+    words = ("check", COMPILED / name, "--no-cache", "--baseline", tmp_path / "kept.json", *DECK)
+    assert run(*words, "--update").returncode == 0
+    assert run(*words).returncode == 0
 
 
 def test_the_dxil_route_gives_what_its_container_gives():

@@ -58,7 +58,7 @@ def test_a_structured_buffer_holds_floats_where_it_declares_them():
 
 
 @pytest.mark.parametrize("name", ["marks.dxil", "marks.dxbc"])
-def test_a_storage_image_has_the_channels_that_are_written(name):
+def test_a_storage_image_has_the_channels_that_are_used(name):
     formats = ("tags=r32ui", "motion=rg16f", "colour=rgba16f")
     given = [f"--texture={each}" for each in formats]
     own = time_of(COMPILED / name, "--set=quality=0")

@@ -58,6 +58,23 @@ def test_nothing_changed(recorded):
     assert check(recorded) == {"schema": 1, "passes": True, "checked": 2, "findings": []}
 
 
+def test_switches_in_one_vector_pass_their_own_baseline(engine, write):
+    shader = """
+        #version 450
+        layout(binding = 0) uniform Options { ivec2 flags; };
+        layout(location = 0) in vec4 given;
+        layout(location = 0) out vec4 colour;
+        void main() {
+          colour = given;
+          if (flags.x != 0) for (int step = 0; step < 30; step++) colour += sin(colour);
+          if (flags.y != 0) for (int step = 0; step < 90; step++) colour += cos(colour);
+        }
+    """
+    write("shaders/switches.frag", shader)
+    check(engine, "--update")
+    assert check(engine)["findings"] == []
+
+
 def test_moved_lines_change_nothing(recorded):
     edit(recorded / "taps.frag", "void main", "// A comment.\n\nvoid main")
     assert check(recorded)["findings"] == []

@@ -48,6 +48,13 @@ HABITS = {
         "return v * float(int(float(count) * 0.75));",
         "",
     ),
+    "the distance vector": ("return dst(v, table[1]);", "return float4(1, v.y * table[1].y, v.z, table[1].w);", ""),
+    "the size of an unsigned number": ("return abs(asuint(v.x));", "return asuint(v.x);", ""),
+    "a static resource": (
+        "return chosen.Sample(how, v.xy);",
+        "return picture.Sample(how, v.xy);",
+        "static const Texture2D chosen = picture;",
+    ),
     "an output of another type": (
         "float x; whole(v.x, x); return x;",
         "return float(int(v.x));",
@@ -140,6 +147,88 @@ def test_before_2021_a_counter_hides_a_variable_after_its_loop_too(write, flags)
     habit = write("habit.hlsl", fragment(HABITS["a counter that hides a variable"][0]))
     plain = write("plain.hlsl", fragment("return sin(sin(v)) * table[2];"))
     assert shader_of(habit, *flags)["code_hash"] == shader_of(plain)["code_hash"]
+
+
+@pytest.mark.parametrize("flags", [["-T", "ps_5_0"], ["-HV", "2018"]])
+@pytest.mark.parametrize("choice", ["count ? grow(v) : 1", "count && grow(v)", "!count || grow(v)"])
+def test_before_2021_all_operands_are_computed(write, flags, choice):
+    grow = "float grow(inout float4 x) { x = sin(x); return x.x; }"
+    path = write("both.hlsl", fragment(f"float a = {choice}; return v + a;", grow))
+    assert matching(shader_of(path, *flags, "--pin", "count=0"), "v_sin")
+    assert not matching(shader_of(path, "--pin", "count=0"), "v_sin")
+
+
+def test_a_pragma_orders_the_matrices_after_it(write):
+    def code(before):
+        text = f"{before}\nfloat4 main() : SV_Target {{ return early[0] + late[1] + s.own[2]; }}"
+        return shader_of(write("order.hlsl", text))["code_hash"]
+
+    members = "struct S {{ column_major float4x4 own; }}; cbuffer C {{ {} float4x4 late; S s; }};"
+    pragma = "float4x4 early;\n#pragma pack_matrix(row_major)\n" + members.format("")
+    assert code(pragma) == code("float4x4 early;" + members.format("row_major"))
+    assert code(pragma) != code("float4x4 early;" + members.format(""))
+
+
+STAGE_HABITS = {
+    "two kinds of interpolation": """
+        float4 main(noperspective centroid float x : X, linear sample float y : Y) : SV_Target {
+          return sin(x * y);
+        }""",
+    "positions into a geometry shader": """
+        struct Out { float4 at : SV_Position; };
+        [maxvertexcount(1)]
+        void main(triangle float4 at[3] : SV_Position, inout PointStream<Out> points) {
+          Out one = { sin(at[0] + at[2]) };
+          points.Append(one);
+        }""",
+    "one clip distance of a mesh": """
+        struct Out { float4 at : SV_Position; float clip : SV_ClipDistance0; };
+        [outputtopology("triangle")] [numthreads(3, 1, 1)]
+        void main(uint id : SV_GroupIndex, out vertices Out corners[3], out indices uint3 faces[1]) {
+          SetMeshOutputCounts(3, 1);
+          Out own;
+          own.at = id;
+          own.clip = sin(id);
+          corners[id] = own;
+          faces[0] = uint3(0, 1, 2);
+        }""",
+    "several patch constants": """
+        struct Point { float3 at : AT; };
+        struct Patch {
+          float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor;
+          float3 bends[3] : BEND; float2 middle : MIDDLE;
+        };
+        Patch whole(InputPatch<Point, 3> points) {
+          Patch own = { 2, 2, 2, 2, points[0].at, points[1].at, points[2].at, sin(points[0].at.xy) };
+          return own;
+        }
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
+        [outputcontrolpoints(3)] [patchconstantfunc("whole")]
+        Point main(InputPatch<Point, 3> points, uint id : SV_OutputControlPointID) {
+          return points[id];
+        }""",
+}
+
+
+@pytest.mark.parametrize("name", STAGE_HABITS)
+def test_a_habit_of_one_stage(write, name):
+    assert matching(shader_of(write("stage.hlsl", STAGE_HABITS[name]), "--compiler", "slang"), "v_sin")
+
+
+def test_a_line_for_direct3d_takes_direct3ds_branches(write):
+    path = write("either.hlsl", fragment("#ifdef __spirv__\nreturn sin(v);\n#endif\nreturn v;"))
+    assert not matching(shader_of("--", "dxc", "-T", "ps_6_0", path), "v_sin")
+    assert matching(shader_of("--", "dxc", "-spirv", "-T", "ps_6_0", path), "v_sin")
+
+
+@pytest.mark.parametrize("compiler", ["slang", "dxc"])
+def test_an_input_that_is_read_for_each_vertex(write, compiler):
+    text = """
+        float4 main(float3 share : SV_Barycentrics, nointerpolation float4 tint : TINT) : SV_Target {
+          return sin(GetAttributeAtVertex(tint, 1) * share.x);
+        }
+    """
+    assert matching(shader_of(write("corners.hlsl", text), "--compiler", compiler), "v_sin")
 
 
 def test_a_uniform_with_a_default_is_still_a_uniform(write):

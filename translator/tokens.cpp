@@ -163,6 +163,10 @@ void add_binding(const ir::Op& op, char kind, std::vector<Binding>& bindings) {
 }  // namespace
 
 ir::Builder convert_tokens(std::string_view bytecode) {
+  if (!is_container(bytecode) &&
+      bytecode.rfind(std::string_view("\xff\xff\0\0", 4)) == std::string_view::npos) {
+    throw Damage("its code is cut short");
+  }
   const Complaints complaints;
   ir::Builder builder;
   const ByteReader reader(bytecode.data(), bytecode.size());

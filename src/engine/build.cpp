@@ -232,7 +232,8 @@ std::vector<live::SceneStage> scene_stages(const Build& build) {
   std::vector<live::SceneStage> stages;
   stages.reserve(build.stages.size());
   for (const BuiltStage& stage : build.stages) {
-    stages.push_back({stage.stage, stage.file, stage.is_shadertoy, stage.raw_blocks});
+    stages.push_back({stage.stage, stage.file, stage.is_shadertoy, stage.raw_blocks,
+                      build.translated.has_value()});
   }
   return stages;
 }

@@ -29,8 +29,8 @@ struct BufferData {
   /// Where the code does not say: whether each word is a float, again and again. Only for the
   /// estimate.
   std::vector<bool> float_words;
-  /// In the same way, the names of members by the offsets of their words, each after a dot.
-  std::map<uint64_t, std::string> word_names;
+  /// In the same way, the names of members by their offsets, each after a dot.
+  std::map<uint64_t, std::string> member_names;
 };
 
 enum class Filter : uint8_t { Nearest, Bilinear, Trilinear, Anisotropic };

@@ -56,6 +56,11 @@ float4 Stray(float4 position : SV_Position, float fog : FOG) : SV_Target
 }
 
 #if __SHADER_TARGET_MAJOR >= 6
+float4 Blend(nointerpolation float shade : SHADE) : SV_Target
+{
+    return sin(GetAttributeAtVertex(shade, 2));
+}
+
 float4 Eye(float4 position : POSITION, uint view : SV_ViewID) : SV_Position
 {
     return position + sin(view);

@@ -48,11 +48,26 @@ struct OpenSides {
   OpenLines after;
 };
 
+/// An edit renumbers all the values after it, such as `%12`.
+std::string without_value_numbers(const std::string& code) {
+  std::string rest;
+  for (const char letter : code) {
+    if (!rest.ends_with('%') || std::isdigit(static_cast<unsigned char>(letter)) == 0) {
+      rest += letter;
+    }
+  }
+  return rest;
+}
+
 std::vector<LineToMatch> lines_to_match(const SavedLines& side) {
   std::vector<LineToMatch> lines;
   for (const SavedLine& line : side.lines) {
     std::string code = line.text.substr(0, line.text.find("//"));
     std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    if (line.file.ends_with(" (disassembled)")) {
+      lines.push_back({&line, "", without_value_numbers(code)});
+      continue;
+    }
     lines.push_back(
         {&line,
          line.file == side.main_file ? "" : std::filesystem::path(line.file).filename().string(),

@@ -132,14 +132,19 @@ class DoubtFinder {
     constexpr double switched_off = 0.1;
     const double fixed = model_.hardware().dispatch_microseconds;
     const double likely = model_.combine(model_.outlook().totals);
+    // The words of a vector or an array share a name, and checks pair alternatives by theirs.
+    std::map<std::string, unsigned> parts;
     for (const sampling::OtherSample& other : grounds_.others) {
       const std::string name = member_of(sample_.uniforms[other.uniform]);
+      std::string setting = name + "=" + other.value;
+      if (const unsigned part = ++parts[setting]; part > 1) {
+        setting += fmt::format(" (part {})", part);
+      }
       const double time = model_.time_by(other.sample);
       const double reach = time > likely ? 1 : 0.5;
-      doubts_.push_back(
-          {fmt::format("`{}` chooses what runs, and its value was made up.", name),
-           {{name + "=" + other.value, time, fmt::format("give --set {}=VALUE", name), true}},
-           time - fixed < switched_off * (likely - fixed) ? 0 : reach});
+      doubts_.push_back({fmt::format("`{}` chooses what runs, and its value was made up.", name),
+                         {{setting, time, fmt::format("give --set {}=VALUE", name), true}},
+                         time - fixed < switched_off * (likely - fixed) ? 0 : reach});
     }
   }
 

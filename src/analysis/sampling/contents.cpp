@@ -18,7 +18,7 @@ Contents::Contents(const Scene& scene)
                                  .repeat_from = scene.push_constants.size(),
                                  .size = scene.push_constants.size(),
                                  .sources = scene.push_constant_sources,
-                                 .word_names = scene.push_constant_names}},
+                                 .member_names = scene.push_constant_names}},
       unknown_{.name = "(unknown)",
                .format = VK_FORMAT_R8G8B8A8_UNORM,
                .image = {.extent = {scene.resolution[0], scene.resolution[1], 1}}} {
@@ -60,10 +60,10 @@ std::pair<const BufferData*, uint64_t> Contents::locate(Bits address) const {
   return {&data, offset};
 }
 
-std::string Contents::word_name(Bits address) const {
+std::string Contents::member_name(Bits address) const {
   const auto [data, offset] = locate(address);
-  const auto found = data->word_names.find(offset);
-  return found == data->word_names.end() ? "" : found->second;
+  const auto next = data->member_names.upper_bound(offset);
+  return next == data->member_names.begin() ? "" : std::prev(next)->second;
 }
 
 WordSource Contents::source_at(Bits address) const {

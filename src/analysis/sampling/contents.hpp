@@ -36,8 +36,8 @@ class Contents {
 
   [[nodiscard]] double texel_bytes(Index resource) const { return texel_bytes_[resource]; }
 
-  /// As BufferData::word_names; empty if it has none.
-  [[nodiscard]] std::string word_name(Bits address) const;
+  /// As BufferData::member_names; empty if it has none.
+  [[nodiscard]] std::string member_name(Bits address) const;
 
  private:
   /// Within the bytes that the buffer's data has, which the rest repeats.

@@ -124,7 +124,7 @@ Slot read_buffer(Translation& state, const Reference& reference, const Leaf& lea
       state.contents.source_at(fixed.value_or(reference.position.offset + leaf.offset));
   const std::string& buffer = state.contents[reference.object].name;
   const auto name = [&] {
-    if (const std::string own = fixed ? state.contents.word_name(*fixed) : ""; !own.empty()) {
+    if (const std::string own = fixed ? state.contents.member_name(*fixed) : ""; !own.empty()) {
       return buffer + own;
     }
     const std::string member = state.declared.member_name(reference.structure, reference.member);

@@ -34,6 +34,15 @@ Locations control_points(const json& entry, Stage stage) {
   return {};
 }
 
+void number_patch_outputs(unsigned next, spirv::Module& module) {
+  for (const spirv::Varying& output : reflect(module, entry_points(module).front()).outputs) {
+    if (output.per_patch) {
+      spirv::redecorate(module, output.variable, spv::Decoration::Location, next);
+      next += output.slots.back().location - output.slots.front().location + 1;
+    }
+  }
+}
+
 }  // namespace
 
 void place_patch_constants(const std::string& reflection, spirv::Module& module) {
@@ -62,12 +71,15 @@ void place_patch_constants(const std::string& reflection, spirv::Module& module)
       continue;
     }
     spirv::redecorate(module, id, spv::Decoration::Location,
-                      *location + (!is_input || *location < first ? count : 0));
+                      *location + (*location < first ? count : 0));
     if (!declared.decoration(id, spv::Decoration::Patch)) {
       module.operations.insert(
           std::ranges::find(module.operations, spv::Op::OpDecorate, &spirv::Operation::opcode),
           {spv::Op::OpDecorate, {id, static_cast<uint32_t>(spv::Decoration::Patch)}});
     }
+  }
+  if (stage == Stage::Hull) {
+    number_patch_outputs(count, module);
   }
 }
 

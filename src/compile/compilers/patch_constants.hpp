@@ -1,5 +1,5 @@
-// Slang does not mark patch constants as such. In a hull shader it gives them the locations of the
-// control points, and in a domain shader it numbers both by the order of the parameters.
+// Slang does not mark patch constants as such. In a hull shader it gives them all the first
+// location, and in a domain shader it numbers both by the order of the parameters.
 #pragma once
 
 #include <string>

@@ -45,7 +45,8 @@ struct Bytes {
 };
 
 inline bool is_container(std::string_view bytes) {
-  return bytes.starts_with("DXBC") && bytes.find('\0') != std::string_view::npos;
+  // Its version has the first zero, so it may be cut short before that.
+  return bytes.starts_with("DXBC") && (bytes.size() < 22 || bytes[21] == '\0');
 }
 
 /// It starts with the version of a vertex or pixel shader, from 1 to 3.

@@ -168,7 +168,9 @@ void place_in_signature(Layout& layout) {
       }
       stage.placements[index] = parameters[home.parameter];
       stage.placements[index].offset = home.offset;
-      if (signature[home.parameter].kind == RootParameter::Kind::StaticSampler) {
+      if (signature[home.parameter].kind == RootParameter::Kind::Constants) {
+        stage.constant_words[index] = signature[home.parameter].constant_words;
+      } else if (signature[home.parameter].kind == RootParameter::Kind::StaticSampler) {
         stage.static_samplers[index] = signature[home.parameter].sampler;
       }
     }

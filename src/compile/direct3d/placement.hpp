@@ -15,6 +15,8 @@ struct PlacedStage {
   std::vector<Placement> placements;
   /// By the index of their bindings.
   std::map<unsigned, Sampler> static_samplers;
+  /// In the same way, how many root constants a constant buffer has.
+  std::map<unsigned, unsigned> constant_words;
 };
 
 struct Layout {

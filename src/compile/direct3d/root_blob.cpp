@@ -144,6 +144,13 @@ std::string shaderlens::read_root_signature(const std::string& path) {
   std::string text = decoded.find('\0') == std::string::npos
                          ? decoded
                          : direct3d::root_signature_text(bytes, path);
+  if (text.find("#define") != std::string::npos) {
+    throw Error(
+        Status::InputFailed,
+        "this is HLSL, and not a root signature alone; for HLSL source, name the macro with "
+        "-rootsig-define, and for bytecode, compile the macro with `dxc -T rootsig_1_1`",
+        path);
+  }
   if (text.empty()) {
     throw Error(Status::InputFailed, "this holds no root signature", path);
   }

@@ -223,9 +223,20 @@ Type Reader::call(const std::optional<Signature>& signature, std::span<Value> ar
   return signature->result;
 }
 
-/// Slang's own way goes through 16-bit types, which not every target has, and which would be taken
-/// for minimum precision. Empty if Slang's function will do.
+/// Empty if Slang's function will do.
 std::string Reader::stand_in_for(std::string_view intrinsic, std::span<const Value> arguments) {
+  if (intrinsic == "dst") {
+    return conversions_.declare(
+        "float4 @(float4 one, float4 other) { return float4(1, one.y * other.y, one.z, other.w); "
+        "}");
+  }
+  // Slang's takes the highest bit for a sign.
+  if (intrinsic == "abs" && arguments.size() == 1 && arguments[0].type.is_number() &&
+      arguments[0].type.scalar == Scalar::Uint) {
+    return " ";
+  }
+  // Slang's go through 16-bit types, which not every target has, and which would be taken for
+  // minimum precision.
   if ((intrinsic != "f32tof16" && intrinsic != "f16tof32") || arguments.size() != 1) {
     return "";
   }

@@ -21,6 +21,18 @@ bool is_modifier(std::string_view text) {
   return words.contains(text);
 }
 
+/// Slang takes only one, so that one stays which matters most to the cost.
+void keep_one_interpolation(const std::vector<Piece*>& words) {
+  bool has_one = false;
+  for (const std::string_view way :
+       {"nointerpolation", "sample", "noperspective", "centroid", "linear"}) {
+    const auto found = std::ranges::find(words, way, &Piece::text);
+    if (found != words.end() && std::exchange(has_one, true)) {
+      (*found)->replacement = "";
+    }
+  }
+}
+
 /// HLSL has no such keywords, so a variable may be called so.
 bool is_keyword_of_slang(std::string_view text) {
   static const std::set<std::string_view> words = {
@@ -78,6 +90,10 @@ void Reader::read_declarations() {
 
 void Reader::read_declaration() {
   const Level level(*this);
+  if (at_->kind == Word::Kind::Directive && at_->text.find("pack_matrix") != std::string::npos) {
+    matrix_order_ = at_->text.find("row_major") == std::string::npos ? "column_major" : "row_major";
+    at_->replacement = "";
+  }
   if (is_at(";") || at_->kind == Word::Kind::Directive) {
     take();
     return;
@@ -104,7 +120,7 @@ void Reader::read_declaration() {
   }
   if (is_at("operator") || (is_at_name() && name_at(at_).last[1].text == "(")) {
     read_function(first, type, modifiers);
-  } else {
+  } else if (!read_static_resource(type, modifiers)) {
     read_variables(type, modifiers);
   }
 }
@@ -175,6 +191,10 @@ void Reader::read_attributes() {
       const std::string_view text = piece->text;
       mentioned_.insert(piece->kind == Word::Kind::String ? text.substr(1, text.size() - 2) : text);
       const Name used = name_at(piece);
+      if (used.symbol == nullptr && piece->kind == Word::Kind::Name && piece[-1].text != "::" &&
+          std::ranges::count(first, piece, "binding", &Piece::text) != 0) {
+        doubt();
+      }
       if (used.symbol != nullptr && used.symbol->is_constant && !used.symbol->new_name.empty()) {
         used.replace(used.symbol->new_name);
         piece = used.last;
@@ -196,6 +216,7 @@ Reader::Modifiers Reader::read_modifiers() {
     }
     modifiers.words.push_back(take());
   }
+  keep_one_interpolation(modifiers.words);
   return modifiers;
 }
 
@@ -251,6 +272,9 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
   if (is_uniform || (is_field && scope_->is_stored)) {
     store(type);
   }
+  if (is_uniform || is_field) {
+    order_matrix(type, modifiers);
+  }
   bool is_computed = false;
   do {
     Piece* const name = expect_name();
@@ -290,6 +314,34 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
       word->replacement = "";
     }
   }
+}
+
+void Reader::order_matrix(const TypeName& type, const Modifiers& modifiers) const {
+  const auto is_order = [](const Piece* word) { return word->text.ends_with("_major"); };
+  if (!matrix_order_.empty() && type.type.is_matrix() &&
+      std::ranges::none_of(modifiers.words, is_order)) {
+    type.wrap(fmt::format("{} ", matrix_order_), "");
+  }
+}
+
+/// Slang has no static resources, so one that is given a value becomes a function that returns it.
+bool Reader::read_static_resource(const TypeName& type, const Modifiers& modifiers) {
+  if (!modifiers.is_static || function_ != nullptr || waiting_ != nullptr ||
+      !type.type.is(Type::Kind::Object) || !is_at_name() || at_[1].text != "=") {
+    return false;
+  }
+  Piece* const name = take();
+  const std::string call = unique_name(name->text) + "()";
+  name->replacement = call;
+  take()->replacement = "{ return ";
+  read_assignment();
+  expect(";")->after += " }";
+  for (Piece* word : modifiers.words) {
+    word->replacement = "";
+  }
+  Symbol& symbol = scope_->symbols[name->text] = {.type = type.type, .is_global = true};
+  symbol.new_name = call;
+  return true;
 }
 
 /// Whether it calls a function or reads a variable, which no global constant of Slang's may.

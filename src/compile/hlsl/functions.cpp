@@ -61,6 +61,7 @@ std::string_view Reader::read_function_name() {
 /// They are declared in the scope at hand.
 std::vector<Parameter> Reader::read_parameters(bool takes_vertices) {
   std::vector<Parameter> parameters;
+  prologue_.clear();
   expect("(");
   if (is_at("void") && at_[1].text == ")") {
     take()->replacement = "";
@@ -83,6 +84,14 @@ std::vector<Parameter> Reader::read_parameters(bool takes_vertices) {
     Piece* const semantic = read_semantics(false);
     if (takes_vertices && parameter.is_read) {
       make_positions_plain(parameter.type, semantic);
+    }
+    const auto is_primitive = [](const Piece* word) {
+      return word->text == "point" || word->text.starts_with("triangle") || word->text == "line" ||
+             word->text == "lineadj";
+    };
+    if (semantic != nullptr && name != nullptr && lengths.size() == 1 &&
+        std::ranges::any_of(modifiers.words, is_primitive)) {
+      wrap_vertices(type, name, lengths.front(), semantic);
     }
     if (take("=")) {
       Initialiser fallback = read_initialiser();
@@ -145,7 +154,7 @@ void Reader::read_function(Piece* first, const TypeName& result, const Modifiers
   const size_t doubts = result_.doubts;
   const Function header{
       .result = result.type,
-      .parameters = read_parameters(dialect_.is_vertex_shader && name == dialect_.entry),
+      .parameters = read_parameters(dialect_.stage == Stage::Vertex && name == dialect_.entry),
       .has_this = waiting_ != nullptr && !modifiers.is_static};
   if (is_at("const")) {
     take()->replacement = "";
@@ -169,6 +178,7 @@ void Reader::read_function(Piece* first, const TypeName& result, const Modifiers
   if (!is_at("{")) {
     throw Unreadable();
   }
+  at_->after += prologue_;
   const Body body{at_, scope_, function};
   skip_brackets();
   Piece* const end = at_;

@@ -7,15 +7,17 @@
 
 #include "compile/hlsl/types.hpp"
 #include "compile/hlsl/words.hpp"
+#include "shaderlens/request.hpp"
 
 namespace shaderlens::hlsl {
 
 struct Dialect {
   Widths widths = Widths::Relaxed;
-  /// Before HLSL 2021 a loop's counter hid any other of its name after the loop too.
-  bool has_old_scopes = false;
+  /// Until then a loop's counter hid any other of its name after the loop too, and `?:`, `&&` and
+  /// `||` computed all of their operands.
+  bool is_before_2021 = false;
   std::string entry;
-  bool is_vertex_shader = false;
+  Stage stage = Stage::Vertex;
 };
 
 struct Lowered {

@@ -64,6 +64,12 @@ void Reader::convert_operand(Value& value, const Type& to) {
   }
 }
 
+/// Outside a function it must stay a constant expression.
+bool Reader::computes_all_after(const Value& condition) const {
+  return dialect_.is_before_2021 && function_ != nullptr && condition.type.is_number() &&
+         !condition.constant;
+}
+
 void Reader::write_to(const Value& target) {
   if (target.is_constant) {
     doubt();
@@ -112,7 +118,7 @@ Value Reader::apply_binary(Value left, Range sign, std::string_view text, Value 
     convert_operand(left, operands);
     convert_operand(right, operands);
   }
-  if (operands.columns != 0 && (text == "&&" || text == "||")) {
+  if ((operands.columns != 0 || computes_all_after(left)) && (text == "&&" || text == "||")) {
     sign.replace(",");
     result.wrap(text == "&&" ? "and(" : "or(", ")");
   }
@@ -170,6 +176,8 @@ Value Reader::apply_choice(Value condition, Value if_true, Value if_false) {
   convert(if_false, *common);
   if (is_by_component) {
     convert(condition, common->of(Scalar::Bool));
+  }
+  if (is_by_component || computes_all_after(condition)) {
     condition.last[1].replacement = if_true.last[1].replacement = ",";
     result.wrap("select(", ")");
   }

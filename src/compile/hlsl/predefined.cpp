@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compile/compilers/flags.hpp"
+
 namespace shaderlens::hlsl {
 namespace {
 
@@ -52,9 +54,16 @@ std::vector<std::string> predefined_macros(const Source& source) {
   std::vector<std::string> macros = target_macros(source);
   macros.insert(macros.end(),
                 {"__hlsl_dx_compiler=1", "__DXC_VERSION_MAJOR=1", "__DXC_VERSION_MINOR=9",
-                 "__DXC_VERSION_RELEASE=0", "__DXC_VERSION_COMMITS=0", "__spirv__=1",
-                 "__SPIRV_MAJOR_VERSION__=1", "__SPIRV_MINOR_VERSION__=5",
+                 "__DXC_VERSION_RELEASE=0", "__DXC_VERSION_COMMITS=0",
                  fmt::format("__HLSL_VERSION={}", language_version(source))});
+  // A bundled compiler that stands in for a Direct3D build takes that build's branches.
+  const bool is_for_direct3d =
+      source.route == Route::Dxil || (source.compiler != Compiler::Dxc && !source.options.route &&
+                                      has_flag(source.options, prefer_dxil_flag));
+  if (!is_for_direct3d) {
+    macros.insert(macros.end(),
+                  {"__spirv__=1", "__SPIRV_MAJOR_VERSION__=1", "__SPIRV_MINOR_VERSION__=5"});
+  }
   for (const auto& [name, number] : stage_numbers) {
     macros.push_back(fmt::format("__SHADER_STAGE_{}={}", name, number));
   }

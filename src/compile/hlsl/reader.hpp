@@ -125,6 +125,8 @@ class Reader {
   TypeName read_modified_type(Modifiers& modifiers);
   Piece* read_semantics(bool is_uniform_number);
   void read_variables(TypeName type, const Modifiers& modifiers);
+  void order_matrix(const TypeName& type, const Modifiers& modifiers) const;
+  bool read_static_resource(const TypeName& type, const Modifiers& modifiers);
   [[nodiscard]] bool depends_on_run(Range value) const;
   void declare_variable(Piece* name, Symbol symbol);
   Initialiser read_initialiser();
@@ -141,6 +143,7 @@ class Reader {
 
   // system_values.cpp
   void adapt_field(const TypeName& type, Piece* name, Piece* semantic);
+  void wrap_vertices(const TypeName& type, Piece* name, int64_t count, Piece* semantic);
   static void make_positions_plain(const Type& input, Piece* semantic);
 
   // templates.cpp
@@ -181,6 +184,7 @@ class Reader {
   // operators.cpp
   void convert(Value& value, const Type& to);
   void convert_operand(Value& value, const Type& to);
+  [[nodiscard]] bool computes_all_after(const Value& condition) const;
   void write_to(const Value& target);
   Value apply_binary(Value left, Range sign, std::string_view text, Value right);
   Value apply_assignment(Value target, Piece* sign, Value value);
@@ -223,6 +227,10 @@ class Reader {
   /// A `>` ends the expression at hand.
   bool is_in_angles_ = false;
   size_t names_made_ = 0;
+  /// What `#pragma pack_matrix` has chosen, if anything.
+  std::string_view matrix_order_;
+  /// Statements that the function whose parameters were just read must start with.
+  std::string prologue_;
 };
 
 /// The name of the method that stands for `operator` and that sign.

@@ -141,7 +141,7 @@ void Reader::read_for() {
   }
   for (auto [name, symbol] : counters->symbols) {
     const Symbol* other = find(name);
-    if (other == nullptr || other->has_leaked || dialect_.has_old_scopes) {
+    if (other == nullptr || other->has_leaked || dialect_.is_before_2021) {
       symbol.has_leaked = true;
       scope_->symbols[name] = std::move(symbol);
     }

@@ -222,6 +222,15 @@ Compiled compile_hlsl(const Source& source, DebugLevel level) {
                      "differ from your build's{}",
                      source.options.compiler ? "" : "; `shaderlens install dxc` gets DXC")});
   }
+  const auto is_layout = [](const std::string& flag) {
+    return flag.starts_with("-fvk-use-") && flag.ends_with("-layout");
+  };
+  if (source.language == Language::Hlsl && source.route != Route::Dxil &&
+      std::ranges::none_of(source.options.flags, is_layout) &&
+      source.files->tree().mentions({"StructuredBuffer", "RWStructuredBuffer"})) {
+    compiled.assumptions.push_back(
+        {"buffers", "packed as in Vulkan; -fvk-use-dx-layout packs them as in Direct3D"});
+  }
   if (after(tokenize(source.text), {"vk", ":", ":", "location"}).empty()) {
     compiled.matching = Matching::Semantic;
   }

@@ -49,6 +49,9 @@ void settle_route(const LanguageDescription& language, Source& source, Report& r
                   fmt::format("the route dxil is only for HLSL, and this is {}", language.title),
                   source.path);
     }
+    if (options.route == Route::Spirv && language.language == Language::Bytecode) {
+      note(report, "the route spirv is only for HLSL; bytecode is always translated");
+    }
     return;
   }
   check_route(options);

@@ -8,6 +8,7 @@
 
 #include "compile/direct3d/constants.hpp"
 #include "compile/direct3d/places.hpp"
+#include "compile/direct3d/root_constants.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/spirv/declarations.hpp"
 #include "compile/spirv/editor.hpp"
@@ -139,7 +140,10 @@ void take_translation(direct3d::Translation& translation, const Source& source, 
   traced.places = direct3d::places_of(module, translation, source.path + disassembly_suffix);
   if (translation.trace.is_disassembly) {
     traced.compiled.diagnostics.push_back(
-        {Severity::Note, tracing_note(translation.trace, source), source.path});
+        {translation.trace.problem.empty() || source.language != Language::Bytecode
+             ? Severity::Note
+             : Severity::Warning,
+         tracing_note(translation.trace, source), source.path});
   }
 }
 
@@ -187,6 +191,7 @@ TranslatedPipeline translate_pipeline(const std::vector<Source>& sources, const 
       plan.previous_bytecode = layout.stages[index - 1].bytecode.bytes;
       plan.previous_outputs = outputs;
     }
+    check_root_constants(layout.stages[index], plan, source.time_limit);
     direct3d::Translation translation =
         translate(layout.stages[index].bytecode, plan, source.time_limit);
     Traced& traced = result.traced[result.sources[index]];

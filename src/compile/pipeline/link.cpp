@@ -79,7 +79,10 @@ void connect(const Link& link, std::vector<Assumption>& assumptions) {
   for (const Varying& input : link.consumer.reflection.inputs) {
     for (const Slot& slot : input.slots) {
       if (input.used && !is_written(slot, link.producer.reflection.outputs)) {
-        refuse(input, fmt::format("at location {}", slot.location), link);
+        refuse(input,
+               link.consumer.is_translated ? "as its input"
+                                           : fmt::format("at location {}", slot.location),
+               link);
       }
     }
   }

@@ -28,8 +28,15 @@ struct Clause {
 
 class ClauseReader {
  public:
-  explicit ClauseReader(const std::string& text) : text_(lower_case(text)) {
-    std::erase_if(text_, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  explicit ClauseReader(const std::string& text) : written_(text) {
+    for (size_t at = 0; at < text.size(); ++at) {
+      if (std::isspace(static_cast<unsigned char>(text[at])) == 0) {
+        text_ += text[at];
+        places_.push_back(at);
+      }
+    }
+    text_ = lower_case(text_);
+    places_.push_back(text.size());
   }
 
   Clause read_all() {
@@ -43,9 +50,12 @@ class ClauseReader {
 
  private:
   [[noreturn]] void fail(const char* expected) const {
-    constexpr size_t shown = 24;
-    refuse_signature(fmt::format("expected {} near `{}`", expected,
-                                 text_.substr(at_ - std::min(at_, shown / 2), shown)));
+    constexpr size_t reach = 12;
+    const size_t first = places_[at_ - std::min(at_, reach)];
+    std::string near = written_.substr(first, places_[std::min(at_ + reach, text_.size())] - first);
+    std::erase(near, '\r');
+    std::ranges::replace(near, '\n', ' ');
+    refuse_signature(fmt::format("expected {} near `{}`", expected, near));
   }
 
   bool take(char letter) {
@@ -76,7 +86,10 @@ class ClauseReader {
     }
   }
 
+  std::string written_;
+  /// In lower case and without spaces, and where each of its letters was written.
   std::string text_;
+  std::vector<size_t> places_;
   size_t at_ = 0;
 };
 

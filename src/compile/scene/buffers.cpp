@@ -608,10 +608,8 @@ BufferData fill_block(const StageInputs& stage, Id variable, const std::string& 
   if (const auto raw = stage.raw_blocks.find(variable); raw != stage.raw_blocks.end()) {
     BufferData data = BlockFiller(stage, 0, addressed).run(raw->second.type, name, nullptr);
     data.float_words = raw->second.float_words;
-    for (const spirv::NamedPart& part : named_parts(stage.declared, raw->second.type)) {
-      for (uint32_t index = 0; index < component_count(stage.declared, part.type); ++index) {
-        data.word_names[part.offset + (4ULL * index)] = part.path;
-      }
+    for (const spirv::NamedPart& part : innermost_members(stage.declared, raw->second.type)) {
+      data.member_names[part.offset] = part.path;
     }
     return data;
   }

@@ -136,7 +136,9 @@ class SceneMaker {
       bind_heaps(scene_.job);
     }
     for (const SceneStage& stage : own) {
-      stages_.emplace_back(code_of(scene_.job, stage.stage)).raw_blocks = stage.raw_blocks;
+      StageFacts& facts = stages_.emplace_back(code_of(scene_.job, stage.stage));
+      facts.raw_blocks = stage.raw_blocks;
+      facts.is_translated = stage.is_translated;
     }
   }
 
@@ -311,7 +313,7 @@ class SceneMaker {
 
   /// Stages may have different members of the one range, so their words are laid over each other.
   void add_push_constants(BufferData block) {
-    scene_.push_constant_names.merge(block.word_names);
+    scene_.push_constant_names.merge(block.member_names);
     std::vector<WordSource>& sources = scene_.push_constant_sources;
     block.bytes.resize(scene_.push_constants.size());
     block.sources.resize(sources.size(),

@@ -13,6 +13,8 @@ struct SceneStage {
   std::string file;
   bool is_shadertoy = false;
   spirv::RawBlocks raw_blocks;
+  /// It is made of Direct3D's bytecode.
+  bool is_translated = false;
 };
 
 /// In the scene's job, heaps have become arrays of descriptors, and no binding holds two types.

@@ -29,6 +29,7 @@ struct StageFacts {
   ReachedCode reached;
   spirv::Reflection reflection;
   spirv::RawBlocks raw_blocks;
+  bool is_translated = false;
 };
 
 }  // namespace shaderlens::live

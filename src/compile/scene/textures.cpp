@@ -185,8 +185,11 @@ VkFormat checked_format(FormatInfo format, const ImageKind& kind, const BoundInp
       refuse_choice(input, fmt::format("cannot be {}: {}", format.name, reason));
     }
   };
-  refuse_if(kind.format != VK_FORMAT_UNDEFINED && kind.format != format.format,
-            fmt::format("the shader declares it as {}", describe_format(kind.format).name));
+  refuse_if(
+      kind.format != VK_FORMAT_UNDEFINED && kind.format != format.format,
+      fmt::format("its SPIR-V declares it as {}; in HLSL, `[[vk::image_format]]` chooses another, "
+                  "and --route dxil leaves it open",
+                  describe_format(kind.format).name));
   const bool is_signed = format.is_integer() && format.name.find("SINT") != std::string_view::npos;
   const char* integers = kind.is_signed ? "signed integers" : "unsigned integers";
   refuse_if(
@@ -382,8 +385,9 @@ void fill_image(const StageInputs& stage, const spirv::Resource& resource, Bound
   const bool is_attachment = kind.dimension == spv::Dim::SubpassData;
   const Setting* given = is_attachment ? nullptr : workload_inputs.texture_for(input.name);
   const TextureChoice choice = read_choice(given);
-  const auto written = stage.uses.written_channels.find(resource.variable);
-  const unsigned channels = written == stage.uses.written_channels.end() ? 4 : written->second;
+  const auto used = stage.uses.channels.find(resource.variable);
+  const unsigned channels =
+      kind.is_plain_texture() || used == stage.uses.channels.end() ? 4 : used->second;
   input.format = choice.format ? checked_format(*choice.format, kind, input)
                                : guessed_format(kind, input.compares, channels);
   input.attachment = resource.attachment;

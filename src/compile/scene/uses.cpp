@@ -69,15 +69,6 @@ void raise_to(std::map<Key, double>& values, const Key& key, double least) {
   value = std::max(value, least);
 }
 
-unsigned channels_of(const Operation& texel) {
-  unsigned count = 4;
-  const bool has_parts = texel.opcode == Op::OpCompositeConstruct && texel.operands.size() == 6;
-  while (has_parts && count > 1 && texel.at(count + 1) == texel.at(2)) {
-    --count;
-  }
-  return count;
-}
-
 class UseFinder {
  public:
   UseFinder(const StageFacts& stage, const IdExtents& extents)
@@ -102,6 +93,9 @@ class UseFinder {
           follow_handles(operation);
           follow_values(operation);
           follow_lengths(operation);
+          if (stage_.is_translated) {
+            follow_channels(operation);
+          }
         }
       }
     }
@@ -174,12 +168,6 @@ class UseFinder {
         pass_handles(operation.at(2), operation.at(1));
         pass_handles(operation.at(3), operation.at(1));
         break;
-      case Op::OpImageWrite:
-        for (const Id image : handles_[operation.at(0)]) {
-          unsigned& most = uses_.written_channels[image];
-          most = std::max(most, channels_of(declared_[operation.at(2)]));
-        }
-        break;
       case Op::OpImageSampleDrefImplicitLod:
       case Op::OpImageSampleDrefExplicitLod:
       case Op::OpImageSampleProjDrefImplicitLod:
@@ -189,6 +177,37 @@ class UseFinder {
         break;
       default:
         break;
+    }
+  }
+
+  // The channels of texels. Direct3D writes the first one again into those that a type lacks.
+
+  void use_channels(Id image, unsigned count) {
+    for (const Id variable : handles_[image]) {
+      uses_.channels[variable] = std::max(uses_.channels[variable], count);
+    }
+  }
+
+  void follow_channels(const Operation& operation) {
+    const auto image_of = [&](Id texel) {
+      const Operation& read = declared_[texel];
+      return read.opcode == Op::OpImageRead || read.opcode == Op::OpImageFetch ? read.at(2) : 0;
+    };
+    if (operation.opcode == Op::OpCompositeExtract) {
+      use_channels(image_of(operation.at(2)), operation.at(3) + 1);
+      return;
+    }
+    for (size_t at = 2; at < operation.operands.size(); ++at) {
+      use_channels(image_of(operation.at(at)), 4);
+    }
+    if (operation.opcode == Op::OpImageWrite) {
+      const Operation& texel = declared_[operation.at(2)];
+      const bool has_parts = texel.opcode == Op::OpCompositeConstruct && texel.operands.size() == 6;
+      unsigned count = 4;
+      while (has_parts && count > 1 && texel.at(count + 1) == texel.at(2)) {
+        --count;
+      }
+      use_channels(operation.at(0), count);
     }
   }
 

@@ -32,8 +32,8 @@ struct IdBound {
 struct Uses {
   /// The textures and samplers that take part in depth comparisons.
   std::set<spirv::Id> comparing;
-  /// How many channels of a storage image are written. Direct3D repeats the first in the others.
-  std::map<spirv::Id, unsigned> written_channels;
+  /// Only for translated code, which declares no formats: how many channels it loads or stores.
+  std::map<spirv::Id, unsigned> channels;
   /// Each texture with each sampler that it is sampled by.
   std::set<std::pair<spirv::Id, spirv::Id>> samplings;
   /// The values that fit the workload, for the bound in `if (id.x >= count)` and the stride in

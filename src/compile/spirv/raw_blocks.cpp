@@ -7,8 +7,7 @@ namespace {
 void add_named_parts(const Declarations& declared, const NamedPart& whole,
                      std::vector<NamedPart>& parts) {
   const Operation& type = declared[whole.type];
-  if (type.opcode == spv::Op::OpTypeInt || type.opcode == spv::Op::OpTypeFloat ||
-      type.opcode == spv::Op::OpTypeVector) {
+  if (type.opcode != spv::Op::OpTypeStruct) {
     parts.push_back(whole);
   }
   for (uint32_t member = 0;
@@ -50,9 +49,19 @@ RawPlace place_of(const Declarations& declared, Id pointer) {
   return place;
 }
 
-std::vector<NamedPart> named_parts(const Declarations& declared, Id structure) {
+std::vector<NamedPart> innermost_members(const Declarations& declared, Id structure) {
   std::vector<NamedPart> parts;
   add_named_parts(declared, {.type = structure}, parts);
+  return parts;
+}
+
+std::vector<NamedPart> named_parts(const Declarations& declared, Id structure) {
+  std::vector<NamedPart> parts = innermost_members(declared, structure);
+  std::erase_if(parts, [&](const NamedPart& part) {
+    const spv::Op kind = declared[part.type].opcode;
+    return kind != spv::Op::OpTypeInt && kind != spv::Op::OpTypeFloat &&
+           kind != spv::Op::OpTypeVector;
+  });
   return parts;
 }
 

@@ -43,6 +43,9 @@ struct NamedPart {
 /// In the order of the members.
 std::vector<NamedPart> named_parts(const Declarations& declared, Id structure);
 
+/// The same with the arrays and matrices among them, each as a whole.
+std::vector<NamedPart> innermost_members(const Declarations& declared, Id structure);
+
 /// Of a scalar or vector type.
 uint32_t component_count(const Declarations& declared, Id type);
 const Operation& scalar_of(const Declarations& declared, Id type);

@@ -57,6 +57,11 @@ void refuse_unread_inputs(const Report& report, const Workload& given) {
     }
   }
   if (!errors.empty()) {
+    // One may say why a name is unknown.
+    std::ranges::copy_if(
+        report.diagnostics, std::back_inserter(errors), [](const Diagnostic& each) {
+          return each.severity == Severity::Warning && each.unread_input.empty() && each.line == 0;
+        });
     throw Error(Status::WrongUsage, std::move(errors));
   }
 }
