@@ -33,9 +33,8 @@ DXC_LINE = (
 
 @pytest.mark.parametrize("compiler", HLSL_COMPILERS)
 def test_a_pasted_dxc_line_works_in_every_form(write, tmp_path, compiler):
-    blur = [EXAMPLES / "blur.hlsl", "--compiler", compiler]
-    route = ["--route", "dxil", "-T", "cs_6_2"] if compiler == "dxc" else []
-    wanted = shader_of(*blur, *route, "-D", "RADIUS=2")["code_hash"]
+    blur = [EXAMPLES / "blur.hlsl", "--compiler", compiler, "--route", "spirv"]
+    wanted = shader_of(*blur, "-D", "RADIUS=2")["code_hash"]
     assert wanted != shader_of(*blur)["code_hash"]
     response = write("blur.rsp", ("# From the log\r\n" + DXC_LINE).encode("utf-16"))
     words = ["--", "dxc", "-T", "cs_6_2", "-DRADIUS=2", "-Zi", "-Fo", "x.dxil", blur[0]]

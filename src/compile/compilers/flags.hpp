@@ -7,13 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "compile/sources/shader_source.hpp"
 #include "shaderlens/request.hpp"
 
 namespace shaderlens {
-
-/// Stands among the flags for a pasted line that was meant to make DXIL. Unlike the route itself,
-/// it gives way where DXC is not to be had.
-constexpr const char* prefer_dxil_flag = "--prefer-dxil";
 
 struct Flag {
   /// As the table spells it.

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "compile/compilers/flags.hpp"
-
 namespace shaderlens::hlsl {
 namespace {
 
@@ -57,9 +55,9 @@ std::vector<std::string> predefined_macros(const Source& source) {
                  "__DXC_VERSION_RELEASE=0", "__DXC_VERSION_COMMITS=0",
                  fmt::format("__HLSL_VERSION={}", language_version(source))});
   // A bundled compiler that stands in for a Direct3D build takes that build's branches.
-  const bool is_for_direct3d =
-      source.route == Route::Dxil || (source.compiler != Compiler::Dxc && !source.options.route &&
-                                      has_flag(source.options, prefer_dxil_flag));
+  const bool is_for_direct3d = source.route == Route::Dxil ||
+                               (source.compiler != Compiler::Dxc && !source.options.route &&
+                                std::ranges::count(source.options.flags, prefer_dxil_flag) != 0);
   if (!is_for_direct3d) {
     macros.insert(macros.end(),
                   {"__spirv__=1", "__SPIRV_MAJOR_VERSION__=1", "__SPIRV_MINOR_VERSION__=5"});

@@ -34,6 +34,10 @@ struct Shadertoy {
   std::array<std::string, 4> channels;
 };
 
+/// Stands among the flags for a pasted line that was meant to make DXIL. Unlike the route itself,
+/// it gives way where DXC is not to be had.
+constexpr const char* prefer_dxil_flag = "--prefer-dxil";
+
 struct Source {
   /// As the user spelled it.
   std::string path;
