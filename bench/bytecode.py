@@ -17,19 +17,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from corpus import Json, Tally, analyse, count_shader
 from engines import DXC, Corpus, mini_engine, wicked_engine
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 CARD = "steamdeck"
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def in_parallel(work: Callable[[Path], Any], paths: Iterable[Path]) -> list[Any]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(work, items))
+        return list(pool.map(work, paths))
 
 
 def shaders_in(path: Path, *options: str) -> tuple[list[Json], str]:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -55,7 +56,8 @@ def test_each_format_is_known_by_content_on_every_vendor(write, name, route, tra
 
 @pytest.mark.parametrize(
     "name",
-    [f"{stage}.{kind}" for stage in STAGES for kind in ("dxil", "dxbc")] + ["task.dxil", "mesh.dxil"],
+    [f"{stage}.{kind}" for stage in STAGES for kind in ("dxil", "dxbc")]
+    + ["task.dxil", "mesh.dxil"],
 )
 def test_each_stage_alone_keeps_its_arithmetic(name):
     stage = name.split(".")[0].replace("pixel", "fragment")
@@ -84,7 +86,8 @@ def test_direct3d_9_stages_link_by_semantic_and_draw_triangles(vertex):
     pixel = "pixel_2.cso" if vertex == "vertex_1.cso" else "pixel_3.cso"
     report = analyze(COMPILED / vertex, COMPILED / pixel, *DECK)
     first, last = report["results"][0]["shaders"]
-    assert matching(first, "v_rsq_f32") and matching(first, "exp pos0")
+    assert matching(first, "v_rsq_f32")
+    assert matching(first, "exp pos0")
     assert len(matching(last, "image_sample")) == 1
     assert not matching(last, "s_cbranch", "v_cmp_lt", "v_cmp_gt")
     assert report["state"]["topology"] == "triangles"
@@ -103,7 +106,8 @@ def test_vertex_inputs_keep_their_semantics():
 
 def test_a_shader_that_reads_its_view_gets_two():
     report = analyze(COMPILED / "eye.dxil", *DECK)
-    assert report["state"]["views"] == 2 and "constants" not in assumed(report)
+    assert report["state"]["views"] == 2
+    assert "constants" not in assumed(report)
     assert matching(report["results"][0]["shaders"][0], "v_sin_f32")
 
 
@@ -129,7 +133,8 @@ def test_a_library_offers_its_entry_points():
 def test_each_thread_of_a_work_graph_runs_its_node_once(node):
     work = ("--set", "steps=200", "--dispatch", "4096,1,1", *DECK)
     report = analyze(COMPILED / "node.dxil", "-E", node, *work)
-    assert "only as an experiment" in messages(report) and "constants" not in assumed(report)
+    assert "only as an experiment" in messages(report)
+    assert "constants" not in assumed(report)
     own = report["results"][0]["shaders"][0]["estimate"]["by_limiter"]["special"]
     plain = shader_of(BYTECODE / "plain.hlsl", *work, "--wave-size", "32")["estimate"]
     assert own == pytest.approx(plain["by_limiter"]["special"], rel=0.05)
@@ -137,7 +142,8 @@ def test_each_thread_of_a_work_graph_runs_its_node_once(node):
 
 def test_a_library_has_only_rays_and_nodes_to_run():
     error = error_of(COMPILED / "node.dxil", "-E", "Plain")
-    assert error["cause"] == "unsupported" and "with its own profile" in error["message"]
+    assert error["cause"] == "unsupported"
+    assert "with its own profile" in error["message"]
 
 
 def test_the_embedded_root_signature_is_in_force_and_shown():
@@ -159,7 +165,8 @@ def test_each_kind_of_root_parameter_makes_its_own_code():
     rooted = "\n".join(code_of(LAMPS))
     tabled = "\n".join(code_of(LAMPS, "--root-signature", IN_TABLES + SAMPLERS))
     # A root buffer is a bare address, and one in a table has a descriptor.
-    assert "s_buffer_load" not in rooted and "s_buffer_load" in tabled
+    assert "s_buffer_load" not in rooted
+    assert "s_buffer_load" in tabled
     # A table is an index into the heap.
     assert re.search(r"s_lshl\w* .*, [56]$", rooted, re.MULTILINE)
     assert tabled.count("s_load_dwordx4") > rooted.count("s_load_dwordx4")
@@ -167,7 +174,8 @@ def test_each_kind_of_root_parameter_makes_its_own_code():
 
 def test_root_buffers_are_constant_buffers_on_nvidia_and_adreno():
     shaders = by_target(LAMPS, targets=["sm89", "a740"])
-    assert not matching(shaders["sm89"], "ld.global") and not matching(shaders["a740"], "ldg")
+    assert not matching(shaders["sm89"], "ld.global")
+    assert not matching(shaders["a740"], "ldg")
 
 
 def test_a_root_signature_is_inferred_where_there_is_none():
@@ -208,7 +216,8 @@ def test_a_root_signature_that_does_not_fit_is_refused(signature, cause):
 def test_heaps_counters_and_wave_sizes():
     summed = by_target(COMPILED / "sum.dxil", targets=["gfx1100", "sm89"])
     assert [each["wave_size"] for each in summed.values()] == [32, 32]
-    assert matching(summed["gfx1100"], "v_readfirstlane") and matching(summed["gfx1100"], "image_s")
+    assert matching(summed["gfx1100"], "v_readfirstlane")
+    assert matching(summed["gfx1100"], "image_s")
     assert matching(shader_of(COMPILED / "gather.dxil", *DECK), "buffer_atomic_add")
     assert "WaveSize(32" in error_of(COMPILED / "sum.dxil", "-t", "gfx900")["message"]
 
@@ -262,14 +271,16 @@ def test_a_damaged_container_is_one_failed_item(write, tmp_path):
             write(f"{number}{name}", container_of(parts | {tag: bytes(code)}))
     process = run("batch", tmp_path, "--no-cache", "--format", "csv", *DECK)
     rows = process.stdout.splitlines()[1:]
-    assert process.returncode == 1 and len(rows) == 13
+    assert process.returncode == 1
+    assert len(rows) == 13
     assert [",ok," in row for row in rows if "sound.dxil" in row] == [True]
     assert sum("damaged" in row for row in rows) >= 8
 
 
 def test_diff_and_check_take_bytecode():
     process = run("diff", COMPILED / "pixel.dxbc", LAMPS, *DECK, "--set", "lampCount=60")
-    assert process.returncode == 0 and "slower" in process.stdout
+    assert process.returncode == 0
+    assert "slower" in process.stdout
     assert run("check", LAMPS, "--no-cache", "--max-time", "1000", *DECK).returncode == 0
     assert run("check", LAMPS, "--no-cache", "--max-time", "0.001", *DECK).returncode == 1
 
@@ -281,12 +292,14 @@ def test_bytecode_passes_its_own_baseline(tmp_path, name):
     assert run(*words).returncode == 0
 
 
-def test_the_dxil_route_gives_what_its_container_gives():
-    source = (BYTECODE / "lamps.hlsl", "-T", "ps_6_0", "-rootsig-define", "LAYOUT")
+def test_the_dxil_route_gives_what_its_container_gives(write):
+    names = ["falloff.hlsli", "lamps.hlsl"]
+    _, path = (write(name, (BYTECODE / name).read_bytes()) for name in names)
+    source = (path, "-T", "ps_6_0", "-rootsig-define", "LAYOUT")
     (result,) = analyze(*source, "--compiler", "dxc", "--route", "dxil", *DECK)["results"]
     assert result["route"].startswith("HLSL > DXIL > vkd3d-proton")
     assert re.fullmatch(r"DXC .*, dxil-spirv .*", result["compilers"]["frontend"])
     (shader,) = result["shaders"]
     assert [each["text"] for each in shader["instructions"]] == code_of(LAMPS)
-    files = {each["file"] for each in shader["locations"]}
-    assert files == {str(BYTECODE / "lamps.hlsl"), str(BYTECODE / "falloff.hlsli")}
+    # A recording has the folder that it was made in.
+    assert {Path(each["file"]).name for each in shader["locations"]} == set(names)

@@ -86,7 +86,8 @@ def test_a_pin_removes_code_on_each_layout(name):
     pins = ("--pin", "bounces=0", "--pin", "lampCount=0")
     for result in analyze(COMPILED / name, *pins, "-t", "steamdeck,sm89")["results"]:
         (shader,) = result["shaders"]
-        assert not matching(shader, "sin") and not shader["loops"]
+        assert not matching(shader, "sin")
+        assert not shader["loops"]
         assert shader["cost"]["unpinned"]["instructions"] > len(shader["instructions"])
 
 
@@ -95,7 +96,8 @@ def test_textures_go_by_their_own_names_though_they_share_a_heap():
         return inputs_of(profiled(COMPILED / name, "--resolution", "16x16", *options))
 
     named = inputs("lamps.dxil", "--texture", "dirt=32x32")
-    assert "32x32" in named["dirt"]["value"] and "16x16" in named["albedo"]["value"]
+    assert "32x32" in named["dirt"]["value"]
+    assert "16x16" in named["albedo"]["value"]
     assert named["Room.toRoom"]["value"] == "identity"
     assert {"t1", "t3", "b0.c4.x"} <= inputs("lamps_stripped.dxil").keys()
     assert {"paint", "constants.haze"} <= inputs("pixel_3.cso").keys()
@@ -103,10 +105,13 @@ def test_textures_go_by_their_own_names_though_they_share_a_heap():
 
 
 @pytest.mark.parametrize(
-    "signature", ["none", "RootConstants(b0, num32BitConstants=3), SRV(t0, space=100), SRV(t1), UAV(u0)"]
+    "signature",
+    ["none", "RootConstants(b0, num32BitConstants=3), SRV(t0, space=100), SRV(t1), UAV(u0)"],
 )
 def test_a_profile_runs_on_the_users_buffers(write, signature):
-    sparks = write("sparks.bin", b"".join(struct.pack("<4fI", 0, 0, 0, n % 4 == 0, 0) for n in range(64)))
+    sparks = write(
+        "sparks.bin", b"".join(struct.pack("<4fI", 0, 0, 0, n % 4 == 0, 0) for n in range(64))
+    )
     report = profiled(
         *(COOL, "--root-signature", signature, "--dispatch", "1,1,1", *DECK),
         *("--input", f"sparks={sparks}", "--set", "total=40"),

@@ -30,7 +30,9 @@ def texts_of(report, word):
     """The source text of the instructions that have the word."""
     shader = report["results"][0]["shaders"][-1]
     texts = {(each["file"], each["line"]): each["text"] for each in shader["cost"]["lines"]}
-    places = [shader["locations"][at] for each in matching(shader, word) for at in each["locations"]]
+    places = [
+        shader["locations"][at] for each in matching(shader, word) for at in each["locations"]
+    ]
     return "\n".join(texts[each["file"], each["line"]] for each in places)
 
 

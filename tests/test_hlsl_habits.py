@@ -48,7 +48,11 @@ HABITS = {
         "return v * float(int(float(count) * 0.75));",
         "",
     ),
-    "the distance vector": ("return dst(v, table[1]);", "return float4(1, v.y * table[1].y, v.z, table[1].w);", ""),
+    "the distance vector": (
+        "return dst(v, table[1]);",
+        "return float4(1, v.y * table[1].y, v.z, table[1].w);",
+        "",
+    ),
     "the size of an unsigned number": ("return abs(asuint(v.x));", "return asuint(v.x);", ""),
     "a static resource": (
         "return chosen.Sample(how, v.xy);",
@@ -184,13 +188,13 @@ STAGE_HABITS = {
     "one clip distance of a mesh": """
         struct Out { float4 at : SV_Position; float clip : SV_ClipDistance0; };
         [outputtopology("triangle")] [numthreads(3, 1, 1)]
-        void main(uint id : SV_GroupIndex, out vertices Out corners[3], out indices uint3 faces[1]) {
+        void main(uint id : SV_GroupIndex, out vertices Out corners[3], out indices uint3 face[1]) {
           SetMeshOutputCounts(3, 1);
           Out own;
           own.at = id;
           own.clip = sin(id);
           corners[id] = own;
-          faces[0] = uint3(0, 1, 2);
+          face[0] = uint3(0, 1, 2);
         }""",
     "several patch constants": """
         struct Point { float3 at : AT; };
@@ -199,7 +203,7 @@ STAGE_HABITS = {
           float3 bends[3] : BEND; float2 middle : MIDDLE;
         };
         Patch whole(InputPatch<Point, 3> points) {
-          Patch own = { 2, 2, 2, 2, points[0].at, points[1].at, points[2].at, sin(points[0].at.xy) };
+          Patch own = { 2, 2, 2, 2, points[0].at, points[1].at, 0, 0, 0, sin(points[0].at.xy) };
           return own;
         }
         [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
@@ -212,7 +216,9 @@ STAGE_HABITS = {
 
 @pytest.mark.parametrize("name", STAGE_HABITS)
 def test_a_habit_of_one_stage(write, name):
-    assert matching(shader_of(write("stage.hlsl", STAGE_HABITS[name]), "--compiler", "slang"), "v_sin")
+    assert matching(
+        shader_of(write("stage.hlsl", STAGE_HABITS[name]), "--compiler", "slang"), "v_sin"
+    )
 
 
 def test_a_line_for_direct3d_takes_direct3ds_branches(write):
@@ -224,8 +230,8 @@ def test_a_line_for_direct3d_takes_direct3ds_branches(write):
 @pytest.mark.parametrize("compiler", ["slang", "dxc"])
 def test_an_input_that_is_read_for_each_vertex(write, compiler):
     text = """
-        float4 main(float3 share : SV_Barycentrics, nointerpolation float4 tint : TINT) : SV_Target {
-          return sin(GetAttributeAtVertex(tint, 1) * share.x);
+        float4 main(float3 part : SV_Barycentrics, nointerpolation float4 tint : TINT) : SV_Target {
+          return sin(GetAttributeAtVertex(tint, 1) * part.x);
         }
     """
     assert matching(shader_of(write("corners.hlsl", text), "--compiler", compiler), "v_sin")

@@ -459,7 +459,10 @@ def test_bytecode_gives_the_code_that_analyze_gives(rga):
     assert rga.code("gfx1100_new_pixel.s") == code_of(shader_of(COMPILED / "vertex.dxil", dxil))
     rga(*dx12, "--ps-blob", COMPILED / "lamps_stripped.dxil", "--rs-bin", layout, "--isa", "own.s")
     assert rga.code("gfx1100_own_pixel.s") == code_of(shader_of(COMPILED / "lamps.dxil"))
-    assert "found no compute entry point" in rga(*dx12, "--cs-blob", dxil, "--isa", "x", status=1).stderr
+    assert (
+        "found no compute entry point"
+        in rga(*dx12, "--cs-blob", dxil, "--isa", "x", status=1).stderr
+    )
 
 
 def test_every_flag_of_d3dcompile_is_taken(rga):

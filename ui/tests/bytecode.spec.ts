@@ -4,7 +4,10 @@ import { expect, shaderOf, test } from "./explorer.ts";
 const compiled = (name: string) =>
   readFileSync(new URL(`../../tests/bytecode/compiled/${name}`, import.meta.url));
 
-test("bytecode opens at its embedded source, with its root signature", async ({ explorer, page }) => {
+test("bytecode opens at its embedded source, with its root signature", async ({
+  explorer,
+  page,
+}) => {
   explorer.write("game.cso", compiled("lamps_debug.dxil"));
   const result = await explorer.open("game.cso", "-t", "steamdeck");
   await explorer.expectShown(shaderOf(result, "fragment"));
