@@ -19,8 +19,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from corpus import Json, Tally, analyse, count_shader
+from corpus import Tally, analyse, count_shader
 from engines import DXC, Corpus, mini_engine, wicked_engine
+from invariants import Json
 
 CARD = "steamdeck"
 

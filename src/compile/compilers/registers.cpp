@@ -102,12 +102,14 @@ std::vector<NamedRegister> read_dxc_table(const std::string& listing) {
     words >> name >> name;
     for (size_t at = line->find(name) + name.size(); at + 2 < line->size(); ++at) {
       const std::string_view rest = std::string_view(*line).substr(at);
-      const bool follows_id = std::string_view(" 0123456789").find((*line)[at - 1]) != rest.npos;
-      const size_t digits = rest.starts_with("cb") ? 2 : rest.find_first_of("tus") == 0 ? 1 : 0;
+      const bool follows_id =
+          std::string_view(" 0123456789").find((*line)[at - 1]) != std::string_view::npos;
+      const size_t letter = rest.find_first_of("tus") == 0 ? 1 : 0;
+      const size_t digits = rest.starts_with("cb") ? 2 : letter;
       const size_t end = rest.find_first_not_of("0123456789", digits);
       // The format of a texture, such as u32, comes before it.
       if (!follows_id || digits == 0 || end == digits ||
-          rest.find_first_of("CTUS", digits) != rest.npos) {
+          rest.find_first_of("CTUS", digits) != std::string_view::npos) {
         continue;
       }
       const std::string_view tail = rest.substr(std::min(end, rest.size()));

@@ -1,8 +1,9 @@
 // Direct3D's files as bytes. Both the library and the translator read them through this.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -32,9 +33,9 @@ struct Bytes {
 
   template <typename Number = uint32_t>
   [[nodiscard]] Number at(uint64_t offset) const {
-    Number value{};
-    std::memcpy(&value, slice(offset, sizeof(value)).data.data(), sizeof(value));
-    return value;
+    std::array<char, sizeof(Number)> own{};
+    slice(offset, own.size()).data.copy(own.data(), own.size());
+    return std::bit_cast<Number>(own);
   }
 
   /// Up to a zero byte.

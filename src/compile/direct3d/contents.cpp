@@ -155,8 +155,9 @@ class TypeMaker {
       editor_.require(member.bits == 16 ? narrow : wide);
     }
     const Id scalar =
-        is_float ? editor_.type(Op::OpTypeFloat, {member.bits})
-                 : editor_.type(Op::OpTypeInt, {member.bits, member.scalar == Scalar::Signed});
+        is_float
+            ? editor_.type(Op::OpTypeFloat, {member.bits})
+            : editor_.type(Op::OpTypeInt, {member.bits, member.scalar == Scalar::Signed ? 1U : 0U});
     const auto vector = [&](unsigned size) {
       return size == 1 ? scalar : editor_.type(Op::OpTypeVector, {scalar, size});
     };
@@ -187,8 +188,9 @@ void mark_floats(const Member& member, uint64_t start, std::vector<bool>& words)
     const unsigned count = member.is_row_major ? member.rows : member.columns;
     for (unsigned index = 0; member.members.empty() && index < member.rows * member.columns;
          ++index) {
-      const uint64_t word =
-          (start + (index % count * member.matrix_stride) + (index / count * member.bits / 8)) / 4;
+      const uint64_t word = (start + (uint64_t{index} % count * member.matrix_stride) +
+                             (index / count * member.bits / 8)) /
+                            4;
       words.resize(std::max<size_t>(words.size(), word + 1));
       words[word] = member.scalar == Scalar::Float && member.bits == 32;
     }

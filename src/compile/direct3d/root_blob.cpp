@@ -104,6 +104,7 @@ std::string signature_text(const Bytes& whole) {
   const uint64_t sampler_bytes = version == 3 ? 56 : 52;
   std::vector<std::string> clauses;
   for (uint64_t index = 0; index < whole.at(4); ++index) {
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the count may be damaged.
     clauses.push_back(parameter_text(whole, whole.from(whole.at(8) + (12 * index)), version));
   }
   for (uint64_t index = 0; index < whole.at(12); ++index) {

@@ -252,8 +252,7 @@ Scalar within(Domain domain, Scalar scalar) {
     return scalar == Scalar::LiteralInt ? Scalar::LiteralFloat : Scalar::Float;
   }
   if (domain == Domain::Bits && is_minimum_precision(scalar)) {
-    return scalar == Scalar::MinFloat ? Scalar::Float
-                                      : (scalar == Scalar::MinInt ? Scalar::Int : Scalar::Uint);
+    return at_full_precision(scalar);
   }
   return domain != Domain::Any && scalar == Scalar::Bool ? Scalar::Int : scalar;
 }
@@ -326,8 +325,8 @@ std::optional<Signature> apply(const Family& family, std::span<const Type> argum
 
 /// The side that the two share is cut down to the shorter.
 Signature product_signature(const Type& left, const Type& right) {
-  const Scalar scalar =
-      within(Domain::Numbers, common_type(left.shaped(0, 0), right.shaped(0, 0))->scalar);
+  const Scalar scalar = within(
+      Domain::Numbers, common_type(left.shaped(0, 0), right.shaped(0, 0)).value_or(left).scalar);
   const auto shape = [&](int rows, int columns) {
     return number_type(scalar).shaped(rows, columns);
   };

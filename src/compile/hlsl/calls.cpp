@@ -94,7 +94,7 @@ std::optional<std::vector<Type>> template_arguments(const Function& function,
     if (argument.kind == Type::Kind::Unknown) {
       argument = parameters[at].fallback.value_or(Type());
     }
-    if (argument.kind == Type::Kind::Parameter && argument.number < static_cast<int64_t>(at)) {
+    if (argument.kind == Type::Kind::Parameter && std::cmp_less(argument.number, at)) {
       argument = Type(arguments[argument.number]);
     }
     if (argument.kind == Type::Kind::Unknown || argument.kind == Type::Kind::Parameter) {

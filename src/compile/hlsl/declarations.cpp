@@ -288,21 +288,7 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
         semantic != nullptr && is_field) {
       adapt_field(type, name, semantic);
     }
-    if (Piece* const sign = at_; take("=")) {
-      Initialiser initialiser = read_initialiser();
-      // A uniform's value is only a default for the application to look up.
-      if (is_uniform && !modifiers.is_specialisable && type.type.kind != Type::Kind::Object) {
-        since(sign).remove();
-      } else if (!is_uniform) {
-        symbol.constant = modifiers.is_constant ? initialiser.value.constant : std::nullopt;
-        initialise(initialiser, symbol.type);
-        is_computed |= is_global && depends_on_run(since(sign));
-        symbol.is_constant &= !is_computed;
-      }
-    } else if (modifiers.is_static && !modifiers.is_group_shared && waiting_ == nullptr &&
-               (modifiers.is_constant || type.type.kind == Type::Kind::Number)) {
-      at_[-1].after += " = {}";
-    }
+    read_initial_value(modifiers, is_uniform, is_computed, symbol);
     if (is_field) {
       scope_->fields.push_back({name->text, symbol.type});
     }
@@ -313,6 +299,27 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
     if ((is_computed || (is_uniform && !modifiers.is_specialisable)) && word->text == "const") {
       word->replacement = "";
     }
+  }
+}
+
+/// `is_computed` is whether a variable of this declaration gets its value only when the shader
+/// runs.
+void Reader::read_initial_value(const Modifiers& modifiers, bool is_uniform, bool& is_computed,
+                                Symbol& symbol) {
+  if (Piece* const sign = at_; take("=")) {
+    Initialiser initialiser = read_initialiser();
+    // A uniform's value is only a default for the application to look up.
+    if (is_uniform && !modifiers.is_specialisable && symbol.type.kind != Type::Kind::Object) {
+      since(sign).remove();
+    } else if (!is_uniform) {
+      symbol.constant = modifiers.is_constant ? initialiser.value.constant : std::nullopt;
+      initialise(initialiser, symbol.type);
+      is_computed |= symbol.is_global && depends_on_run(since(sign));
+      symbol.is_constant &= !is_computed;
+    }
+  } else if (modifiers.is_static && !modifiers.is_group_shared && waiting_ == nullptr &&
+             (modifiers.is_constant || symbol.type.kind == Type::Kind::Number)) {
+    at_[-1].after += " = {}";
   }
 }
 
@@ -424,6 +431,7 @@ void Reader::initialise(Initialiser& initialiser, const Type& type) {
 /// For a structure whose list does not have one item for each field.
 void Reader::initialise_by_components(const Initialiser& list, const Type& type) {
   std::vector<Type> parts;
+  parts.reserve(list.items.size());
   for (const Initialiser& item : list.items) {
     parts.push_back(item.value.type);
   }

@@ -141,10 +141,9 @@ class EffectRemover {
       }
       if (const size_t end = has_value ? at_ : after_annotations(at_); end != at_) {
         at_ = end;
-      } else if (text == "=" && lower_case(word(at_ + 1).text) == "sampler_state") {
-        at_ = after_first("{", at_);
-      } else if (is_sampler && !has_parameters && (text == "{" || word(at_ + 1).text == "{") &&
-                 (text == "{" || text == "=")) {
+      } else if ((text == "=" && lower_case(word(at_ + 1).text) == "sampler_state") ||
+                 (is_sampler && !has_parameters &&
+                  (text == "{" || (text == "=" && word(at_ + 1).text == "{")))) {
         at_ = after_first("{", at_);
       } else {
         has_parameters |= text == "(" && word(at_ - 1).text != "register";

@@ -17,10 +17,10 @@ bool is_assignment(std::string_view sign) {
 Scalar integer_scalar(std::string_view text, int64_t value) {
   const bool is_unsigned = text.find_first_of("uU") != std::string_view::npos;
   if (text.find_first_of("lL") != std::string_view::npos &&
-      (text.ends_with("ll") || text.ends_with("LL") || value < 0 || value > UINT32_MAX)) {
+      (text.ends_with("ll") || text.ends_with("LL") || !std::in_range<uint32_t>(value))) {
     return is_unsigned ? Scalar::Uint64 : Scalar::Int64;
   }
-  if (value < 0 || value > UINT32_MAX) {
+  if (!std::in_range<uint32_t>(value)) {
     return Scalar::Uint64;
   }
   return is_unsigned || value > INT32_MAX ? Scalar::Uint : Scalar::LiteralInt;

@@ -91,7 +91,7 @@ std::vector<Words> Macros::read_arguments(Input& input, const Macro& macro, cons
     arguments.emplace_back();
   }
   if (arguments.size() != macro.parameters.size() &&
-      !(macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty())) {
+      (!macro.parameters.empty() || arguments.size() != 1 || !arguments[0].empty())) {
     throw Malformed{fmt::format("`{}` has the wrong number of arguments", use.text), use.place};
   }
   return arguments;

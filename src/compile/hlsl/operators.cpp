@@ -36,8 +36,7 @@ Scalar operand_scalar(std::string_view sign, Scalar common, const Value& left, c
     return value.constant && (*value.constant > largest || *value.constant < -largest);
   };
   if (is_minimum_precision(common) && (is_large(left) || is_large(right))) {
-    return is_floating(common) ? Scalar::Float
-                               : (common == Scalar::MinInt ? Scalar::Int : Scalar::Uint);
+    return at_full_precision(common);
   }
   return common;
 }
@@ -139,12 +138,12 @@ Value Reader::apply_assignment(Value target, Piece* sign, Value value) {
   const std::string_view operation = sign->text.substr(0, sign->text.size() - 1);
   const Scalar own = target.type.scalar;
   // `count *= 0.5` multiplies before it rounds.
-  if (!is_floating(own) && is_floating(value.type.scalar)) {
+  const bool is_widened =
+      own == Scalar::MinFloat && !target.type.is_stored && value.type.scalar > own;
+  if ((!is_floating(own) && is_floating(value.type.scalar)) || is_widened) {
     conversions_.convert_in_place(target, target.type.of(Scalar::Float));
-  } else if (own == Scalar::Bool && !(is_bitwise(operation) && value.type.scalar == own)) {
+  } else if (own == Scalar::Bool && (!is_bitwise(operation) || value.type.scalar != own)) {
     conversions_.convert_in_place(target, target.type.of(Scalar::Int));
-  } else if (own == Scalar::MinFloat && !target.type.is_stored && value.type.scalar > own) {
-    conversions_.convert_in_place(target, target.type.of(Scalar::Float));
   }
   const bool is_scalar = value.type.columns == 0 && !is_shift(operation) && !is_bitwise(operation);
   convert(value, is_scalar ? target.type.shaped(0, 0) : target.type);

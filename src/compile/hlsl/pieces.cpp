@@ -32,7 +32,7 @@ class Printer {
                              !piece.replacement && text.ends_with('>');
       if (!is_joined) {
         write_at(piece.place, piece.before);
-        write_at(piece.place, piece.replacement ? *piece.replacement : piece.text);
+        write_at(piece.place, piece.replacement.value_or(std::string(piece.text)));
       } else {
         write(piece.text);
       }

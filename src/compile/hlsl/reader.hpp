@@ -125,6 +125,8 @@ class Reader {
   TypeName read_modified_type(Modifiers& modifiers);
   Piece* read_semantics(bool is_uniform_number);
   void read_variables(TypeName type, const Modifiers& modifiers);
+  void read_initial_value(const Modifiers& modifiers, bool is_uniform, bool& is_computed,
+                          Symbol& symbol);
   void order_matrix(const TypeName& type, const Modifiers& modifiers) const;
   bool read_static_resource(const TypeName& type, const Modifiers& modifiers);
   [[nodiscard]] bool depends_on_run(Range value) const;

@@ -89,6 +89,7 @@ void Reader::read_template() {
     return;
   }
   std::vector<Type> placeholders;
+  placeholders.reserve(pattern.parameters.size());
   for (size_t index = 0; index < pattern.parameters.size(); ++index) {
     placeholders.push_back({.kind = Type::Kind::Parameter, .number = static_cast<int64_t>(index)});
   }

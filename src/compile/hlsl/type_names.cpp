@@ -187,9 +187,8 @@ std::vector<Reader::TypeName> Reader::read_type_arguments() {
     } else {
       const Value value = read_choice();
       const Type constant{.kind = Type::Kind::Constant, .number = value.constant.value_or(0)};
-      const bool is_parameter = value.type.kind == Type::Kind::Parameter;
-      arguments.push_back(
-          {value, value.constant ? constant : (is_parameter ? value.type : Type())});
+      const Type open = value.type.kind == Type::Kind::Parameter ? value.type : Type();
+      arguments.push_back({value, value.constant ? constant : open});
     }
     if (!take(",")) {
       break;

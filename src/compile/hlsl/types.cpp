@@ -178,6 +178,13 @@ bool is_minimum_precision(Scalar scalar) {
   return scalar == Scalar::MinInt || scalar == Scalar::MinUint || scalar == Scalar::MinFloat;
 }
 
+Scalar at_full_precision(Scalar scalar) {
+  if (scalar == Scalar::MinFloat) {
+    return Scalar::Float;
+  }
+  return scalar == Scalar::MinInt ? Scalar::Int : Scalar::Uint;
+}
+
 Scalar concrete(Scalar scalar) {
   if (!is_literal(scalar)) {
     return scalar;

@@ -95,6 +95,9 @@ bool is_floating(Scalar scalar);
 bool is_literal(Scalar scalar);
 bool is_minimum_precision(Scalar scalar);
 
+/// The type of 32 bits for one of minimum precision.
+Scalar at_full_precision(Scalar scalar);
+
 /// `int` or `float` for a literal.
 Scalar concrete(Scalar scalar);
 

@@ -95,7 +95,7 @@ export function Compare() {
           )}
           {shown && <FigureChanges diff={shown} />}
         </section>
-        <SourceDiff before={before.revision} after={after.revision} />
+        <SourceDiff before={before} after={after} />
         <section class="pane" aria-label="Code differences">
           {shown && <CodeDiff diff={shown} />}
         </section>

@@ -1,21 +1,21 @@
 import { MergeView } from "@codemirror/merge";
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Revision } from "../model/project.ts";
+import type { Draft } from "../state/project.ts";
 import { shaderLanguage } from "../source/languages.ts";
 import { look } from "../source/look.ts";
 import { Tabs } from "../widgets/tabs.tsx";
 
 /** Bytecode has the sources that its result brings. */
-function sourcesOf({ files, result }: Revision): Map<string, string> {
+function sourcesOf({ revision: { files }, shown }: Draft): Map<string, string> {
   const own = files.filter((each) => !each.binary).map(({ name, text }) => [name, text] as const);
-  const traced = Object.entries(own.length < files.length ? (result?.sources ?? {}) : {});
+  const traced = Object.entries(own.length < files.length ? (shown?.result.sources ?? {}) : {});
   return new Map([...traced.map(([name, lines]) => [name, lines.join("\n")] as const), ...own]);
 }
 
-const textOf = (revision: Revision, name: string) => sourcesOf(revision).get(name);
+const textOf = (draft: Draft, name: string) => sourcesOf(draft).get(name);
 
-export function SourceDiff({ before, after }: { before: Revision; after: Revision }) {
+export function SourceDiff({ before, after }: { before: Draft; after: Draft }) {
   const names = [...new Set([...sourcesOf(after).keys(), ...sourcesOf(before).keys()])];
   const differing = names.filter((name) => textOf(before, name) !== textOf(after, name));
   const chosen = useSignal("");
