@@ -342,6 +342,70 @@ def test_a_position_as_a_vertex_input_and_a_vector_of_clip_distances(write):
     assert matching(shader_of(path, "-E", "clipped", "-T", "vs_5_0"), "exp pos1")
 
 
+DISTANCES = """
+    struct Corner {
+      float4 at : SV_Position;
+      precise float2 late : SV_ClipDistance1;
+      float2 early : SV_ClipDistance0;
+      float culled : SV_CullDistance;
+    };
+    struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+    Corner bent(Corner corner) {
+      corner.late[1] = sin(corner.late.x);
+      corner.early.y += cos(corner.early.x);
+      corner.culled = sqrt(corner.culled);
+      return corner;
+    }
+    Corner vs(float4 at : AT) { Corner own = { at, at.xy, at.zw, at.w }; return bent(own); }
+    Factors whole() { return (Factors)2; }
+    [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
+    [outputcontrolpoints(3)] [patchconstantfunc("whole")]
+    Corner hs(InputPatch<Corner, 3> all, uint id : SV_OutputControlPointID) { return bent(all[id]); }
+    [domain("tri")]
+    Corner ds(Factors factors, const OutputPatch<Corner, 3> all) { return bent(all[1]); }
+    [maxvertexcount(1)]
+    void gs(triangle Corner all[3], inout PointStream<Corner> out_) { out_.Append(bent(all[1])); }
+    float4 ps(Corner c) : SV_Target { c = bent(c); return float4(c.late, c.early) * c.culled; }
+"""
+
+
+@pytest.mark.parametrize("stage", ["vs", "hs", "ds", "gs", "ps"])
+def test_every_clip_and_cull_distance_counts(write, stage):
+    path = write("planes.hlsl", DISTANCES)
+    shader = shader_of(path, "-E", stage, "-T", f"{stage}_6_0", "--compiler", "slang")
+    assert [len(matching(shader, name)) for name in ("v_sin", "v_cos", "v_sqrt")] == [1, 1, 1]
+
+
+TEXELS = """
+    RWTexture2D<float4> colours; RWTexture2D<uint> flags; RWBuffer<uint4> counts; float gain;
+    void raise(inout float value) { value += gain; }
+    void fill(out float value) { value = gain; }
+    [numthreads(8, 8, 1)] void main(uint3 id : SV_DispatchThreadID) { BODY }
+"""
+ADDED = "float own = colours[id.xy].g; colours[id.xy].g = own + gain;"
+
+
+@pytest.mark.parametrize(
+    ("habit", "plain"),
+    [
+        ("colours[id.xy].g += gain;", ADDED),
+        ("colours[id.xy][1] += gain;", ADDED),
+        ("raise(colours[id.xy].g);", ADDED),
+        ("fill(colours[id.xy].g);", "float4 c = colours[id.xy]; c.g = gain; colours[id.xy] = c;"),
+        ("flags[id.xy].x |= 4;", "flags[id.xy] |= 4;"),
+        ("counts[id.x].w++;", "counts[id.x].w = counts[id.x].w + 1;"),
+        ("flags[id.xy] = counts[id.x][id.z];", "uint4 c = counts[id.x]; flags[id.xy] = c[id.z];"),
+        ("InterlockedOr(flags[id.xy].x, 4);", "InterlockedOr(flags[id.xy], 4);"),
+    ],
+)
+def test_one_component_of_a_texel(write, habit, plain):
+    found, expected = (
+        shader_of(write("texel.hlsl", TEXELS.replace("BODY", body)), "--compiler", "slang")
+        for body in (habit, plain)
+    )
+    assert found["code_hash"] == expected["code_hash"]
+
+
 WAVE = """
     RWStructuredBuffer<float> values;
     static const uint half_wave = 16;

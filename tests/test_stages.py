@@ -74,6 +74,42 @@ def test_a_lone_hull_shader_that_only_reads_the_position_keeps_its_outputs(write
     assert matching(shader_of(write("lift.tesc", shader)), "v_sin_f32")
 
 
+def test_a_lone_hull_shader_that_writes_part_of_an_output_keeps_it(write):
+    shader = """
+        #version 450
+        layout(vertices = 3) out;
+        layout(location = 0) out vec4 parts[];
+        void main() {
+          parts[gl_InvocationID].y = sin(gl_in[gl_InvocationID].gl_Position.y);
+          gl_TessLevelOuter = float[](4, 4, 4, 4);
+        }
+    """
+    assert matching(shader_of(write("part.tesc", shader)), "v_sin_f32")
+
+
+CLIPPED = {
+    "tesc": """layout(vertices = 3) out;
+        void main() {
+          gl_out[gl_InvocationID].gl_ClipDistance[1] = sin(gl_in[gl_InvocationID].gl_CullDistance[2]);
+          gl_TessLevelOuter = float[](4, 4, 4, 4);
+        }""",
+    "tese": """layout(triangles) in;
+        void main() { gl_Position = vec4(sin(gl_in[1].gl_ClipDistance[1]), gl_TessCoord); }""",
+    "geom": """layout(triangles) in; layout(points, max_vertices = 1) out;
+        void main() { gl_Position = vec4(sin(gl_in[1].gl_ClipDistance[1])); EmitVertex(); }""",
+    "frag": """layout(location = 0) out float edge;
+        void main() { edge = sin(gl_ClipDistance[1]); }""",
+}
+
+
+@pytest.mark.parametrize("target", ONE_PER_VENDOR)
+@pytest.mark.parametrize("suffix", CLIPPED)
+def test_the_distances_of_a_lone_stage_vary_and_are_kept(write, suffix, target):
+    path = write(f"clipped.{suffix}", f"#version 450\n{CLIPPED[suffix]}")
+    shaders = shaders_of(path, "-t", target)
+    assert any("sin" in each["text"].lower() for own in shaders for each in own["instructions"])
+
+
 @pytest.mark.parametrize("entries", [["Hull"], ["Domain"], ["Vertex", "Hull", "Domain", "Pixel"]])
 @pytest.mark.parametrize("patch_first", [False, True])
 def test_patch_constants_of_ones_own_without_dxc(write, entries, patch_first):

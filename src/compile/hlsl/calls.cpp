@@ -270,6 +270,7 @@ Value Reader::read_call(const Name& name) {
     result.type = call(intrinsic_signature(text, types_of(arguments)), arguments);
     new_name = stand_in_for(text, arguments);
     if (text.starts_with("Interlocked") && !arguments.empty()) {
+      arguments[0].property = Value::Property::No;
       write_to(arguments[0]);
     }
   } else if (!is_other_built_in(name.first->text)) {

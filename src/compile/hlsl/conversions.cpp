@@ -12,7 +12,7 @@ std::string component_of(const Type& type, int index) {
   if (type.is_matrix()) {
     return fmt::format("[{}][{}]", index / type.columns, index % type.columns);
   }
-  return type.columns == 0 ? "" : fmt::format("[{}]", index);
+  return type.columns == 0 ? "" : fmt::format(".{}", "xyzw"[index]);
 }
 
 struct Component {
@@ -156,6 +156,22 @@ void Conversions::convert_in_place(Value& variable, const Type& to) {
                           writing.before, writing.after));
   variable.wrap("(", ")." + name);
   variable.type = to;
+}
+
+void Conversions::reach_by_value(const Value& variable) {
+  variable.wrap("(", ")." + declare(fmt::format("extension {0} {{ property {0} @ {{ get {{ return "
+                                                "this; }} set {{ this = newValue; }} }} }}",
+                                                spelling_of(variable.type))));
+}
+
+void Conversions::index_by_value(const Value& vector) {
+  vector.wrap(
+      "(",
+      ")." + declare(fmt::format(
+                 "struct @_ {{ {0} all; __subscript(uint at) -> {1} {{ get {{ return all[at]; }} "
+                 "set {{ all[at] = newValue; }} }} }}; extension {0} {{ property @_ @ {{ "
+                 "get {{ return {{ this }}; }} set {{ this = newValue.all; }} }} }}",
+                 spelling_of(vector.type), spelling_of(vector.type.shaped(0, 0)))));
 }
 
 std::optional<std::string> Conversions::constructor(const Type& to, std::span<Value> parts) {

@@ -18,6 +18,12 @@ class Conversions {
   /// Makes a variable stand in for one of the type `to`, to be written and perhaps read.
   void convert_in_place(Value& variable, const Type& to);
 
+  /// Makes a variable be read and written whole, with no reference to it.
+  void reach_by_value(const Value& variable);
+
+  /// The same for a vector that a subscript follows.
+  void index_by_value(const Value& vector);
+
   /// The name of what makes a `to` of the components of `parts`, which it converts as needed.
   /// Nothing if they are not as many.
   std::optional<std::string> constructor(const Type& to, std::span<Value> parts);

@@ -286,7 +286,7 @@ void Reader::read_variables(TypeName type, const Modifiers& modifiers) {
     symbol.type.lengths.insert(symbol.type.lengths.begin(), lengths.begin(), lengths.end());
     if (Piece* const semantic = read_semantics(is_uniform_number);
         semantic != nullptr && is_field) {
-      adapt_field(type, name, semantic);
+      symbol.is_property = adapt_field(modifiers, type, name, semantic);
     }
     read_initial_value(modifiers, is_uniform, is_computed, symbol);
     if (is_field) {
@@ -416,7 +416,8 @@ void Reader::initialise(Initialiser& initialiser, const Type& type) {
   Type element = type;
   if (!type.lengths.empty()) {
     element.lengths.erase(element.lengths.begin());
-  } else if (type.members == nullptr || type.members->fields.size() != items.size()) {
+  } else if (type.members == nullptr || type.members->fields.size() != items.size() ||
+             !type.members->distances.empty()) {
     initialise_by_components(initialiser, type);
     return;
   }
@@ -428,7 +429,7 @@ void Reader::initialise(Initialiser& initialiser, const Type& type) {
   }
 }
 
-/// For a structure whose list does not have one item for each field.
+/// For a structure whose list does not have one item for each field that Slang sees.
 void Reader::initialise_by_components(const Initialiser& list, const Type& type) {
   std::vector<Type> parts;
   parts.reserve(list.items.size());

@@ -318,7 +318,14 @@ Value Reader::read_member(Value object) {
   if (!result) {
     doubt();
   }
-  return {since(object.first), result.value_or(Type()), {}, object.is_of_this, object.is_constant};
+  Value value{
+      since(object.first), result.value_or(Type()), {}, object.is_of_this, object.is_constant};
+  if (is_field && member->is_property) {
+    value.property = Value::Property::Whole;
+  } else if (object.property != Value::Property::No) {
+    value.property = Value::Property::Swizzled;
+  }
+  return value;
 }
 
 Value Reader::read_subscript(Value object) {
@@ -337,6 +344,7 @@ Value Reader::read_subscript(Value object) {
     return {since(object.first), result ? result->type : Type()};
   }
   Type index_type;
+  Value::Property property = Value::Property::No;
   if (type.is(Type::Kind::Object)) {
     Signature signature = subscript_signature(type);
     index_type = signature.parameters[0].type;
@@ -345,9 +353,13 @@ Value Reader::read_subscript(Value object) {
     object.is_of_this = false;
     object.is_constant =
         name.starts_with("Texture") || name == "Buffer" || name == "StructuredBuffer";
+    property = has_default_element(name) && !object.is_constant ? Value::Property::Whole : property;
   } else if (!type.lengths.empty()) {
     type.lengths.erase(type.lengths.begin());
   } else if (type.is_number()) {
+    if (object.property != Value::Property::No && type.columns != 0) {
+      conversions_.index_by_value(object);
+    }
     type = type.shaped(0, type.is_matrix() ? type.columns : 0);
   }
   if (!index_type.is_number() && index.type.is_number()) {
@@ -357,7 +369,7 @@ Value Reader::read_subscript(Value object) {
     index_type = number_type(is_usual ? scalar : Scalar::Uint);
   }
   convert(index, index_type);
-  return {since(object.first), type, {}, object.is_of_this, object.is_constant};
+  return {since(object.first), type, {}, object.is_of_this, object.is_constant, property};
 }
 // NOLINTEND(misc-no-recursion)
 

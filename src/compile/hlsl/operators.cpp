@@ -76,6 +76,10 @@ void Reader::write_to(const Value& target) {
   if (target.is_of_this && function_ != nullptr && function_->has_this) {
     function_->changes_this = true;
   }
+  // Slang would point into a texel, as only an atomic operation may.
+  if (target.property == Value::Property::Swizzled && target.type.is_number()) {
+    conversions_.reach_by_value(target);
+  }
 }
 
 // NOLINTBEGIN(misc-no-recursion): Level limits the depth.

@@ -144,7 +144,8 @@ class Reader {
   void read_body(const Body& body);
 
   // system_values.cpp
-  void adapt_field(const TypeName& type, Piece* name, Piece* semantic);
+  void join_distances(const Scope& members);
+  bool adapt_field(const Modifiers& modifiers, const TypeName& type, Piece* name, Piece* semantic);
   void wrap_vertices(const TypeName& type, Piece* name, int64_t count, Piece* semantic);
   static void make_positions_plain(const Type& input, Piece* semantic);
 

@@ -51,6 +51,7 @@ struct Symbol {
   bool is_constant = false;
   bool is_field = false;
   bool is_global = false;
+  bool is_property = false;
   /// It is the counter of a loop that has ended.
   bool has_leaked = false;
   std::vector<Function*> overloads;
@@ -60,6 +61,13 @@ struct Symbol {
 };
 
 struct Field {
+  std::string_view name;
+  Type type;
+};
+
+/// A field of clip or cull distances.
+struct Distances {
+  Range declaration;
   std::string_view name;
   Type type;
 };
@@ -77,6 +85,8 @@ struct Scope {
   std::vector<Field> fields;
   /// Where its fields have the semantic SV_Position.
   std::vector<Piece*> positions;
+  /// By their semantic without its number, and then with it.
+  std::map<std::string, std::map<std::string, Distances>> distances;
   /// What it is known by in another pass over the same words.
   std::string key;
   bool is_stored = false;
@@ -107,6 +117,9 @@ struct Value : Range {
   /// It is the object of the method that it is in, or a part of that.
   bool is_of_this = false;
   bool is_constant = false;
+  /// For Slang it is no variable, but something with accessors: an element of a writable texture or
+  /// typed buffer, or a field that became a property.
+  enum class Property : uint8_t { No, Whole, Swizzled } property = Property::No;
 };
 
 }  // namespace shaderlens::hlsl

@@ -14,30 +14,43 @@ bool is_position(const Piece* semantic) {
 
 }  // namespace
 
-/// A vector of clip distances becomes an array, with a property of the old name and type. In a mesh
-/// shader a single one does too.
-void Reader::adapt_field(const TypeName& type, Piece* name, Piece* semantic) {
+/// Gives whether it will become a property.
+bool Reader::adapt_field(const Modifiers& modifiers, const TypeName& type, Piece* name,
+                         Piece* semantic) {
   if (is_position(semantic)) {
     scope_->positions.push_back(semantic);
   }
   const std::string upper = upper_case(semantic->text);
-  if ((!upper.starts_with("SV_CLIPDISTANCE") && !upper.starts_with("SV_CULLDISTANCE")) ||
-      !type.type.is_number() || (type.type.columns == 0 && dialect_.stage != Stage::Mesh) ||
-      name[1].text != ":" || !is_at(";")) {
-    return;
+  const std::string kind = upper.substr(0, upper.find_last_not_of("0123456789") + 1);
+  if ((kind != "SV_CLIPDISTANCE" && kind != "SV_CULLDISTANCE") || !type.type.is_number() ||
+      type.type.is_matrix() || name != type.last + 1 || name[1].text != ":" || !is_at(";")) {
+    return false;
   }
-  const std::string array = unique_name(name->text);
-  std::vector<std::string> elements;
-  std::string assignments;
-  for (int index = 0; index < type.type.components(); ++index) {
-    elements.push_back(fmt::format("{}[{}]", array, index));
-    assignments += fmt::format("{} = newValue.{}; ", elements.back(), "xyzw"[index]);
+  Piece* const first = modifiers.words.empty() ? type.first : modifiers.words.front();
+  scope_->distances[kind][upper] = {{first, at_}, name->text, type.type};
+  return true;
+}
+
+/// A structure's clip distances become one array, and so do its cull distances. Each field becomes
+/// a property.
+void Reader::join_distances(const Scope& members) {
+  for (const auto& [kind, fields] : members.distances) {
+    const std::string array = unique_name("distances");
+    int count = 0;
+    for (const auto& [semantic, field] : fields) {
+      std::vector<std::string> elements;
+      std::string assignments;
+      for (int index = 0; index < field.type.components(); ++index) {
+        elements.push_back(fmt::format("{}[{}]", array, count++));
+        assignments += fmt::format("{} = newValue.{}; ", elements.back(), "xyzw"[index]);
+      }
+      field.declaration.replace(
+          fmt::format("property {0} {1} {{ get {{ return {0}({2}); }} set {{ {3}}} }}",
+                      spelling_of(field.type), field.name, fmt::join(elements, ", "), assignments));
+    }
+    fields.begin()->second.declaration.wrap(fmt::format("float {}[{}] : {}; ", array, count, kind),
+                                            "");
   }
-  type.replace("float");
-  name->replacement = fmt::format("{}[{}]", array, type.type.components());
-  at_->after =
-      fmt::format(" property {0} {1} {{ get {{ return {0}({2}); }} set {{ {3}}} }}",
-                  spelling_of(type.type), name->text, fmt::join(elements, ", "), assignments);
 }
 
 /// A geometry shader's array of system values becomes one of structures, and a copy of the old

@@ -257,6 +257,7 @@ Type Reader::read_structure(const std::string& new_name, const Type& instance) {
     read_declarations();
     waiting_ = outer_bodies;
   }
+  join_distances(*members);
   Piece* const end = expect("}");
   for (const Body& body : bodies) {
     read_body(body);

@@ -23,6 +23,9 @@ constexpr VectorType four_floats{.components = 4};
 constexpr VectorType one_unsigned{.number = Number::Unsigned};
 constexpr unsigned largest_patch = 32;
 
+/// The fewest that Vulkan allows, and all that any of our targets has.
+constexpr unsigned most_distances = 8;
+
 class StandInWriter {
  public:
   /// The neighbours are the user's own, or empty.
@@ -75,6 +78,31 @@ class StandInWriter {
     return elements == 0 ? variable : code_.element(storage, type, variable, index_);
   }
 
+  /// Pointers to each clip and cull distance among a neighbour's `built_ins`.
+  std::vector<std::string> distances(const char* storage,
+                                     const std::map<spv::BuiltIn, unsigned>& built_ins,
+                                     unsigned vertices) {
+    std::vector<std::string> pointers;
+    for (const auto& [built_in, name] : {std::pair(spv::BuiltIn::ClipDistance, "ClipDistance"),
+                                         {spv::BuiltIn::CullDistance, "CullDistance"}}) {
+      const unsigned count =
+          built_ins.contains(built_in) ? std::min(built_ins.at(built_in), most_distances) : 0;
+      if (count == 0) {
+        continue;
+      }
+      code_.require(name);
+      const std::string own = code_.array_of(code_.type(one_float), count);
+      const std::string variable =
+          code_.variable(storage, vertices == 0 ? own : code_.array_of(own, vertices),
+                         {fmt::format("BuiltIn {}", name)});
+      for (unsigned at = 0; at < count; ++at) {
+        const std::string path = (vertices == 0 ? "" : index_) + " " + code_.constant(at);
+        pointers.push_back(code_.element(storage, one_float, variable, path));
+      }
+    }
+    return pointers;
+  }
+
   Decorations placement(const spirv::Varying& varying, const spirv::Slot& slot) {
     Decorations all = {fmt::format("Location {}", slot.location),
                        fmt::format("Component {}", slot.component)};
@@ -86,6 +114,14 @@ class StandInWriter {
       code_.require("MeshShadingEXT", "SPV_EXT_mesh_shader");
     }
     return all;
+  }
+
+  /// Its bits are added. A driver takes an output that nothing wrote for a NaN, which would swallow
+  /// a sum of floats.
+  void keep(const std::string& term) {
+    const std::string sum = compute("OpBitcast", one_unsigned, seed_);
+    const std::string bits = compute("OpBitcast", one_unsigned, term);
+    seed_ = compute("OpBitcast", one_float, compute("OpIAdd", one_unsigned, sum + " " + bits));
   }
 
   void read(VectorType type, const Decorations& decorations, unsigned elements) {
@@ -101,7 +137,7 @@ class StandInWriter {
         term = compute(scalar.number == Number::Float ? "OpFConvert" : "OpConvertSToF", one_float,
                        term);
       }
-      seed_ = compute("OpFAdd", one_float, fmt::format("{} {}", seed_, term));
+      keep(term);
     }
   }
 
@@ -117,8 +153,14 @@ class StandInWriter {
         read(slot.type, decorations, output.per_patch ? 0 : vertices);
       }
     }
-    if (vertices != 0 && before_.built_in_outputs.contains(spv::BuiltIn::Position)) {
+    if (vertices == 0) {
+      return;
+    }
+    if (before_.built_in_outputs.contains(spv::BuiltIn::Position)) {
       read(four_floats, {"BuiltIn Position"}, vertices);
+    }
+    for (const std::string& distance : distances("Input", before_.built_in_outputs, vertices)) {
+      keep(compute("OpLoad", one_float, distance));
     }
   }
 
@@ -149,6 +191,9 @@ class StandInWriter {
     if (after_.built_in_inputs.contains(spv::BuiltIn::PointCoord) ||
         after_.built_in_inputs.contains(spv::BuiltIn::PointSize)) {
       write(one_float, {"BuiltIn PointSize"}, vertices);
+    }
+    for (const std::string& distance : distances("Output", after_.built_in_inputs, vertices)) {
+      code_.add(fmt::format("OpStore {} {}", distance, next_value(one_float)));
     }
   }
 

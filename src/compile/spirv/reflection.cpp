@@ -178,10 +178,11 @@ class Reflector {
         has(id, Decoration::Sample, member) || has(id, Decoration::Centroid, member);
   }
 
-  void use_built_in(uint32_t built_in, bool is_input) {
+  void use_built_in(uint32_t built_in, Id type, bool is_input) {
     result_.built_ins.insert(static_cast<spv::BuiltIn>(built_in));
     (is_input ? result_.built_in_inputs : result_.built_in_outputs)
-        .insert(static_cast<spv::BuiltIn>(built_in));
+        .emplace(static_cast<spv::BuiltIn>(built_in),
+                 declared_[type].opcode == Op::OpTypeArray ? declared_.length_of(type) : 0);
   }
 
   /// A block has its qualifiers on its members.
@@ -204,14 +205,14 @@ class Reflector {
     if (std::ranges::count(entry_.interface, id) == 0) {
       return;
     }
+    const bool is_arrayed = has_elements(id, whole_type, is_input);
+    const Id type = is_arrayed ? declared_[whole_type].at(1) : whole_type;
     if (const auto built_in = declared_.decoration(id, Decoration::BuiltIn)) {
       if (used_.contains(id)) {
-        use_built_in(*built_in, is_input);
+        use_built_in(*built_in, type, is_input);
       }
       return;
     }
-    const bool is_arrayed = has_elements(id, whole_type, is_input);
-    const Id type = is_arrayed ? declared_[whole_type].at(1) : whole_type;
     if (has(type, Decoration::BuiltIn, 0)) {
       add_used_members(id, type, is_arrayed, is_input);
       return;
@@ -246,7 +247,7 @@ class Reflector {
       }
       const uint32_t member = declared_.constant(operation.at(is_arrayed ? 4 : 3)).value_or(0);
       if (const auto built_in = declared_.decoration(type, Decoration::BuiltIn, member)) {
-        use_built_in(*built_in, is_input);
+        use_built_in(*built_in, declared_[type].at(member + 1), is_input);
       }
     }
   }

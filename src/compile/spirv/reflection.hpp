@@ -78,9 +78,9 @@ struct Reflection {
   std::array<uint32_t, 3> workgroup_size{1, 1, 1};
   /// The built-in variables that code refers to.
   std::set<spv::BuiltIn> built_ins;
-  /// Of those, the inputs and the outputs.
-  std::set<spv::BuiltIn> built_in_inputs;
-  std::set<spv::BuiltIn> built_in_outputs;
+  /// Of those, the inputs and the outputs. Each has its length, if one vertex has an array of it.
+  std::map<spv::BuiltIn, unsigned> built_in_inputs;
+  std::map<spv::BuiltIn, unsigned> built_in_outputs;
   std::set<spv::Capability> capabilities;
   /// Each with its first value, or 0.
   std::map<spv::ExecutionMode, uint32_t> modes;
