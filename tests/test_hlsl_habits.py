@@ -360,7 +360,7 @@ DISTANCES = """
     Factors whole() { return (Factors)2; }
     [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
     [outputcontrolpoints(3)] [patchconstantfunc("whole")]
-    Corner hs(InputPatch<Corner, 3> all, uint id : SV_OutputControlPointID) { return bent(all[id]); }
+    Corner hs(InputPatch<Corner, 3> all, uint i : SV_OutputControlPointID) { return bent(all[i]); }
     [domain("tri")]
     Corner ds(Factors factors, const OutputPatch<Corner, 3> all) { return bent(all[1]); }
     [maxvertexcount(1)]

@@ -90,7 +90,7 @@ def test_a_lone_hull_shader_that_writes_part_of_an_output_keeps_it(write):
 CLIPPED = {
     "tesc": """layout(vertices = 3) out;
         void main() {
-          gl_out[gl_InvocationID].gl_ClipDistance[1] = sin(gl_in[gl_InvocationID].gl_CullDistance[2]);
+          gl_out[gl_InvocationID].gl_ClipDistance[1] = sin(gl_in[1].gl_CullDistance[2]);
           gl_TessLevelOuter = float[](4, 4, 4, 4);
         }""",
     "tese": """layout(triangles) in;
