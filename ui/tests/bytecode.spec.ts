@@ -4,10 +4,7 @@ import { expect, shaderOf, test } from "./explorer.ts";
 const compiled = (name: string) =>
   readFileSync(new URL(`../../tests/bytecode/compiled/${name}`, import.meta.url));
 
-test("bytecode opens at its embedded source, with its root signature", async ({
-  explorer,
-  page,
-}) => {
+test("bytecode opens at its embedded source, with its root signature", async ({ explorer }) => {
   explorer.write("game.cso", compiled("lamps_debug.dxil"));
   const result = await explorer.open("game.cso", "-t", "steamdeck");
   await explorer.expectShown(shaderOf(result, "fragment"));
@@ -15,7 +12,7 @@ test("bytecode opens at its embedded source, with its root signature", async ({
   await expect(explorer.source).toContainText("cbuffer Room");
   await expect(explorer.tab("game.cso")).toHaveCount(0);
   await explorer.tab("Pipeline state").click();
-  await expect(page.getByLabel("Source pane")).toContainText("RootConstants(b1");
+  await expect(explorer.field("Root signature")).toHaveValue(/RootConstants\(b1/);
 });
 
 test("bytecode without debug information opens at its disassembly", async ({ explorer }) => {
