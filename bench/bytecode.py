@@ -41,11 +41,11 @@ def shaders_in(path: Path, *options: str) -> tuple[list[Json], str]:
     return shaders, "".join(errors[:1])
 
 
-def compile_to(output: Path, corpus: Corpus, source: Path, *flags: str) -> bool:
+def compile_to(output: Path, corpus: Corpus, source: Path, *flags: str) -> None:
     own = ["-I", str(source.parent), "-rootsig-define", "WICKED_ENGINE_DEFAULT_ROOTSIGNATURE"]
     command = [DXC, "-T", corpus.files[source], *flags, str(source), "-Fo", str(output)]
     command += own if corpus.name == "Wicked Engine" else []
-    return subprocess.run(command, capture_output=True, check=False).returncode == 0
+    subprocess.run(command, capture_output=True, check=False)
 
 
 def containers_of(corpus: Corpus, folder: Path) -> dict[Path, Path]:
@@ -133,12 +133,13 @@ def main() -> None:
     for finder, checkout in ((mini_engine, arguments.mini), (wicked_engine, arguments.wicked)):
         for corpus in finder(checkout.resolve()) if checkout else []:
             outputs = containers_of(corpus, arguments.folders[0])
-            for source, output in list(outputs.items())[:: arguments.every]:
+            chosen = list(outputs.items())[:: arguments.every]
+            for source, output in chosen:
                 if not output.exists():
                     compile_to(output, corpus, source, "-Zi", "-Qembed_debug")
-            valid = [pair for pair in list(outputs.items())[:: arguments.every] if pair[1].exists()]
-            problems += compare_routes(corpus, dict(valid)) if arguments.routes else []
-            problems += compare_plain(corpus, dict(valid)) if arguments.plain else []
+            valid = {source: output for source, output in chosen if output.exists()}
+            problems += compare_routes(corpus, valid) if arguments.routes else []
+            problems += compare_plain(corpus, valid) if arguments.plain else []
     if not arguments.routes and not arguments.plain:
         print("| Folder | Analysed | On a source line | On a line of the disassembly |")
         print("|---|---|---|---|")

@@ -12,6 +12,9 @@
 
 namespace shaderlens {
 
+/// Follows the name of a binary, in that of its disassembly.
+constexpr const char* disassembly_suffix = " (disassembled)";
+
 /// What advice needs to know of one operation. Each member is empty or zero where it does not
 /// apply.
 struct Construct {

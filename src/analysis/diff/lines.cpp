@@ -16,7 +16,7 @@
 #include <tuple>
 
 #include "analysis/diff/alignment.hpp"
-
+#include "model/provenance.hpp"
 namespace shaderlens {
 namespace {
 
@@ -64,7 +64,7 @@ std::vector<LineToMatch> lines_to_match(const SavedLines& side) {
   for (const SavedLine& line : side.lines) {
     std::string code = line.text.substr(0, line.text.find("//"));
     std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
-    if (line.file.ends_with(" (disassembled)")) {
+    if (line.file.ends_with(disassembly_suffix)) {
       lines.push_back({&line, "", without_value_numbers(code)});
       continue;
     }

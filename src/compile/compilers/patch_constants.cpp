@@ -73,9 +73,7 @@ void place_patch_constants(const std::string& reflection, spirv::Module& module)
     spirv::redecorate(module, id, spv::Decoration::Location,
                       *location + (*location < first ? count : 0));
     if (!declared.decoration(id, spv::Decoration::Patch)) {
-      module.operations.insert(
-          std::ranges::find(module.operations, spv::Op::OpDecorate, &spirv::Operation::opcode),
-          {spv::Op::OpDecorate, {id, static_cast<uint32_t>(spv::Decoration::Patch)}});
+      spirv::add_decoration(module, id, spv::Decoration::Patch);
     }
   }
   if (stage == Stage::Hull) {

@@ -24,8 +24,7 @@ void trim_narrow_constants(spirv::Module& module) {
 /// An input that is marked `sample` lacks its capability.
 void allow_sample_inputs(spirv::Module& module) {
   const auto is_per_sample = [](const spirv::Operation& operation) {
-    return operation.opcode == spv::Op::OpDecorate &&
-           operation.at(1) == static_cast<uint32_t>(spv::Decoration::Sample);
+    return operation.decorates(spv::Decoration::Sample);
   };
   constexpr spv::Capability needed = spv::Capability::SampleRateShading;
   if (std::ranges::any_of(module.operations, is_per_sample) &&

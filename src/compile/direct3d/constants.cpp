@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "compile/spirv/declarations.hpp"
-#include "compile/spirv/editor.hpp"
 
 namespace shaderlens::direct3d {
 
@@ -18,7 +17,7 @@ void settle_constants(spirv::Module& module, Translation& translation) {
   module.operations.clear();
   for (size_t at = 0; at < original.operations.size(); ++at) {
     spirv::Operation own = original.operations[at];
-    if (own.opcode == Op::OpDecorate && own.at(1) == spirv::operand(spv::Decoration::SpecId)) {
+    if (own.decorates(spv::Decoration::SpecId)) {
       continue;
     }
     const auto given = [&](uint32_t usual) {

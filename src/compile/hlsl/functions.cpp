@@ -154,7 +154,7 @@ void Reader::read_function(Piece* first, const TypeName& result, const Modifiers
   const size_t doubts = result_.doubts;
   const Function header{
       .result = result.type,
-      .parameters = read_parameters(dialect_.stage == Stage::Vertex && name == dialect_.entry),
+      .parameters = read_parameters(dialect_.is_vertex_shader && name == dialect_.entry),
       .has_this = waiting_ != nullptr && !modifiers.is_static};
   if (is_at("const")) {
     take()->replacement = "";

@@ -7,7 +7,6 @@
 
 #include "compile/hlsl/types.hpp"
 #include "compile/hlsl/words.hpp"
-#include "shaderlens/request.hpp"
 
 namespace shaderlens::hlsl {
 
@@ -17,7 +16,7 @@ struct Dialect {
   /// `||` computed all of their operands.
   bool is_before_2021 = false;
   std::string entry;
-  Stage stage = Stage::Vertex;
+  bool is_vertex_shader = false;
 };
 
 struct Lowered {

@@ -184,7 +184,7 @@ Compiled compile_lowered(const Source& source,
   hlsl::remove_effects(program.words);
   hlsl::replace_old_samplers(program, hlsl::SamplerCalls::Functions);
   const hlsl::Dialect dialect{widths_for(source, program), hlsl::language_version(source) < 2021,
-                              source.entry, source.stage};
+                              source.entry, source.stage == Stage::Vertex};
   hlsl::Lowered lowered = hlsl::lower(program, dialect);
   Compiled compiled =
       attempt_adapted(with_text(source, std::move(lowered.text)), lowered.doubts == 0, compile);

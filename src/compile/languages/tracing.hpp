@@ -3,11 +3,9 @@
 
 #include "compile/compilers/compiler.hpp"
 #include "compile/spirv/debug_info.hpp"
+#include "model/provenance.hpp"
 
 namespace shaderlens {
-
-/// Follows the name of a binary, in that of its disassembly.
-constexpr const char* disassembly_suffix = " (disassembled)";
 
 struct Traced {
   /// Its diagnostics say where the places fall short.

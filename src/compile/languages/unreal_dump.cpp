@@ -85,23 +85,22 @@ DumpScript read_script_call(const BatchCall& call, const fs::path& path) {
   return script;
 }
 
-/// Nothing if it calls neither DXC nor FXC.
-std::optional<DumpScript> read_script(const fs::path& path, const std::string& shown,
-                                      const FileAccess& access) {
-  const std::vector<BatchCall> calls = find_compiler_calls(decode_text(access.read(path, shown)));
-  if (calls.empty()) {
-    return std::nullopt;
-  }
+/// `shown` is its name in errors.
+DumpScript read_script(const BatchCall& call, const fs::path& path, const std::string& shown) {
   try {
-    return read_script_call(calls.front(), path);
+    return read_script_call(call, path);
   } catch (const Error& error) {
     throw Error(Status::InputFailed, error.what(), shown);
   }
 }
 
+std::vector<BatchCall> calls_in(const fs::path& path, const std::string& shown,
+                                const FileAccess& access) {
+  return find_compiler_calls(decode_text(access.read(path, shown)));
+}
+
 DumpScript require_script(const std::string& path, const FileAccess& access) {
-  const std::vector<BatchCall> calls =
-      find_compiler_calls(decode_text(access.read(access.locate(path), path)));
+  const std::vector<BatchCall> calls = calls_in(access.locate(path), path, access);
   if (calls.size() != 1) {
     throw Error(Status::InputFailed,
                 fmt::format("a batch file is read only for one call of dxc or fxc, as in Unreal's "
@@ -109,7 +108,7 @@ DumpScript require_script(const std::string& path, const FileAccess& access) {
                             calls.size()),
                 path);
   }
-  return read_script(access.locate(path), path, access).value_or(DumpScript());
+  return read_script(calls.front(), access.locate(path), path);
 }
 
 /// Unreal 5.3 leaves the extension out of some names, and Windows ignores their letter case.
@@ -128,12 +127,15 @@ std::optional<UnrealDump> script_beside(const fs::path& path, const std::string&
     if (!is_dump_script_name(name) || !access.is_file(other) || !access.allows(other)) {
       continue;
     }
-    std::optional<DumpScript> script = read_script(other, access.relative(other), access);
+    const std::vector<BatchCall> calls = calls_in(other, access.relative(other), access);
+    if (calls.empty()) {
+      continue;
+    }
+    DumpScript script = read_script(calls.front(), other, access.relative(other));
     const bool fits =
-        script &&
-        (is_named_by(*script, path.filename()) ||
-         (!script->dump.entry.empty() && text.find(script->dump.entry) != std::string::npos));
-    if (fits && (!best || (script->is_dxc && !best->is_dxc))) {
+        is_named_by(script, path.filename()) ||
+        (!script.dump.entry.empty() && text.find(script.dump.entry) != std::string::npos);
+    if (fits && (!best || (script.is_dxc && !best->is_dxc))) {
       best = std::move(script);
     }
   }

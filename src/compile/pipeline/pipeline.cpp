@@ -78,22 +78,17 @@ void finish_module(const PipelineStage& stage, spirv::Module& module) {
   spirv::make_push_constants(module, stage.root_constants);
   std::vector<spirv::Operation>& operations = module.operations;
   // DXC also marks an input as flat that is read for each vertex, and Mesa then crashes.
-  const auto decorates = [](const spirv::Operation& each, spv::Decoration which) {
-    return each.opcode == spv::Op::OpDecorate && each.at(1) == static_cast<uint32_t>(which);
-  };
   std::set<spirv::Id> per_vertex;
   for (const spirv::Operation& each : operations) {
-    if (decorates(each, spv::Decoration::PerVertexKHR)) {
+    if (each.decorates(spv::Decoration::PerVertexKHR)) {
       per_vertex.insert(each.at(0));
     }
   }
   std::erase_if(operations, [&](const spirv::Operation& each) {
-    return decorates(each, spv::Decoration::Flat) && per_vertex.contains(each.at(0));
+    return each.decorates(spv::Decoration::Flat) && per_vertex.contains(each.at(0));
   });
   for (const spirv::Id input : stage.per_primitive_inputs) {
-    operations.insert(
-        std::ranges::find(operations, spv::Op::OpDecorate, &spirv::Operation::opcode),
-        {spv::Op::OpDecorate, {input, static_cast<uint32_t>(spv::Decoration::PerPrimitiveEXT)}});
+    spirv::add_decoration(module, input, spv::Decoration::PerPrimitiveEXT);
   }
   if (!stage.per_primitive_inputs.empty()) {
     operations.insert(

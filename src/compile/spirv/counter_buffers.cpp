@@ -14,11 +14,6 @@ struct BufferPlace {
   auto operator<=>(const BufferPlace&) const = default;
 };
 
-bool is_decoration(const Operation& operation, spv::Decoration which) {
-  return (operation.opcode == spv::Op::OpDecorate || operation.opcode == spv::Op::OpDecorateId) &&
-         operation.at(1) == static_cast<uint32_t>(which);
-}
-
 /// Slang splits a buffer `name` into `name.elements` and `name.counter`.
 std::set<Id> slang_counters(const Module& module) {
   std::map<std::string, Id> named;
@@ -37,30 +32,28 @@ std::set<Id> slang_counters(const Module& module) {
   return counters;
 }
 
-void move_counter(Id counter, BufferPlace place, std::vector<Operation>& operations) {
+void move_counter(Id counter, BufferPlace place, Module& module) {
   using spv::Decoration;
-  std::erase_if(operations, [&](const Operation& each) {
-    return each.at(0) == counter && (is_decoration(each, Decoration::DescriptorSet) ||
-                                     is_decoration(each, Decoration::Binding));
+  std::erase_if(module.operations, [&](const Operation& each) {
+    return each.at(0) == counter &&
+           (each.decorates(Decoration::DescriptorSet) || each.decorates(Decoration::Binding));
   });
-  operations.insert(std::ranges::find(operations, spv::Op::OpDecorate, &Operation::opcode),
-                    {{spv::Op::OpDecorate,
-                      {counter, static_cast<uint32_t>(Decoration::DescriptorSet), place.set}},
-                     {spv::Op::OpDecorate,
-                      {counter, static_cast<uint32_t>(Decoration::Binding), place.binding}}});
+  add_decoration(module, counter, Decoration::Binding, {place.binding});
+  add_decoration(module, counter, Decoration::DescriptorSet, {place.set});
 }
 
 }  // namespace
 
 void mend_counter_buffers(Module& module) {
   std::erase_if(module.operations, [](const Operation& operation) {
-    return is_decoration(operation, spv::Decoration::CounterBuffer);
+    return (operation.opcode == spv::Op::OpDecorate || operation.opcode == spv::Op::OpDecorateId) &&
+           operation.at(1) == static_cast<uint32_t>(spv::Decoration::CounterBuffer);
   });
   std::map<Id, BufferPlace> places;
   for (const Operation& operation : module.operations) {
-    if (is_decoration(operation, spv::Decoration::DescriptorSet)) {
+    if (operation.decorates(spv::Decoration::DescriptorSet)) {
       places[operation.at(0)].set = operation.at(2);
-    } else if (is_decoration(operation, spv::Decoration::Binding)) {
+    } else if (operation.decorates(spv::Decoration::Binding)) {
       places[operation.at(0)].binding = operation.at(2);
     }
   }
@@ -76,7 +69,7 @@ void mend_counter_buffers(Module& module) {
       ++place.binding;
     }
     places[counter] = place;
-    move_counter(counter, place, module.operations);
+    move_counter(counter, place, module);
   }
 }
 

@@ -132,6 +132,14 @@ std::vector<EntryPoint> entry_points(const Module& module) {
   return entries;
 }
 
+void add_decoration(Module& module, Id target, spv::Decoration which, const Words& values) {
+  Words operands = values;
+  operands.insert(operands.begin(), {target, static_cast<uint32_t>(which)});
+  module.operations.insert(
+      std::ranges::find(module.operations, spv::Op::OpDecorate, &Operation::opcode),
+      {spv::Op::OpDecorate, std::move(operands)});
+}
+
 std::vector<spv::Capability> capabilities_of(const Module& module) {
   std::vector<spv::Capability> capabilities;
   for (const Operation& operation : module.operations) {

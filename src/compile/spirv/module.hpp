@@ -26,6 +26,11 @@ struct Operation {
     return index < operands.size() ? operands[index] : 0;
   }
 
+  /// Whether it is an OpDecorate of that kind.
+  [[nodiscard]] bool decorates(spv::Decoration which) const {
+    return opcode == spv::Op::OpDecorate && at(1) == static_cast<uint32_t>(which);
+  }
+
   /// The string that starts at operand `index`.
   [[nodiscard]] std::string string_at(size_t index) const;
 };
@@ -82,6 +87,9 @@ std::vector<EntryPoint> entry_points(const Module& module);
 
 /// The one that `code` names, where `module` is what it holds.
 EntryPoint entry_point_of(const Module& module, const StageCode& code);
+
+/// Needs a module that has a decoration already, before which this one goes.
+void add_decoration(Module& module, Id target, spv::Decoration which, const Words& values = {});
 
 std::vector<spv::Capability> capabilities_of(const Module& module);
 

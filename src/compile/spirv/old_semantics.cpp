@@ -82,8 +82,7 @@ class Adopter {
   /// The location of an output becomes `decoration`.
   void redirect(const Port& port, spv::Decoration decoration, uint32_t value) {
     for (Operation& operation : module_.operations) {
-      if (operation.opcode == Op::OpDecorate && operation.at(0) == port.variable &&
-          operation.at(1) == operand(spv::Decoration::Location)) {
+      if (operation.decorates(spv::Decoration::Location) && operation.at(0) == port.variable) {
         operation.operands = {port.variable, operand(decoration), value};
       }
     }
@@ -91,9 +90,7 @@ class Adopter {
 
   [[nodiscard]] bool has_built_in(spv::BuiltIn built_in) const {
     return std::ranges::any_of(module_.operations, [&](const Operation& operation) {
-      return operation.opcode == Op::OpDecorate &&
-             operation.at(1) == operand(spv::Decoration::BuiltIn) &&
-             operation.at(2) == operand(built_in);
+      return operation.decorates(spv::Decoration::BuiltIn) && operation.at(2) == operand(built_in);
     });
   }
 

@@ -372,8 +372,7 @@ Reflection reflect(const Module& module, const EntryPoint& entry, const Declarat
 
 void redecorate(Module& module, Id target, Decoration decoration, uint32_t value) {
   for (Operation& operation : module.operations) {
-    if (operation.opcode == Op::OpDecorate && operation.at(0) == target &&
-        operation.at(1) == static_cast<uint32_t>(decoration)) {
+    if (operation.decorates(decoration) && operation.at(0) == target) {
       operation.operands.at(2) = value;
     }
   }

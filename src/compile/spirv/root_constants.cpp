@@ -106,7 +106,7 @@ class PushConstantMaker {
 
   /// A block cannot be a member of another, but stays one if a uniform buffer still has its type.
   [[nodiscard]] bool is_obsolete(const Operation& operation) const {
-    if (operation.opcode == Op::OpDecorate && operation.at(1) == word(spv::Decoration::Block) &&
+    if (operation.decorates(spv::Decoration::Block) &&
         std::ranges::count(member_types_, operation.at(0)) != 0) {
       return std::ranges::none_of(module_.operations, [&](const Operation& other) {
         return other.opcode == Op::OpVariable && !indices_.contains(other.at(1)) &&

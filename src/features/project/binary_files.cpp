@@ -10,12 +10,13 @@
 
 namespace shaderlens {
 
-std::optional<ProjectFile> as_binary_file(const std::string& name, const std::string& bytes) {
-  if (!direct3d::is_bytecode(bytes) && !direct3d::is_pdb(bytes)) {
-    return std::nullopt;
-  }
+bool is_binary_file(const std::string& bytes) {
+  return direct3d::is_bytecode(bytes) || direct3d::is_pdb(bytes);
+}
+
+ProjectFile as_binary_file(const std::string& name, const std::string& bytes) {
   const std::span all(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-  return ProjectFile{name, fmt::format("{:02x}", fmt::join(all, "")), true};
+  return {name, fmt::format("{:02x}", fmt::join(all, "")), true};
 }
 
 std::string bytes_of(const ProjectFile& file) {

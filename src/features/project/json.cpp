@@ -62,8 +62,7 @@ void describe_json(JsonObject<ProjectFile>& object) {
   object.name("SourceFile");
   object.field("name", &ProjectFile::name);
   object.field("text", &ProjectFile::text);
-  object.optional_field("binary",
-                        [](auto& it) { return it.is_binary ? std::optional(true) : std::nullopt; });
+  object.optional_field("binary", &ProjectFile::is_binary);
 }
 
 template <>

@@ -37,8 +37,8 @@ void add_file(const Project& project, const std::string& name, Revision& revisio
     throw Error(Status::InputFailed, "a project cannot have this file: " + problem, name);
   }
   const std::string bytes = read_part(project, path, limits::file_bytes, disk);
-  if (std::optional<ProjectFile> binary = as_binary_file(name, bytes)) {
-    revision.files.push_back(*std::move(binary));
+  if (is_binary_file(bytes)) {
+    revision.files.push_back(as_binary_file(name, bytes));
     return;
   }
   revision.files.push_back(

@@ -78,10 +78,12 @@ SavePlan plan_save(const Project& project) {
       text = edited_manifest(project, old_text,
                              differs(project.disk, name, old) ? "" : project.disk.manifest);
     }
-    const bool is_binary = as_binary_file(name, text).has_value();
+    const bool is_binary = is_binary_file(text);
     const bool is_same = old && (is_binary ? *old : old_text) == text;
-    const std::string encoded = is_binary ? text : encode_like(text, old.value_or(""));
-    const std::string& bytes = is_same ? *old : encoded;
+    std::string bytes = is_same ? *old : text;
+    if (!is_same && !is_binary) {
+      bytes = encode_like(text, old.value_or(""));
+    }
     plan.after.hashes[name] = hash_of(bytes);
     if (!is_same) {
       plan.change(project, name, old, bytes);

@@ -86,9 +86,7 @@ Job Arena::specialised(Job job) const {
     spirv::Module module = spirv::from_words(code.spirv);
     std::map<spirv::Id, uint64_t> by_id;
     for (spirv::Operation& operation : module.operations) {
-      if (operation.opcode == spv::Op::OpDecorate &&
-          operation.at(1) == static_cast<uint32_t>(spv::Decoration::SpecId) &&
-          by_number.contains(operation.at(2))) {
+      if (operation.decorates(spv::Decoration::SpecId) && by_number.contains(operation.at(2))) {
         by_id[operation.at(0)] = by_number.at(operation.at(2));
       } else if (operation.opcode == spv::Op::OpSpecConstant && by_id.contains(operation.at(1))) {
         const uint64_t value = by_id[operation.at(1)];

@@ -61,13 +61,9 @@ void Renumbering::apply(StageCode& stage) const {
   std::map<spirv::Id, uint32_t*> sets;
   std::map<spirv::Id, uint32_t*> bindings;
   for (spirv::Operation& operation : module.operations) {
-    if (operation.opcode != spv::Op::OpDecorate) {
-      continue;
-    }
-    const auto decoration = static_cast<spv::Decoration>(operation.at(1));
-    if (decoration == spv::Decoration::DescriptorSet) {
+    if (operation.decorates(spv::Decoration::DescriptorSet)) {
       sets[operation.at(0)] = &operation.operands.at(2);
-    } else if (decoration == spv::Decoration::Binding) {
+    } else if (operation.decorates(spv::Decoration::Binding)) {
       bindings[operation.at(0)] = &operation.operands.at(2);
     }
   }

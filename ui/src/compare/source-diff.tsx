@@ -13,14 +13,13 @@ function sourcesOf({ revision: { files }, shown }: Draft): Map<string, string> {
   return new Map([...traced.map(([name, lines]) => [name, lines.join("\n")] as const), ...own]);
 }
 
-const textOf = (draft: Draft, name: string) => sourcesOf(draft).get(name);
-
 export function SourceDiff({ before, after }: { before: Draft; after: Draft }) {
-  const names = [...new Set([...sourcesOf(after).keys(), ...sourcesOf(before).keys()])];
-  const differing = names.filter((name) => textOf(before, name) !== textOf(after, name));
+  const [oldSources, newSources] = [sourcesOf(before), sourcesOf(after)];
+  const names = [...new Set([...newSources.keys(), ...oldSources.keys()])];
+  const differing = names.filter((name) => oldSources.get(name) !== newSources.get(name));
   const chosen = useSignal("");
   const name = names.includes(chosen.value) ? chosen.value : (differing[0] ?? names[0] ?? "");
-  const [oldText = "", newText = ""] = [textOf(before, name), textOf(after, name)];
+  const [oldText = "", newText = ""] = [oldSources.get(name), newSources.get(name)];
 
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

@@ -9,7 +9,8 @@ import { SwitchField, TextField } from "../widgets/fields.tsx";
 export type FieldName = keyof PipelineState;
 type Scalar = string | number | boolean;
 
-const compiledState = () => latestResult.value?.state ?? result.value?.state ?? {};
+const lastCompiled = () => (latestResult.value?.state ? latestResult.value : result.value);
+const compiledState = () => lastCompiled()?.state ?? {};
 
 /** The user's value, or else the one that was compiled with. */
 export function stateValue<Name extends FieldName>(name: Name): PipelineState[Name] {
@@ -18,7 +19,7 @@ export function stateValue<Name extends FieldName>(name: Name): PipelineState[Na
 
 /** The root signature that the shaders brought, or that was made up for them. */
 export function inferredSignature(): string | undefined {
-  const compiled = latestResult.value?.state ? latestResult.value : result.value;
+  const compiled = lastCompiled();
   return compiled?.inferred?.includes("root_signature")
     ? compiled.state?.root_signature
     : undefined;
