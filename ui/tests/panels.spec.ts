@@ -117,3 +117,13 @@ test("the theme follows the system or the user, and keys reach every pane", asyn
   await explorer.press("F1");
   await expect(explorer.dialog).toContainText("Go to first correlated instruction");
 });
+
+test("the edges of a divergent shader's graph are lines, not areas", async ({ explorer }) => {
+  await explorer.open("raymarch.frag");
+  const graph = await explorer.panel("Control flow");
+  await expect(graph.locator(".edge.lane").first()).toBeAttached();
+  const fills = await graph
+    .locator(".edge path")
+    .evaluateAll((paths) => paths.map((path) => getComputedStyle(path).fill));
+  expect(new Set(fills)).toEqual(new Set(["none"]));
+});

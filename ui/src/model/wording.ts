@@ -20,8 +20,16 @@ export function percent(share: number): string {
   return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** The noun agrees with the figure as it is written, so 1.02 gives "1 trip". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  const written = figure(count);
+  return `${written} ${written === "1" ? noun : plural}`;
+}
+
+/** The same for a result's unit, which is plural: "issue cycles per wave", "bytes of LDS". */
+export function countedIn(count: number, unit: string): string {
+  const singular = unit.replace(/(ie)?s(?= per | of | for |$)/, (_, ie) => (ie ? "y" : ""));
+  return counted(count, singular, unit);
 }
 
 export function spaced(identifier: string): string {

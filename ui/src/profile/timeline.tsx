@@ -19,9 +19,10 @@ function LaneChart({ lane, device }: { lane: TimelineLane; device: LiveDevice })
   const limit = target.value && primaryShader(target.value, lane.stage)?.occupancy;
   const allowed = limit && shareOf(limit.waves, limit.max_waves);
   const peak = `at most ${counted(lane.peak, "wave")} in flight`;
+  const cores = lane.cores === 1 ? "one core" : `one of ${lane.cores} cores`;
   const words = `${capitalised(lane.stage)}: ${peak}, ${figure(mean)} on average`;
   return (
-    <figure class="lane">
+    <figure class="occupancy-chart">
       <svg viewBox={`0 0 ${slices} 1`} preserveAspectRatio="none" role="img" aria-label={words}>
         <path d={outline(lane, capacity || lane.peak)} />
         {/* Without the device's capacity the two have no scale in common. */}
@@ -31,7 +32,7 @@ function LaneChart({ lane, device }: { lane: TimelineLane; device: LiveDevice })
         {words}
         {capacity > 0 &&
           `; the peak is ${percent(lane.peak / capacity)} of the device, and up to ` +
-            `${lane.peak_per_core} of ${device.waves_per_core} on one of ${lane.cores} cores`}
+            `${lane.peak_per_core} of ${device.waves_per_core} on ${cores}`}
         {limit && allowed && (
           <span class="static-limit">
             {` Static limit on ${target.value?.target}: ${percent(allowed)}, `}
