@@ -1,6 +1,6 @@
 // The lanes of the timeline: a queue's events, a counter's graph, and the waves in flight.
 import type { ComponentChildren } from "preact";
-import { counted, figure } from "../model/wording.ts";
+import { counted } from "../model/wording.ts";
 import { tip } from "../widgets/tooltip.tsx";
 import { isRegion } from "./model.ts";
 import type {
@@ -173,7 +173,7 @@ export function WaveLane({
   return (
     <Lane
       name={`Occupancy: ${lane.stage}`}
-      note={`0 to ${figure(lane.peak)} waves`}
+      note={`0 to ${counted(lane.peak, "wave")}`}
       about={about}
       height={graphHeight}
     >

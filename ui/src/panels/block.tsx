@@ -1,6 +1,6 @@
 // The block that the cursor is in.
 import { SuccessorLinks } from "../disassembly/links.tsx";
-import { blockTraits, counted, figure, spaced } from "../model/wording.ts";
+import { blockTraits, counted, spaced } from "../model/wording.ts";
 import { PlaceLink } from "../source/place-link.tsx";
 import { selectBlock, selectedBlock } from "../state/selection.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
@@ -38,7 +38,7 @@ export function BlockPanel({ shader }: PanelProperties) {
             "Loop",
             loop && (
               <span class="links">
-                {`${figure(loop.trips)} trips, ${spaced(loop.trips_basis)}`}
+                {`${counted(loop.trips, "trip")}, ${spaced(loop.trips_basis)}`}
                 <PlaceLink places={exits} />
               </span>
             ),

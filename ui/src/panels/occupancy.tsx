@@ -1,4 +1,4 @@
-import { capitalised, figure, shareOf } from "../model/wording.ts";
+import { capitalised, countedIn, shareOf } from "../model/wording.ts";
 import { Timeline } from "../profile/timeline.tsx";
 import { Facts, type Fact } from "../widgets/facts.tsx";
 import { Meter } from "../widgets/meter.tsx";
@@ -31,7 +31,7 @@ export function OccupancyPanel({ shader, result }: PanelProperties) {
               const limits = resource.limiter === limiter && resource.waves <= waves;
               return (
                 <tr>
-                  <th scope="row">{`${figure(resource.used)} ${resource.name}`}</th>
+                  <th scope="row">{countedIn(resource.used, resource.name)}</th>
                   <td class="wide">
                     <Meter share={shareOf(resource.waves, most)} strong={limits} />
                   </td>

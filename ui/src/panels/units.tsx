@@ -1,5 +1,5 @@
 // How the cycles fall on the units.
-import { figure, percent } from "../model/wording.ts";
+import { countedIn, figure, percent } from "../model/wording.ts";
 import { Facts } from "../widgets/facts.tsx";
 import { Meter } from "../widgets/meter.tsx";
 import type { PanelProperties } from "./panel.ts";
@@ -28,7 +28,7 @@ export function UnitsPanel({ shader: { cost } }: PanelProperties) {
       </table>
       <Facts
         facts={[
-          ["Total", `${figure(cost.total)} ${cost.unit}`],
+          ["Total", countedIn(cost.total, cost.unit)],
           ["64 invocations", figure(cost.total_per_64_invocations)],
           ["Shortest path", figure(cost.shortest_path)],
           ["Longest path", figure(cost.longest_path)],

@@ -1,5 +1,5 @@
 // How often each line ran for one invocation. The bar is the share of the lanes that were active.
-import { figure, percent } from "../model/wording.ts";
+import { counted, percent } from "../model/wording.ts";
 import type { SourceGutter } from "../source/gutters.ts";
 import { multiple } from "./model.ts";
 
@@ -13,9 +13,9 @@ export const countsGutter: SourceGutter = {
       solid: share ?? 0,
       pale: share === null ? 0 : 1,
       details: [
-        `${figure(invocations)} invocations`,
-        waves !== null && `${figure(waves)} waves`,
-        share !== null && `${percent(share)} of their lanes active`,
+        counted(invocations, "invocation"),
+        waves !== null && counted(waves, "wave"),
+        share !== null && `${percent(share)} of ${waves === 1 ? "its" : "their"} lanes active`,
       ]
         .filter(Boolean)
         .join("\n"),

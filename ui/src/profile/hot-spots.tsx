@@ -3,7 +3,7 @@ import { sourceLine } from "../model/lookup.ts";
 import type { Result } from "../model/result.ts";
 import { placeKey, timesByLine, timeText } from "../model/time.ts";
 import type { Counts, LoopCounts, Shader } from "../model/types.ts";
-import { figure, percent, shareOf } from "../model/wording.ts";
+import { counted, figure, percent, shareOf } from "../model/wording.ts";
 import type { PanelProperties } from "../panels/panel.ts";
 import { PlaceLink } from "../source/place-link.tsx";
 import { Meter } from "../widgets/meter.tsx";
@@ -34,7 +34,7 @@ function caveats({ wave_size: own, cost }: Shader, counts: Counts): string[] {
     counts.waves === null && "Waves were not counted, so this is the cost if all lanes agree.",
     counts.wave_size !== null &&
       counts.wave_size !== own &&
-      `Counted with ${counts.wave_size} lanes; this target has ${own}.`,
+      `Counted with ${counted(counts.wave_size, "lane")}; this target has ${own}.`,
     unmatched >= 0.005 && `${percent(unmatched)} of the cost matches no count, and is an estimate.`,
   ].filter((each) => each !== false);
 }
@@ -54,11 +54,11 @@ function Lines({ shader, result }: { shader: Shader; result: Result }) {
     }))
     .sort((one, other) => other.time - one.time || other.cycles - one.cycles);
   if (lines.length === 0) return <p>None of the time can be traced to a line of the source.</p>;
-  const counted = live ? ["Invocations", "Waves", "Lanes"] : [];
+  const measured = live ? ["Invocations", "Waves", "Lanes"] : [];
   return (
     <table aria-label="Lines">
       <tbody>
-        <Heading names={["Line", "", "Time", "Share", "Cycles", ...counted]} />
+        <Heading names={["Line", "", "Time", "Share", "Cycles", ...measured]} />
         {(live ? lines : lines.slice(0, mostLines)).map(({ place, time, cycles, runs }) => (
           <tr data-line={place.line}>
             <th scope="row">
@@ -112,10 +112,10 @@ function Loops({ loops }: { loops: LoopCounts[] }) {
 }
 
 function Totals({ shader, live }: { shader: Shader; live: Counts }) {
-  const waves = live.waves === null ? "" : ` in ${figure(live.waves)} waves`;
+  const waves = live.waves === null ? "" : ` in ${counted(live.waves, "wave")}`;
   return (
     <p>
-      <b>{`${figure(live.invocations)} invocations${waves}.`}</b>{" "}
+      <b>{`${counted(live.invocations, "invocation")}${waves}.`}</b>{" "}
       <span class="faint">{caveats(shader, live).join(" ")}</span>
     </p>
   );
