@@ -1,14 +1,17 @@
 // What the revision is run on, and what it is timed against.
 import type { ComponentChildren } from "preact";
-import { tableOf } from "../settings/options-editor.tsx";
+import { wordList } from "../settings/list-notations.ts";
+import { NotationField } from "../settings/notation-field.tsx";
+import { countFrom, dispatch, resolution } from "../settings/size-notations.ts";
+import { fileTable, numberTable } from "../settings/table-notations.ts";
 import { editRevision, revision } from "../state/project.ts";
-import { ChoiceField, TextField, WordsField } from "../widgets/fields.tsx";
+import { ChoiceField } from "../widgets/fields.tsx";
 import type { Workload } from "../model/types.ts";
 import { baseline, baselineId, counterNames, otherDrafts } from "./state.ts";
 
 const tables = [
-  ["values", "Values", "time=2.5 direction=0,1,0"],
-  ["files", "Files", "albedo=brick.png"],
+  ["values", "Values", "time=2.5 direction=0,1,0", numberTable],
+  ["files", "Files", "albedo=brick.png", fileTable],
 ] as const;
 
 const edit = (fields: Workload) =>
@@ -21,16 +24,21 @@ const setting = (name: string, field: ComponentChildren) => (
   </div>
 );
 
-function size(field: "dispatch" | "resolution", name: string, example: string) {
-  const value = revision.value.workload[field] ?? "";
-  const change = (text: string) => edit({ [field]: text.trim() || undefined });
-  return setting(name, <TextField {...{ name, value, change }} placeholder={example} />);
+function size(field: "dispatch" | "resolution", name: string, placeholder: string) {
+  const notation = { dispatch, resolution }[field];
+  const value = revision.value.workload[field];
+  const change = (sizes?: string) => edit({ [field]: sizes });
+  return setting(name, <NotationField {...{ name, notation, value, change, placeholder }} />);
 }
 
 function count(field: "vertices" | "elements" | "seed", name: string) {
-  const value = String(revision.value.workload[field] ?? "");
-  const change = (text: string) => edit({ [field]: text === "" ? undefined : Number(text) });
-  return setting(name, <TextField {...{ name, value, change }} placeholder="default" numeric />);
+  const notation = countFrom(field === "seed" ? 0 : 1);
+  const value = revision.value.workload[field];
+  const change = (number?: number) => edit({ [field]: number });
+  return setting(
+    name,
+    <NotationField {...{ name, notation, value, change }} placeholder="default" />,
+  );
 }
 
 export function WorkloadSizes() {
@@ -53,20 +61,22 @@ export function WorkloadEditor() {
     <div class="settings options workload" role="group" aria-label="Workload">
       <WorkloadSizes />
       {count("seed", "Seed")}
-      {tables.map(([field, name, example]) =>
+      {tables.map(([field, name, example, notation]) =>
         setting(
           name,
-          <WordsField
+          <NotationField
+            notation={notation}
             name={name}
             placeholder={example}
-            value={Object.entries(workload[field] ?? {}).map((pair) => pair.join("="))}
-            change={(words) => edit({ [field]: tableOf(words) })}
+            value={workload[field] ?? {}}
+            change={(table) => edit({ [field]: table })}
           />,
         ),
       )}
       {setting(
         "Counters",
-        <WordsField
+        <NotationField
+          notation={wordList}
           name="Counters"
           placeholder="all"
           value={counterNames.value}

@@ -1,19 +1,22 @@
 // The options that hold for every stage of a revision.
 import type { ComponentChildren } from "preact";
 import { editRevision, revision } from "../state/project.ts";
-import { ChoiceField, SwitchField, WordsField } from "../widgets/fields.tsx";
+import { ChoiceField, SwitchField } from "../widgets/fields.tsx";
+import { defineList, tripsList, wordList } from "./list-notations.ts";
+import { NotationField } from "./notation-field.tsx";
+import { channelTable, numberTable } from "./table-notations.ts";
 
 const lists = [
-  ["defines", "Defines for all stages", "NAME NAME=VALUE"],
-  ["flags", "Flags for all stages", "-enable-16bit-types"],
-  ["include_folders", "Include folders", '../shared "../other shaders"'],
-  ["trips", "Loop trips", "16 file.hlsl:24=100"],
+  ["defines", "Defines for all stages", "NAME NAME=VALUE", defineList],
+  ["flags", "Flags for all stages", "-enable-16bit-types", wordList],
+  ["include_folders", "Include folders", '../shared "../other shaders"', wordList],
+  ["trips", "Loop trips", "16 file.hlsl:24=100", tripsList],
 ] as const;
 
 const tables = [
-  ["constants", "Specialisation constants", "RADIUS=8 0=128"],
-  ["pins", "Pinned uniforms", "sharpness=2 direction=0,1,0"],
-  ["channels", "Shadertoy channels", "0=cube 1=3d"],
+  ["constants", "Specialisation constants", "RADIUS=8 0=128", numberTable],
+  ["pins", "Pinned uniforms", "sharpness=2 direction=0,1,0", numberTable],
+  ["channels", "Shadertoy channels", "0=cube 1=3d", channelTable],
 ] as const;
 
 const routes: Record<string, string> = {
@@ -21,15 +24,6 @@ const routes: Record<string, string> = {
   spirv: "SPIR-V, as a Vulkan game",
   dxil: "DXIL, as a Direct3D game under Proton",
 };
-
-/** A word is left out until it has a value, so that typing one makes no errors on the way. */
-export function tableOf(words: string[]): Record<string, string> {
-  const pairs = words.flatMap((word) => {
-    const [, name, value] = /^([^=]+)=(.+)$/.exec(word) ?? [];
-    return name && value ? [[name, value] as const] : [];
-  });
-  return Object.fromEntries(pairs);
-}
 
 const setting = (name: string, field: ComponentChildren) => (
   <div class="setting">
@@ -43,11 +37,14 @@ export function OptionsEditor() {
   const relaxed = "Relaxed as 16-bit";
   return (
     <div class="scrolls padded settings options">
-      <p class="faint">Separate items with spaces, and put one that has spaces in double quotes.</p>
-      {lists.map(([field, name, example]) =>
+      <p class="faint">
+        Separate items with spaces. Quotes keep a flag, folder or define together.
+      </p>
+      {lists.map(([field, name, example, notation]) =>
         setting(
           name,
-          <WordsField
+          <NotationField
+            notation={notation}
             name={name}
             placeholder={example}
             value={options[field]}
@@ -55,14 +52,15 @@ export function OptionsEditor() {
           />,
         ),
       )}
-      {tables.map(([field, name, example]) =>
+      {tables.map(([field, name, example, notation]) =>
         setting(
           name,
-          <WordsField
+          <NotationField
+            notation={notation}
             name={name}
             placeholder={example}
-            value={Object.entries(options[field]).map((pair) => pair.join("="))}
-            change={(words) => editRevision({ [field]: tableOf(words) })}
+            value={options[field]}
+            change={(table) => editRevision({ [field]: table })}
           />,
         ),
       )}

@@ -1,13 +1,15 @@
 import { draft } from "../state/project.ts";
 import { editStage } from "../state/stages.ts";
 import { stage } from "../state/view.ts";
-import { TextField, WordsField } from "../widgets/fields.tsx";
+import { TextField } from "../widgets/fields.tsx";
+import { defineList, wordList } from "./list-notations.ts";
+import { NotationField } from "./notation-field.tsx";
 
 export function StageSettingsBar() {
   const settings = stage.value;
   if (!settings) return null;
   const text = (field: "entry" | "profile", name: string) => (
-    <label class={field}>
+    <label>
       {name}
       <TextField
         name={name}
@@ -18,10 +20,12 @@ export function StageSettingsBar() {
     </label>
   );
   const words = (field: "defines" | "flags", name: string) => (
-    <label class={field}>
+    <label class="list">
       {name}
-      <WordsField
+      <NotationField
         name={name}
+        owner={settings.stage}
+        notation={field === "defines" ? defineList : wordList}
         value={settings[field]}
         change={(all) => editStage({ [field]: all })}
       />

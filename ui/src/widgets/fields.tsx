@@ -39,16 +39,6 @@ export function NumberField({ name, value, change }: Field<number>) {
   return <TextField name={name} value={String(value)} change={changeIfWhole} numeric />;
 }
 
-/** Splits at spaces, except within double quotes. */
-function splitWords(text: string): string[] {
-  return (text.match(/(?:"[^"]*"?|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ""));
-}
-
-export function WordsField({ value, change, ...rest }: Field<string[]> & { placeholder?: string }) {
-  const text = value.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
-  return <TextField {...rest} value={text} change={(typed) => change(splitWords(typed))} />;
-}
-
 export function SwitchField({ name, value, change }: Field<boolean>) {
   return (
     <input type="checkbox" aria-label={name} checked={value} onChange={() => change(!value)} />
