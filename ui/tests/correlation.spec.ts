@@ -39,7 +39,7 @@ test("a line lights its instructions, and an instruction its line", async ({ exp
   await explorer.expectSelected(lines.find((each) => each.line === 15)?.instructions[0]);
 });
 
-test("[src] and [inl] preview on hover and jump on click or key", async ({ explorer, page }) => {
+test("[src] and [inl] preview on hover and jump on a click", async ({ explorer, page }) => {
   await explorer.open("sky.hlsl");
   await explorer.field("Search instructions").fill("v_log");
   await expect(page.locator(".calling-line")).toContainText("glow(view, sunSharpness)");
@@ -51,10 +51,70 @@ test("[src] and [inl] preview on hover and jump on click or key", async ({ explo
     await link.click();
     await explorer.expectCursorOn(text);
   }
-  await explorer.listing.press("Enter");
-  await explorer.expectCursorOn(links["[src]"]);
-  await explorer.listing.press("i");
-  await explorer.expectCursorOn(links["[inl]"]);
+});
+
+const nested = `#version 450
+layout(location = 0) out float colour;
+float inner(float x) {
+  return sin(x);
+}
+float outer(float x) {
+  return inner(x);
+}
+void main() {
+  float unused = cos(gl_FragCoord.y);
+  colour = outer(gl_FragCoord.x);
+}`;
+
+test("I goes out call by call, and no repeated key edits the source", async ({
+  explorer,
+  page,
+}) => {
+  explorer.write("nested.frag", nested);
+  await explorer.open("nested.frag");
+  await explorer.field("Search instructions").fill("v_sin");
+  await explorer.listing.focus();
+  const steps = [
+    ["i", "return inner(x)"],
+    ["i", "colour = outer("],
+    ["i", "colour = outer("],
+    ["Enter", "return sin(x)"],
+    ["Enter", "return sin(x)"],
+    ["i", "return inner(x)"],
+  ] as const;
+  for (const [key, line] of steps) {
+    await explorer.press(key);
+    await expect(explorer.listing).toBeFocused();
+    await expect(page.locator(".cm-line.lit-line")).toContainText(line);
+  }
+  await explorer.press("Alt+Enter");
+  await explorer.expectCursorOn("return inner(x)");
+  await explorer.press("Alt+Enter");
+  await expect(explorer.listing).toBeFocused();
+  await expect(page.locator(".cm-line")).toHaveCount(nested.split("\n").length);
+  await expect(explorer.staleMark).toBeHidden();
+});
+
+test("the count above the editor is that of the lit line", async ({ explorer }) => {
+  explorer.write("nested.frag", nested);
+  const { lines } = shaderOf(await explorer.open("nested.frag"));
+  const codeOf = (line: number) => {
+    const { instructions = [], inlined = [] } = lines.find((each) => each.line === line) ?? {};
+    return [...new Set([...instructions, ...inlined])];
+  };
+  const countOf = (line: number) =>
+    explorer.button(new RegExp(`^First of ${codeOf(line).length} `));
+  await explorer.field("Search instructions").fill("v_sin");
+  await countOf(4).click();
+  await explorer.expectSelected(codeOf(4)[0]);
+  await explorer.press("i", "i");
+  await expect(countOf(11)).toBeEnabled();
+  await explorer.goToLine(7);
+  await expect(countOf(7)).toBeEnabled();
+  await explorer.goToLine(10);
+  await expect(explorer.button(/^Removed or merged/)).toBeDisabled();
+  await explorer.goToLine(2);
+  await expect(explorer.button(/^No instructions/)).toBeDisabled();
 });
 
 test("an instruction from an include outside the project opens it read-only", async ({

@@ -8,8 +8,8 @@ import { Menu, type MenuItem } from "../widgets/menu.tsx";
 import { hiddenColumns, orderedColumns } from "./columns/index.ts";
 import { Listing } from "./listing.tsx";
 import { allCollapsed, chosenRegisterFile, goToMatch, goToMaxPressure } from "./state.ts";
-import { inlineSource, layout, matches, needle, pinned, query, registerFile } from "./state.ts";
-import { search, toggleAllBlocks, wholeInstructions } from "./state.ts";
+import { inlineSource, layout, matches, pinned, query, registerFile } from "./state.ts";
+import { activeSearch, search, toggleAllBlocks, wholeInstructions } from "./state.ts";
 
 function Search() {
   const position = matches.value.indexOf(cursor.value?.instruction ?? -1) + 1;
@@ -30,7 +30,7 @@ function Search() {
           document.querySelector<HTMLElement>(".listing")?.focus();
         }}
       />
-      {needle.value && (
+      {activeSearch.value && (
         <>
           <output aria-label="Matches">{`${position}/${matches.value.length}`}</output>
           <button class="quiet" aria-label="Previous match" onClick={() => goToMatch(-1)}>

@@ -1,14 +1,19 @@
 // The keys of the listing.
 import { computed } from "@preact/signals";
-import { callersOf, locationsOf } from "../model/lookup.ts";
-import type { Dependency, Shader } from "../model/types.ts";
-import { cursor, goToLit, jumpToSource, selectBlock } from "../state/selection.ts";
-import { selectedBlock, selectInstruction } from "../state/selection.ts";
+import { mainDependency } from "../model/main-dependency.ts";
+import type { Shader } from "../model/types.ts";
+import { cursor, goToLit, jumpToSource, litPlaces, selectBlock } from "../state/selection.ts";
+import {
+  selectedBlock,
+  selectInstruction,
+  showOuterCall,
+  showOwnLine,
+} from "../state/selection.ts";
 import { showTooltip } from "../widgets/tooltip.tsx";
 import { explainOpcode } from "./columns/code.tsx";
-import { describeRegister, tracks } from "./columns/lifetimes.tsx";
+import { describeRegister, revealTrack, tracks } from "./columns/lifetimes.tsx";
 import { rowHeight, type Row } from "./rows.ts";
-import { goToMatch, goToMaxPressure, layout, pinned, registerCursor } from "./state.ts";
+import { goToMatch, goToMaxPressure, gridScroll, layout, pinned, registerCursor } from "./state.ts";
 import { toggleAllBlocks, toggleBlock, togglePin } from "./state.ts";
 
 export const cursorRow = computed(() => {
@@ -44,20 +49,18 @@ function moveAmongRegisters(distance: number, row: Row, listing: HTMLElement): v
   const track = tracks.value[Math.min(Math.max(at + distance, 0), tracks.value.length - 1)];
   if (!track) return;
   registerCursor.value = track.register;
-  const left = () => boxOf(listing, ".drawing.lifetimes").x + track.left;
-  const frame = listing.getBoundingClientRect();
-  listing.scrollLeft += Math.max(left() + 48 - frame.right, 0) + Math.min(left() - frame.left, 0);
-  const near = new DOMRect(left(), boxOf(listing, ".selected").y, 0, rowHeight);
+  const grid = boxOf(listing, ".drawing.lifetimes");
+  revealTrack(track, grid.width);
+  const left = grid.x + track.left - gridScroll.value;
+  const near = new DOMRect(left, boxOf(listing, ".selected").y, 0, rowHeight);
   showTooltip(describeRegister(track, row), near);
 }
 
 function rowKeys(row: Row, shader: Shader, listing: HTMLElement): Record<string, () => unknown> {
   const instruction = row.kind === "instruction" ? row.instruction : undefined;
-  const [place] = instruction ? locationsOf(shader, row.at) : [];
-  const [caller] = place ? callersOf(shader, place) : [];
-  const follow = (all: Dependency[] = []) => {
-    const chosen = all.find((each) => each.kind === "data") ?? all[0];
-    if (chosen) selectInstruction(chosen.instruction);
+  const follow = (way: "needs" | "feeds") => {
+    const found = instruction && mainDependency(shader, row.at, way);
+    if (found !== undefined) selectInstruction(found);
   };
   const successors = row.block.successors.map(({ block }, index): [string, () => void] => [
     String(index + 1),
@@ -65,16 +68,22 @@ function rowKeys(row: Row, shader: Shader, listing: HTMLElement): Record<string,
   ]);
   return {
     ...Object.fromEntries(successors),
-    Enter: () => (instruction ? place && jumpToSource(place) : toggleBlock(row.block.name)),
-    i: () => caller && jumpToSource(caller),
+    Enter: () => (instruction ? showOwnLine() : toggleBlock(row.block.name)),
+    i: showOuterCall,
     c: () => toggleBlock(row.block.name),
     e: () =>
       instruction && showTooltip(explainOpcode(instruction), boxOf(listing, ".selected .text")),
-    "[": () => follow(instruction?.depends_on.toReversed()),
-    "]": () => follow(instruction?.dependents),
+    "[": () => follow("needs"),
+    "]": () => follow("feeds"),
     ArrowLeft: () => moveAmongRegisters(-1, row, listing),
     ArrowRight: () => moveAmongRegisters(1, row, listing),
   };
+}
+
+/** No other key may move the focus to the editor, where its repeat would be typed. */
+function editLitLine(): void {
+  const [place] = litPlaces.value.own;
+  if (place) jumpToSource(place);
 }
 
 export function onListingKey(event: KeyboardEvent, shader: Shader, listing: HTMLElement): void {
@@ -97,6 +106,7 @@ export function onListingKey(event: KeyboardEvent, shader: Shader, listing: HTML
     p: () => registerCursor.value && togglePin(registerCursor.value),
     u: () => (pinned.value = []),
     "/": find,
+    ...(event.altKey && { Enter: editLitLine }),
   };
   const withControl: typeof plain = { f: find };
   const modified = (event.ctrlKey || event.metaKey) && !event.altKey;

@@ -1,12 +1,15 @@
 // The disassembly. Only the rows in view are in the document.
+import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Shader } from "../model/types.ts";
 import { codeRequest, lit } from "../state/selection.ts";
 import { useVisibleRows } from "../widgets/visible-rows.ts";
+import { ColumnScrollbar } from "./column-scrollbar.tsx";
 import { visibleColumns } from "./columns/index.ts";
 import { Headings } from "./headings.tsx";
 import { cursorRow, onListingKey, selectRow } from "./keys.ts";
+import { placeColumns } from "./placement.ts";
 import { rowHeight, type Layout, type Row } from "./rows.ts";
 import { layout, pinned, uncover } from "./state.ts";
 
@@ -90,16 +93,21 @@ export function Listing({ shader, drawn }: { shader: Shader; drawn: Layout }) {
   const { scroller, first, end, width } = useVisibleRows(drawn.rows.length, rowHeight);
   useRequests(scroller, drawn);
 
-  const columns = visibleColumns.value;
-  const needed = columns.reduce((sum, column) => sum + column.width(shader), 0);
-  let total = 0;
-  const placed = columns.map((column) => {
-    const size = column.width(shader) + (column.main ? Math.max(0, width - needed) : 0);
-    total += size;
-    return { column, size, left: total - size };
-  });
+  const scrolled = useSignal(0);
+  const { placed, total } = placeColumns(visibleColumns.value, shader, width, scrolled.value);
+  const windowed = placed.find(({ column }) => column.scroll);
+  const scroll = windowed?.column.scroll;
+  const onWheel = (event: WheelEvent) => {
+    const [across, down] = event.shiftKey
+      ? [event.deltaX || event.deltaY, 0]
+      : [event.deltaX, event.deltaY];
+    const isOver = (event.target as Element).closest(`.${windowed?.column.id}`);
+    if (!scroll || Math.abs(across) <= Math.abs(down) || (total > width && !isOver)) return;
+    event.preventDefault();
+    scroll.value += event.deltaMode === event.DOM_DELTA_PIXEL ? across : across * rowHeight;
+  };
   const at = cursorRow.value ?? -1;
-  return (
+  const grid = (
     <div
       class="listing"
       ref={scroller}
@@ -112,6 +120,8 @@ export function Listing({ shader, drawn }: { shader: Shader; drawn: Layout }) {
         "--columns": placed.map(({ size }) => `${size}px`).join(" "),
         "--width": `${total}px`,
       }}
+      onScroll={(event) => (scrolled.value = event.currentTarget.scrollLeft)}
+      onWheel={onWheel}
       onMouseDown={(event) => {
         // A row's button would lose the focus when it scrolls away.
         if (!(event.target as Element).closest(".row button")) return;
@@ -138,11 +148,25 @@ export function Listing({ shader, drawn }: { shader: Shader; drawn: Layout }) {
                 width={size}
                 height={(end - first) * rowHeight}
               >
-                <Drawing shader={shader} layout={drawn} first={first} end={end} />
+                <Drawing shader={shader} layout={drawn} first={first} end={end} size={size} />
               </svg>
             ),
         )}
       </div>
     </div>
+  );
+  return (
+    <>
+      {grid}
+      {scroll && (
+        <ColumnScrollbar
+          name={windowed.column.title}
+          scroll={scroll}
+          left={windowed.left - scrolled.value}
+          size={windowed.size}
+          content={windowed.column.width(shader)}
+        />
+      )}
+    </>
   );
 }

@@ -1,9 +1,10 @@
 // How the listing is folded, searched and pinned.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { blockOf, executableKey } from "../model/lookup.ts";
+import { searchFor } from "../model/search.ts";
 import { preference, toggled } from "../state/preferences.ts";
 import { cursor, selectInstruction } from "../state/selection.ts";
-import { shader, target } from "../state/view.ts";
+import { shader, showPanel, target } from "../state/view.ts";
 import { layOut } from "./rows.ts";
 
 export const inlineSource = preference("inline-source", true);
@@ -14,6 +15,10 @@ export const pinned = signal<string[]>([]);
 /** The register of the lifetime grid that the keyboard is on. */
 export const registerCursor = signal<string | undefined>(undefined);
 export const chosenRegisterFile = signal("");
+/** How far the lifetime grid is scrolled, in pixels. */
+export const gridScroll = signal(0);
+/** The row of the Peak panel that the light is narrowed to. */
+export const chosenPeakRow = signal<string | undefined>(undefined);
 export const query = signal("");
 
 /** Folds and pins outlast an edit, but mean nothing in another executable. */
@@ -27,6 +32,7 @@ export function forgetOnChangeOfExecutable(): void {
     collapsed.value = [];
     pinned.value = [];
     registerCursor.value = undefined;
+    gridScroll.value = 0;
   });
 }
 
@@ -62,17 +68,19 @@ export function togglePin(register: string): void {
 }
 
 export function goToMaxPressure(): void {
-  if (registerFile.value) selectInstruction(registerFile.value.peak_at, true);
+  batch(() => {
+    if (registerFile.value) selectInstruction(registerFile.value.peak_at, true);
+    chosenPeakRow.value = undefined;
+    showPanel("details", "peak");
+  });
 }
 
-export const needle = computed(() => query.value.trim().toLowerCase());
+export const activeSearch = computed(() => shader.value && searchFor(query.value, shader.value));
 
 export const matches = computed(() => {
-  const sought = needle.value;
-  const instructions = sought === "" ? [] : (shader.value?.instructions ?? []);
-  return instructions.flatMap(({ text }, index) =>
-    text.toLowerCase().includes(sought) ? index : [],
-  );
+  const sought = activeSearch.value;
+  if (!sought || !shader.value) return [];
+  return shader.value.instructions.flatMap((each, index) => (sought.matches(each) ? index : []));
 });
 
 /** Goes to the next match, the previous, or with 0 to the nearest from the cursor on. */

@@ -11,6 +11,7 @@ import { InstructionPanel } from "./instruction.tsx";
 import { CompilerIrPanel, SpirvPanel } from "./intermediates.tsx";
 import { OccupancyPanel } from "./occupancy.tsx";
 import type { Panel } from "./panel.ts";
+import { PeakPanel } from "./peak.tsx";
 import { ProblemsPanel } from "./problems.tsx";
 import { ShaderInfoPanel } from "./shader-info.tsx";
 import { TargetsPanel } from "./targets.tsx";
@@ -45,6 +46,7 @@ export const panels: Panel[] = [
   { id: "workload", title: "Workload", dock: "details", Standalone: WorkloadPanel },
   { id: "units", title: "Unit balance", dock: "details", View: UnitsPanel },
   { id: "occupancy", title: "Occupancy", dock: "details", View: OccupancyPanel },
+  { id: "peak", title: "Peak", dock: "details", View: PeakPanel },
   { id: "block", title: "Block", dock: "details", View: BlockPanel },
   { id: "instruction", title: "Instruction", dock: "details", View: InstructionPanel },
 ];

@@ -124,10 +124,19 @@ export function costMarks(shader: Shader | undefined, sheet: Sheet) {
   ];
 }
 
-export function litMarks(places: { own: Place[]; callers: Place[] }, sheet: Sheet) {
+type LitPlaces = Record<"own" | "callers" | "made" | "lastUsed", Place[]>;
+
+export function litMarks(places: LitPlaces, sheet: Sheet) {
   const lines = (some: Place[], name: string) =>
-    some.flatMap((place) => atLine(sheet, place, Decoration.line({ class: name })));
-  return litLines.set([...lines(places.own, "lit-line"), ...lines(places.callers, "calling-line")]);
+    [...new Set(some.flatMap((place) => sheet.lineOf(place) ?? []))]
+      .filter((line) => line > 0)
+      .map((line) => Decoration.line({ class: name }).range(sheet.text.line(line).from));
+  return litLines.set([
+    ...lines(places.own, "lit-line"),
+    ...lines(places.callers, "calling-line"),
+    ...lines(places.made, "making-line"),
+    ...lines(places.lastUsed, "last-using-line"),
+  ]);
 }
 
 export function positionOf(text: Text, line: number, column = 1): number {

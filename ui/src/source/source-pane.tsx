@@ -1,12 +1,11 @@
 // The left pane: the stages with their files and settings, or the revision's own settings.
-import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { baseName, capitalised, counted } from "../model/wording.ts";
 import { OptionsEditor } from "../settings/options-editor.tsx";
 import { StageSettingsBar } from "../settings/stage-settings.tsx";
 import { StateEditor } from "../settings/state-editor.tsx";
 import { readOnly, revision } from "../state/project.ts";
-import { goToFirstLit, lit } from "../state/selection.ts";
+import { goToFirstLit, litLineCount, litLineIsRemoved } from "../state/selection.ts";
 import { chosenFile, fileName, settingsPage, showStage, stage } from "../state/view.ts";
 import { stageFiles, stale } from "../state/view.ts";
 import { Tabs } from "../widgets/tabs.tsx";
@@ -25,7 +24,8 @@ function Editor() {
 }
 
 function LitCount() {
-  const count = useComputed(() => lit.value.size).value;
+  const count = litLineCount.value;
+  const none = litLineIsRemoved.value ? "Removed or merged" : "No instructions";
   return (
     <button
       class="quiet"
@@ -33,7 +33,7 @@ function LitCount() {
       title="Go to first correlated instruction (Alt+Enter)"
       onClick={goToFirstLit}
     >
-      {count === 0 ? "No instructions" : `First of ${counted(count, "instruction")}`} →
+      {count === 0 ? none : `First of ${counted(count, "instruction")}`} →
     </button>
   );
 }

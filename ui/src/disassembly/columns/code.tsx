@@ -1,6 +1,7 @@
 // The text of the listing: block headings, quoted source, instructions and successors.
 import { computed } from "@preact/signals";
 import { callersOf, locationsOf, sourceLine } from "../../model/lookup.ts";
+import type { Extent } from "../../model/search.ts";
 import type { Instruction, Location, Shader } from "../../model/types.ts";
 import { baseName, blockTraits } from "../../model/wording.ts";
 import { PlaceLink } from "../../source/place-link.tsx";
@@ -8,7 +9,7 @@ import { explanationOf, result, shader as shownShader } from "../../state/view.t
 import { tip } from "../../widgets/tooltip.tsx";
 import { SuccessorLinks } from "../links.tsx";
 import type { Row } from "../rows.ts";
-import { needle, toggleBlock, wholeInstructions } from "../state.ts";
+import { activeSearch, toggleBlock, wholeInstructions } from "../state.ts";
 import type { Column } from "./column.ts";
 
 const characterWidth = 7.25;
@@ -32,20 +33,25 @@ export function explainOpcode({ opcode = "", text }: Instruction) {
   );
 }
 
-function withMatches(text: string, offset: number, whole: string) {
-  const start = needle.value === "" ? -1 : whole.toLowerCase().indexOf(needle.value);
-  if (start < 0) return text;
-  const from = Math.max(0, start - offset);
-  const to = Math.max(0, start + needle.value.length - offset);
-  const found = text.slice(from, to);
-  return [text.slice(0, from), found && <mark>{found}</mark>, text.slice(to)];
+function withMatches(text: string, { from, to }: Extent, found: Extent[]) {
+  let done = from;
+  const parts = found
+    .filter((each) => each.from < to && each.to > from)
+    .map((each) => {
+      const before = text.slice(done, each.from);
+      const start = Math.max(each.from, done);
+      done = Math.min(each.to, to);
+      return [before, <mark>{text.slice(start, done)}</mark>];
+    });
+  return parts.length > 0 ? [parts, text.slice(done, to)] : text.slice(from, to);
 }
 
 function instructionCell(instruction: Instruction, locations: Location[], shader: Shader) {
   const { text, opcode = "", role } = instruction;
   const start = Math.max(0, text.indexOf(opcode));
   const end = start + text.slice(start).search(/\s|$/);
-  const part = (from: number, to?: number) => withMatches(text.slice(from, to), from, text);
+  const found = activeSearch.value?.extents(instruction) ?? [];
+  const part = (from: number, to = text.length) => withMatches(text, { from, to }, found);
   const callers = locations.flatMap((each) => callersOf(shader, each));
   return (
     <>

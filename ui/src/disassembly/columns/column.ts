@@ -1,3 +1,4 @@
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren, ComponentType } from "preact";
 import type { Shader } from "../../model/types.ts";
 import type { Layout, Row } from "../rows.ts";
@@ -8,6 +9,8 @@ export interface Stretch {
   layout: Layout;
   first: number;
   end: number;
+  /** The room that the column got, in pixels. */
+  size: number;
 }
 
 /** A column of the listing. Its functions may read signals, and run again when those change. */
@@ -18,6 +21,8 @@ export interface Column {
   width(shader: Shader): number;
   /** It takes the spare room, and cannot be hidden. */
   main?: boolean;
+  /** It gets only the room that the others leave, and scrolls within that by this many pixels. */
+  scroll?: Signal<number>;
   /** In place of the title. */
   heading?(shader: Shader): ComponentChildren;
   cell?(row: Row, shader: Shader): ComponentChildren;

@@ -7,7 +7,7 @@ import { selectInstruction } from "../../state/selection.ts";
 import { shader } from "../../state/view.ts";
 import { hideTooltip, showTooltip } from "../../widgets/tooltip.tsx";
 import { rowHeight, type Row } from "../rows.ts";
-import { pinned, registerCursor, registerFile, togglePin } from "../state.ts";
+import { gridScroll, pinned, registerCursor, registerFile, togglePin } from "../state.ts";
 import type { Column, Stretch } from "./column.ts";
 
 interface Track extends Lifetime {
@@ -37,6 +37,14 @@ export const tracks = computed(() => {
 function width(): number {
   const last = tracks.value.at(-1);
   return Math.max(64, last ? last.left + last.width + margin : 0);
+}
+
+/** Scrolls the grid, which has that much room, until a track and its neighbours are in view. */
+export function revealTrack(track: Track, room: number): void {
+  const spare = Math.min(16, Math.max(0, (room - track.width) / 2));
+  const least = track.left + track.width + spare - room;
+  const wanted = Math.min(Math.max(gridScroll.value, least), track.left - spare);
+  gridScroll.value = Math.max(0, Math.min(wanted, width() - room));
 }
 
 function rangeAt({ ranges }: Lifetime, instruction: number) {
@@ -69,8 +77,8 @@ function livePath(track: Track, rows: Row[]): string {
   return path;
 }
 
-function accessPath(rows: Row[], access: "reads" | "writes", shape: string): string {
-  const centres = new Map(tracks.value.map((each) => [each.register, each.left + each.width / 2]));
+function accessPath(shown: Track[], rows: Row[], access: "reads" | "writes", shape: string) {
+  const centres = new Map(shown.map((each) => [each.register, each.left + each.width / 2]));
   let path = "";
   rows.forEach((row, index) => {
     for (const register of row.kind === "instruction" ? row.instruction[access] : []) {
@@ -98,7 +106,11 @@ export function describeRegister(track: Track, row: Row): string {
     .join("\n");
 }
 
-function Grid({ layout, first, end }: Stretch) {
+function Grid({ layout, first, end, size }: Stretch) {
+  const scroll = gridScroll.value;
+  const shown = tracks.value.filter(
+    (track) => track.left + track.width > scroll && track.left < scroll + size,
+  );
   const rows = layout.rows.slice(first, end);
   const height = rows.length * rowHeight;
   const pointedAt = (action: (track: Track, row: Row, cell: DOMRect) => void) => {
@@ -112,8 +124,8 @@ function Grid({ layout, first, end }: Stretch) {
     };
   };
   return (
-    <>
-      {tracks.value
+    <g transform={`translate(${-scroll})`}>
+      {shown
         .filter((track) => track.isPinned || track.register === registerCursor.value)
         .map((track) => (
           <rect
@@ -123,9 +135,9 @@ function Grid({ layout, first, end }: Stretch) {
             height={height}
           />
         ))}
-      <path class="live" d={tracks.value.map((track) => livePath(track, rows)).join("")} />
-      <path class="written" d={accessPath(rows, "writes", "m-3.5 0h7v7h-7z")} />
-      <path class="read" d={accessPath(rows, "reads", "m0-1a2.5 2.5 0 1 0-.01 0z")} />
+      <path class="live" d={shown.map((track) => livePath(track, rows)).join("")} />
+      <path class="written" d={accessPath(shown, rows, "writes", "m-3.5 0h7v7h-7z")} />
+      <path class="read" d={accessPath(shown, rows, "reads", "m0-1a2.5 2.5 0 1 0-.01 0z")} />
       <rect
         class="pointer-area"
         width={width()}
@@ -140,7 +152,7 @@ function Grid({ layout, first, end }: Stretch) {
         })}
         onDblClick={pointedAt((track) => togglePin(track.register))}
       />
-    </>
+    </g>
   );
 }
 
@@ -148,6 +160,7 @@ export const lifetimesColumn: Column = {
   id: "lifetimes",
   title: "Lifetimes",
   width,
+  scroll: gridScroll,
   heading() {
     const pins = tracks.value.filter((track) => track.isPinned).length;
     return tracks.value
@@ -155,7 +168,7 @@ export const lifetimesColumn: Column = {
       .map((track) => (
         <span
           class={track.isPinned ? "track-name pinned" : "track-name"}
-          style={{ left: `${track.left}px` }}
+          style={{ left: `${track.left - gridScroll.value}px` }}
           onDblClick={() => togglePin(track.register)}
         >
           {track.register}
