@@ -70,13 +70,23 @@ for (const [target, file] of [
   });
 }
 
-test("] follows a saved mask's register before the mask itself", async ({ explorer }) => {
+test("] follows a value to its next use, before a mask or a later trip", async ({ explorer }) => {
   const { instructions } = shaderOf(await explorer.open("raymarch.frag"));
-  const index = instructions.findIndex((each) => each.opcode === "s_and_saveexec_b64");
-  const [saved = ""] = instructions[index]?.writes ?? [];
-  await explorer.field("Search instructions").fill("s_and_saveexec_b64");
-  await explorer.listing.press("]");
-  await explorer.expectSelected(
-    instructions.findIndex((each, at) => at > index && each.reads.includes(saved)),
+  const dataOf = ({ dependents }: Instruction) =>
+    dependents.filter((each) => each.kind === "data").map((each) => each.instruction);
+  const nextUse = (producer: Instruction, index: number) =>
+    dataOf(producer).find(
+      (to) =>
+        to > index &&
+        instructions[to]?.reads.some((name) => /\d/.test(name) && producer.writes.includes(name)),
+    );
+  const index = instructions.findIndex(
+    (each, at) => ![undefined, dataOf(each)[0]].includes(nextUse(each, at)),
   );
+  const producer = instructions[index];
+  if (!producer) throw new Error("every instruction feeds its next use first");
+  await explorer.field("Search instructions").fill(producer.text);
+  await explorer.expectSelected(index);
+  await explorer.listing.press("]");
+  await explorer.expectSelected(nextUse(producer, index));
 });
