@@ -19,6 +19,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(httplib REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -157,7 +158,7 @@ set_source_files_properties(src/programs/main.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 set_target_properties(shaderlens PROPERTIES EXPORT_NAME cli)
 target_include_directories(shaderlens PRIVATE src)
 target_link_libraries(shaderlens PRIVATE shaderlens-shared CLI11::CLI11 fmt::fmt httplib::httplib
-                                         nlohmann_json::nlohmann_json)
+                                         nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
 find_package(GTest)
 if(GTest_FOUND)

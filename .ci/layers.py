@@ -24,6 +24,7 @@ PUBLIC_HEADERS = {
     "features/capture": ["capture"],
     "features/check": ["check"],
     "features/explorer": ["workspace"],
+    "features/git": ["git"],
     "features/install": ["dxc_offer"],
     "features/profile": ["profile"],
     "features/project": ["project"],

@@ -15,6 +15,7 @@ def shared_workers(tmp_path_factory):
     hand_over = BUILD / "bin/hand-over"
     with sharing_workers(TOOLS, folder, hand_over), pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHADERLENS_TOOLS", str(folder))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
 

@@ -51,6 +51,8 @@ class Explorer:
         answer = self.call("save", {"project": project, **options}, status)
         if status == 200:
             project["version"] = answer["version"]
+            for revision, folder in zip(project["revisions"], answer["folders"], strict=True):
+                revision["folder"] = folder
         return answer
 
 

@@ -107,16 +107,18 @@ def test_state_and_wave_size_reach_the_compiler(project):
     assert "v_sin" not in opcodes(project)
 
 
-def test_options_of_explore_join_the_project_and_outlast_an_edit_on_disk(project):
+def test_options_of_explore_come_beside_the_project_and_not_in_it(project):
+    before = (project / "shaderlens.toml").read_text()
     with explore(project, "-t", "vega64", "--wave-size", "64", "-D", "WAVE=cos") as explorer:
-        (project / "sine" / "wave.hlsl").write_text(SHADER + "// more")
-        first, second = explorer.call("reload", {})["revisions"]
-    assert (first["targets"], first["wave_size"], first["defines"]) == (
+        session = explorer.call("session")
+        explorer.save(session["project"])
+    given = session["with_options"]
+    assert (given["targets"], given["wave_size"], given["defines"]) == (
         ["gfx900"],
         64,
         ["WAVE=cos"],
     )
-    assert second["defines"] == []
+    assert (project / "shaderlens.toml").read_text() == before
 
 
 def test_an_error_names_the_file_in_its_revision(project):

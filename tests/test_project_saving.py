@@ -177,7 +177,7 @@ def test_a_save_writes_only_what_changed_and_keeps_modes_and_strangers(folder):
         assert (folder / FRAGMENT).stat().st_mode & 0o777 == 0o640
         project["current"] = project["revisions"][0]["name"] = "Renamed"
         explorer.save(project)
-    assert {name for name in files_in(folder) if "frag" in name} == {"renamed/fragment.frag"}
+    assert {name for name in files_in(folder) if "frag" in name} == {FRAGMENT}
     assert (folder / "base" / "notes.txt").exists()
 
 

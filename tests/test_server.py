@@ -22,7 +22,9 @@ from product import (
 SECRET = "classified_word"
 MAIN = "float main(float x : X) : SV_Target { return x; }\n"
 GETS = ["session", "changes", "template?name=shadertoy", "stage?stage=vertex&language=glsl"]
-POSTS = ["analyze", "diff", "save", "reload"]
+GETS += ["files", "drafts", "tree", "key"]
+POSTS = ["analyze", "diff", "save", "reload", "open", "read", "write", "watch", "rows"]
+POSTS += ["commits", "drafts", "verdicts", "profile"]
 
 
 @pytest.fixture

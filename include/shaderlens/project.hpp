@@ -19,6 +19,9 @@ struct ProjectFile {
   std::string text;
   /// It is Direct3D bytecode or its PDB, and `text` has two hexadecimal digits for each byte.
   bool is_binary = false;
+  /// How it was stored, such as `WINDOWS-1252 CRLF`, which a copy or a new name keeps. Empty for
+  /// UTF-8 with LF.
+  std::string form;
 };
 
 struct ProjectStage {
@@ -44,6 +47,11 @@ struct Revision {
   Workload workload;
   /// What to_measurement() last gave, if anything.
   std::string measurement;
+  /// Its folder in the project, which it keeps under another name. Empty until it is saved.
+  std::string folder;
+  /// If set, its files are not copies: they stay in this folder, which starts at the project's.
+  /// `files` then need hold only those that are to be compiled or saved with another text.
+  std::string source_folder;
 };
 
 /// What a project last saw of the disk.
@@ -54,6 +62,8 @@ struct DiskState {
   std::map<std::string, std::string> hashes;
   /// The manifest as we would write it, to tell which of its fields need writing.
   std::string manifest;
+  /// As `hashes`, for sources that stay in place.
+  std::map<std::string, std::string> source_hashes;
 };
 
 struct Project {
@@ -91,6 +101,9 @@ bool is_project(const std::string& path);
 /// Finishes a save that was interrupted, if there is one.
 Project open_project(const std::string& path);
 
+/// As it was at a commit of git's, such as `HEAD~2`.
+Project open_project(const std::string& path, const std::string& commit);
+
 /// The request's files, with those that they include from their folder, as one revision.
 Project open_files(const Request& request);
 
@@ -103,7 +116,8 @@ void reload_project(Project& project);
 /// is written then.
 void save_project(Project& project, bool overwrite = false);
 
-/// Makes `folder`, which must be new or empty, the project's own.
+/// Makes `folder`, which must be new or empty, the project's own. Its paths and its includes still
+/// lead where they did.
 void save_project_as(Project& project, const std::string& folder);
 
 /// The paths of the files that differ from what the project last saw.
@@ -134,7 +148,9 @@ std::string analyze_revision(const Request& request);
 void add_workload(const Project& project, const Revision& revision, Workload& workload);
 
 /// What a revision keeps of a profile. `baseline` names the revision that it was timed against.
-std::string to_measurement(const Profile& profile, const std::string& baseline = {});
+/// Its counts are not used for other values than those of `workload`.
+std::string to_measurement(const Profile& profile, const std::string& baseline = {},
+                           const std::optional<Workload>& workload = {});
 
 /// Profiles for no target, and gives the `diagnostics` and any `measurement` as JSON.
 std::string profile_revision(Request request, ProfileOptions options, const std::string& baseline);

@@ -167,6 +167,8 @@ struct Report {
   std::vector<Setting> constants;
   /// What the request said of it, without the files.
   Workload workload;
+  /// What each stage was compiled as, with all the defines and flags that it got.
+  std::vector<Input> inputs;
 };
 
 /// Null unless the report has a profile that counted this stage.

@@ -1,10 +1,12 @@
-// What the explorer's page may ask for. The page holds the project that is being edited; this holds
-// what is on disk, and the folders that may be touched. Arguments and results are JSON, as
+// What the explorer's page may ask for. The page holds what is being edited; this reads and writes
+// the disk, within the folders that it was started with. Arguments and results are JSON, as
 // docs/projects.md lists them. Each call may come on any thread, and throws Error to refuse.
 #pragma once
 
-#include <mutex>
+#include <functional>
+#include <memory>
 
+#include "shaderlens/batch.hpp"
 #include "shaderlens/capture.hpp"
 
 namespace shaderlens {
@@ -22,18 +24,36 @@ class SaveConflict : public Error {
   std::string version_;
 };
 
+struct WorkspaceOptions {
+  /// Settings for every shader that is opened. They come before a project's, and are not saved in
+  /// it.
+  Request given = {.targets = {}};
+  /// Folders and manifests whose shaders make the tree, and the patterns of files to leave out.
+  std::vector<std::string> tree;
+  std::vector<std::string> excluded;
+  /// Where unsaved edits are kept between launches. They are not, if it is empty.
+  std::string drafts_folder;
+};
+
 /// Several pages may be open, so each project that it gives has a `version`: the state of the disk
 /// that it was read from or saved as. A page names that when it saves, polls or reloads.
 class Workspace {
  public:
-  /// The project's folder and its include folders, as they are now, are all that it will touch.
-  /// `launch` has the time limit and cost file for every analysis.
-  Workspace(Project project, Request launch, std::optional<Capture> capture = {});
+  /// The folders that the project and the options name, as they are now, are all that it will
+  /// touch. `launch` has the time limit and cost file for every analysis.
+  Workspace(Project project, Request launch, std::optional<Capture> capture = {},
+            WorkspaceOptions options = {});
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
 
   std::string session();
   std::string fresh_project(const std::string& template_name);
+  /// A shader file, a project, or a row of the tree.
+  std::string open(const std::string& body);
   std::string analyze(const std::string& body);
-  std::string profile(const std::string& body);
+  /// It stops soon after `is_cancelled` holds.
+  std::string profile(const std::string& body, const std::function<bool()>& is_cancelled = {});
   /// Throws SaveConflict. A project that names no version started from that of the launch.
   std::string save(const std::string& body);
   /// These two start from the newest version if none is named.
@@ -42,33 +62,28 @@ class Workspace {
   std::string capture();
   std::string captured_pipeline(const std::string& index);
 
+  /// Sources that are edited in place, by their absolute paths.
+  std::string list_files();
+  std::string read_files(const std::string& body);
+  std::string write_files(const std::string& body);
+  std::string changed_files(const std::string& body);
+
+  std::string tree(const std::string& known_hash = {});
+  std::string measure_rows(const std::string& body);
+  std::string commits(const std::string& body);
+
+  std::string drafts();
+  std::string keep_drafts(const std::string& body);
+
  private:
-  /// Throws Error if it has an include folder that was not there at the start.
-  [[nodiscard]] Request confined_request(const Project& project, const Revision& revision) const;
-  Project snapshot();
-
-  // These need `mutex_` held.
-  /// Gives the name of its version.
-  std::string remember(const Project& project);
-  [[nodiscard]] const Project& project_at(const std::string& version) const;
-
-  Request launch_;
-  std::optional<Capture> capture_;
-  std::string home_;
-  std::vector<std::string> readable_;
-  /// Two runs at once would spoil each other's times.
-  std::mutex device_mutex_;
-  std::mutex mutex_;
-  Project project_;
-  /// By version, the project without its results.
-  std::map<std::string, Project> versions_;
-  std::string first_version_;
-  /// That of `project_`.
-  std::string newest_version_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 std::string stage_reply(const std::string& stage, const std::string& language);
 std::string diff_reply(const std::string& body);
+/// The verdict of `diff` on pairs of estimates.
+std::string verdicts_reply(const std::string& body);
 
 /// What the page gets in place of a result when a call has thrown.
 std::string refusal_reply(const std::vector<Diagnostic>& diagnostics);

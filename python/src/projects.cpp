@@ -36,16 +36,17 @@ void bind_projects(nb::module_& module) {
                        FIELD(Settings, state), FIELD(Settings, workload), FIELD(Settings, route));
   module.def("merge_settings", merge_settings, nb::arg("first"), nb::arg("fallback"));
   bind_value<ProjectFile>(module, "ProjectFile", FIELD(ProjectFile, name), FIELD(ProjectFile, text),
-                          FIELD(ProjectFile, is_binary));
+                          FIELD(ProjectFile, is_binary), FIELD(ProjectFile, form));
   bind_value<ProjectStage>(module, "ProjectStage", FIELD(ProjectStage, stage),
                            FIELD(ProjectStage, files), FIELD(ProjectStage, language),
                            FIELD(ProjectStage, entry), FIELD(ProjectStage, profile),
                            FIELD(ProjectStage, defines), FIELD(ProjectStage, flags));
   bind_value<Revision>(module, "Revision", FIELD(Revision, name), FIELD(Revision, files),
                        FIELD(Revision, stages), FIELD(Revision, settings), FIELD(Revision, result),
-                       FIELD(Revision, workload), FIELD(Revision, measurement));
+                       FIELD(Revision, workload), FIELD(Revision, measurement),
+                       FIELD(Revision, folder), FIELD(Revision, source_folder));
   bind_result<DiskState>(module, "DiskState", FIELD(DiskState, folders), FIELD(DiskState, hashes),
-                         FIELD(DiskState, manifest));
+                         FIELD(DiskState, manifest), FIELD(DiskState, source_hashes));
   bind_result<ProjectTemplate>(module, "ProjectTemplate", FIELD(ProjectTemplate, name),
                                FIELD(ProjectTemplate, title));
   bind_value<Project>(module, "Project", FIELD(Project, folder), FIELD(Project, kind),
@@ -55,6 +56,8 @@ void bind_projects(nb::module_& module) {
   module.def(
       "open_project", [](const Path& path) { return open_project(path); }, nb::arg("path"),
       WithoutGil());
+  module.def("at_commit", at_commit, nb::arg("request"), nb::arg("commit"), WithoutGil(),
+             "The request with its files as they were at a commit of git's.");
   module.def("save_project", saved, nb::arg("project"), nb::arg("overwrite") = false, WithoutGil(),
              "Writes what has changed, whole or not at all. Go on with the project that it gives.");
   module.def("save_project_as", saved_as, nb::arg("project"), nb::arg("folder"), WithoutGil(),
@@ -67,7 +70,7 @@ void bind_projects(nb::module_& module) {
   module.def("analyze_revision", analyze_revision, nb::arg("request"), WithoutGil(),
              "What a revision keeps as its result.");
   module.def("to_measurement", to_measurement, nb::arg("profile"), nb::arg("baseline") = "",
-             WithoutGil(), "What a revision keeps of a profile.");
+             nb::arg("workload") = nb::none(), WithoutGil(), "What a revision keeps of a profile.");
 }
 
 }  // namespace shaderlens::python

@@ -15,6 +15,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/cancellation.hpp"
 #include "base/limits.hpp"
 
 namespace shaderlens {
@@ -130,6 +131,7 @@ bool Child::await(std::chrono::seconds limit) const {
   pollfd request{.fd = line(), .events = POLLIN, .revents = 0};
   constexpr int slice_in_milliseconds = 200;
   while (poll(&request, 1, slice_in_milliseconds) <= 0) {
+    throw_if_cancelled();
     if (std::chrono::steady_clock::now() >= deadline) {
       return false;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <map>
 #include <optional>
 #include <sstream>
 #include <system_error>
@@ -67,6 +68,30 @@ std::string as_utf8(const std::string& bytes) {
                                                : recode(bytes, encoding, "UTF-8").value_or(bytes);
 }
 
+/// By the text of a line, its ends in their order.
+using LineEnds = std::multimap<std::string, const char*>;
+
+std::string encode_lines(const std::string& text, const std::string& form, LineEnds ends) {
+  const char* usual = form.ends_with("CRLF") ? "\r\n" : "\n";
+  usual = form.ends_with("CR") ? "\r" : usual;
+  std::string result(form.find("BOM") == std::string::npos ? "" : utf8_mark);
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    const char* end = usual;
+    if (const auto own = ends.lower_bound(line); own != ends.end() && own->first == line) {
+      end = own->second;
+      ends.erase(own);
+    }
+    result += line + (stream.eof() ? "" : end);
+  }
+  for (const char* encoding : {"UTF-16LE", "UTF-16BE", "WINDOWS-1252", "ISO-8859-1"}) {
+    if (form.starts_with(encoding)) {
+      return recode(result, "UTF-8", encoding).value_or(result);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, size_t limit) {
@@ -103,14 +128,31 @@ std::string decode_text(const std::string& bytes) {
   return text.starts_with(utf8_mark) ? text.substr(utf8_mark.size()) : text;
 }
 
-std::string encode_like(const std::string& text, const std::string& sample) {
-  const std::string decoded = as_utf8(sample);
-  const bool has_returns = decoded.find("\r\n") != std::string::npos;
-  std::string result(decoded.starts_with(utf8_mark) ? utf8_mark : "");
-  for (const char letter : text) {
-    result.append(letter == '\n' && has_returns ? "\r" : "").push_back(letter);
+std::string form_of(const std::string& bytes) {
+  const std::string text = as_utf8(bytes);
+  const auto returns = std::ranges::count(text, '\r');
+  const auto feeds = std::ranges::count(text, '\n');
+  std::string form = encoding_of(bytes);
+  form = form == "UTF-8" ? "" : " " + form;
+  form += text.starts_with(utf8_mark) ? " BOM" : "";
+  if (2 * returns > feeds) {
+    form += feeds == 0 ? " CR" : " CRLF";
   }
-  return recode(result, "UTF-8", encoding_of(sample)).value_or(result);
+  return form.erase(0, 1);
+}
+
+std::string encode_as(const std::string& text, const std::string& form) {
+  return encode_lines(text, form, {});
+}
+
+std::string encode_like(const std::string& text, const std::string& sample) {
+  LineEnds ends;
+  std::istringstream stream(decode_text(sample));
+  for (std::string line; std::getline(stream, line) && !stream.eof();) {
+    const bool has_return = line.ends_with('\r');
+    ends.emplace(line.substr(0, line.size() - (has_return ? 1 : 0)), has_return ? "\r\n" : "\n");
+  }
+  return encode_lines(text, form_of(sample), std::move(ends));
 }
 
 std::string with_plain_line_ends(std::string text) {

@@ -23,8 +23,15 @@ void replace_file(const std::filesystem::path& path, const std::string& bytes);
 /// `bytes` as UTF-8 without a byte order mark. Takes UTF-8, UTF-16 and Windows-1252.
 std::string decode_text(const std::string& bytes);
 
-/// `text`, which has LF line ends, in the encoding and with the line ends of `sample`. It stays
-/// UTF-8 if that encoding lacks one of its letters.
+/// How a text is stored, in words such as `WINDOWS-1252 CRLF` or `UTF-16LE BOM`. Empty for UTF-8
+/// with LF and no mark.
+std::string form_of(const std::string& bytes);
+
+/// `text`, which has LF line ends, in such a form. It stays UTF-8 if that encoding lacks one of its
+/// letters.
+std::string encode_as(const std::string& text, const std::string& form);
+
+/// The same in the form of `sample`. If that mixes its line ends, each line keeps the one it had.
 std::string encode_like(const std::string& text, const std::string& sample);
 
 /// With LF for each CRLF, and for each CR of a text that has no LF.

@@ -17,6 +17,9 @@ constexpr double expanded_tokens = 50e6;
 constexpr size_t permutations = 65'536;
 /// Of a whole batch.
 constexpr size_t pipelines = 1'000'000;
+/// Of the explorer's tree, and the entries of its folders that it looks at for File > Open.
+constexpr size_t tree_rows = 50'000;
+constexpr size_t listed_entries = 500'000;
 /// The address space of a compiler or driver.
 constexpr size_t child_memory_bytes = size_t{8} << 30;
 

@@ -6,6 +6,14 @@
 #include <cmath>
 
 namespace shaderlens {
+namespace {
+
+std::string with_noun(const std::string& number, std::string_view noun) {
+  const std::string_view ending = noun.ends_with("ch") || noun.ends_with("ss") ? "es" : "s";
+  return fmt::format("{} {}{}", number, noun, number == "1" ? "" : ending);
+}
+
+}  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string result(text);
@@ -24,8 +32,7 @@ std::string upper_case(std::string_view text) {
 }
 
 std::string counted(size_t count, std::string_view noun) {
-  const std::string_view ending = noun.ends_with("ch") ? "es" : "s";
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : ending);
+  return with_noun(std::to_string(count), noun);
 }
 
 std::string figure(double value) {
@@ -37,6 +44,10 @@ std::string figure(double value) {
     text.erase(text.find_last_not_of('.') + 1);
   }
   return text;
+}
+
+std::string figure_of(double value, std::string_view noun) {
+  return with_noun(figure(value), noun);
 }
 
 }  // namespace shaderlens

@@ -16,4 +16,7 @@ std::string counted(size_t count, std::string_view noun);
 /// With no more decimals than tell anything: `0.25`, `12.5`, `1040`.
 std::string figure(double value);
 
+/// The figure with its noun: `1 trip`, `1.5 trips`.
+std::string figure_of(double value, std::string_view noun);
+
 }  // namespace shaderlens

@@ -260,7 +260,13 @@ void analyze_into(const Request& request, const std::shared_ptr<const FileAccess
   for (const Device& device : devices) {
     tables.push_back(read_cost_table(request.cost_file, device.target.name, device.family));
   }
-  const Build build = build_pipeline(load_sources(request, access, report), request, report);
+  const std::vector<Source> sources = load_sources(request, access, report);
+  for (const Source& source : sources) {
+    report.inputs.push_back({source.path, source.language, source.stage, source.entry,
+                             source.profile, source.options.defines, source.options.flags});
+    std::erase(report.inputs.back().flags, prefer_dxil_flag);
+  }
+  const Build build = build_pipeline(sources, request, report);
   report.profile = measure ? measure(build, report) : live::load_profile(build, request, report);
   if (report.profile) {
     report.assumptions.push_back(

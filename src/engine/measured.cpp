@@ -81,6 +81,23 @@ Profile profile_for(const Build& build, const std::string& text, const std::stri
   return profile;
 }
 
+/// A uniform may decide a loop or a branch. A measurement of version 0.1 does not say what it had.
+void require_same_values(const std::string& measurement, const Workload& workload) {
+  const Json root = Json::parse(measurement);
+  if (!root.value("workload", Json()).is_object()) {
+    return;
+  }
+  const Json measured = root["workload"].value("values", Json::object());
+  for (const auto& [name, value] : workload.values) {
+    if (!measured.contains(name) || measured[name] != value) {
+      throw Error(
+          Status::InputFailed,
+          fmt::format("it was not made with {}={}, so its counts do not apply; profile it again",
+                      name, value));
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Profile> load_profile(const Build& build, const Request& request, Report& report) {
@@ -90,7 +107,9 @@ std::optional<Profile> load_profile(const Build& build, const Request& request, 
   }
   try {
     if (!request.saved_profile.empty()) {
-      return profile_for(build, request.saved_profile, "");
+      Profile profile = profile_for(build, request.saved_profile, "");
+      require_same_values(request.saved_profile, request.workload);
+      return profile;
     }
   } catch (const Error& error) {
     report.diagnostics.push_back({Severity::Note, "the saved measurement is not used: " +

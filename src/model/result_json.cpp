@@ -48,6 +48,7 @@ void describe_json(JsonObject<Diagnostic>& object) {
   object.field("column", &Diagnostic::column);
   object.optional_field("cause",
                         [](auto& it) { return only_if(it.cause != Cause::Other, it.cause); });
+  object.optional_field("target", &Diagnostic::target);
 }
 
 template <>

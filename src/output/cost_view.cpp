@@ -51,8 +51,8 @@ void print_totals(const Subject& subject, bool whole, Page& page) {
     page.row("").add(fmt::format("and {} more", loops.size() - named), Style::Faint).end_line();
   }
   page.row("not in total")
-      .add(
-          fmt::format("stalls of about {} cycles, which other waves can hide", figure(cost.stall)));
+      .add(fmt::format("stalls of about {}, which other waves can hide",
+                       figure_of(cost.stall, "cycle")));
   page.add(cost.preamble == 0 ? "" : fmt::format("; a preamble of {}", figure(cost.preamble)))
       .end_line();
   if (cost.share_16_bit) {

@@ -37,7 +37,7 @@ std::string describe_cost(const Shader& shader) {
   const bool assumes =
       std::ranges::count(cost.runs.loops, TripBasis::Assumed, &LoopTrips::basis) != 0;
   return fmt::format(
-      "{} cycles a wave{}{}{}", figure(cost.total),
+      "{} a wave{}{}{}", figure_of(cost.total, "cycle"),
       comparable_scale(shader) == 1
           ? ""
           : fmt::format(" ({} for 64 invocations)", figure(cost.total * comparable_scale(shader))),

@@ -52,8 +52,8 @@ void print_counted_loops(const Report& report, const StageCounts& counts, Page& 
     if (entries.invocations == 0) {
       text += ": never reached";
     } else {
-      text += fmt::format(": {} trips an invocation",
-                          figure(mean_of(trips.invocations, entries.invocations)));
+      text += fmt::format(": {} an invocation",
+                          figure_of(mean_of(trips.invocations, entries.invocations), "trip"));
     }
     if (entries.waves != 0) {
       text += fmt::format(", {} a wave", figure(mean_of(trips.waves, entries.waves)));

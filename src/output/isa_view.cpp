@@ -55,8 +55,8 @@ class IsaPrinter {
     page_.add(block.divergent ? "  divergent" : "", Style::Warning);
     page_
         .add(depth == 0 ? ""
-                        : fmt::format("  loop depth {}, runs {} times", depth,
-                                      figure(shader_.cost.runs.blocks[index])),
+                        : fmt::format("  loop depth {}, runs {}", depth,
+                                      figure_of(shader_.cost.runs.blocks[index], "time")),
              Style::Warning)
         .end_line();
     shown_.clear();

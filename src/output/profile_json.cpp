@@ -227,9 +227,26 @@ std::optional<LiveView> live_view(const Report& report, Stage stage, const Shade
   return counts == nullptr ? std::nullopt : std::optional(LiveView{*counts, shader});
 }
 
+namespace {
+
+constexpr std::string_view base64_digits =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+std::string read_picture(const std::string& text) {
+  std::string bytes;
+  uint32_t group = 0;
+  for (size_t at = 0; at < text.size() && text[at] != '='; ++at) {
+    group = group << 6 | static_cast<uint32_t>(base64_digits.find(text[at]) & 63);
+    if (at % 4 != 0) {
+      bytes += static_cast<char>(group >> (6 - (2 * (at % 4))));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
 std::string picture_json(const Profile& profile) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const std::string& bytes = profile.picture;
   std::string text;
   for (size_t at = 0; at < bytes.size(); at += 3) {
@@ -239,7 +256,7 @@ std::string picture_json(const Profile& profile) {
       group |= uint32_t{static_cast<unsigned char>(bytes[at + index])} << (16 - (8 * index));
     }
     for (size_t index = 0; index < 4; ++index) {
-      text += index > count ? '=' : digits[group >> (18 - (6 * index)) & 63];
+      text += index > count ? '=' : base64_digits[group >> (18 - (6 * index)) & 63];
     }
   }
   return text;
@@ -263,6 +280,7 @@ Profile read_profile(const std::string& text, const std::string& file) {
     }
     std::ranges::transform(object.at("stages"), std::back_inserter(profile.stages),
                            read_stage_counts);
+    profile.picture = read_picture(root.value("picture", ""));
   } catch (const Json::exception& error) {
     throw Error(
         Status::InputFailed,

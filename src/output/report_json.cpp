@@ -187,6 +187,17 @@ void describe_json(JsonObject<Assumption>& object) {
 }
 
 template <>
+void describe_json(JsonObject<Input>& object) {
+  object.name("CompiledInput");
+  object.field("file", &Input::path);
+  object.field("stage", [](auto& it) { return name_of(it.stage.value_or(Stage::Fragment)); });
+  object.field("entry", &Input::entry);
+  object.field("profile", &Input::profile);
+  object.field("defines", &Input::defines);
+  object.field("flags", &Input::flags);
+}
+
+template <>
 void describe_json(JsonObject<ReportView>& object) {
   object.name("Report");
   object.field("schema", [](auto&) { return SchemaVersion(); });
@@ -204,6 +215,16 @@ void describe_json(JsonObject<ReportView>& object) {
   object.optional_field("picture", [](auto& it) {
     const std::optional<Profile>& profile = it.report.profile;
     return it.is_for_page && profile ? std::optional(picture_json(*profile)) : std::nullopt;
+  });
+  object.optional_field("inputs", [](auto& it) {
+    return it.is_for_page ? std::optional(it.report.inputs) : std::nullopt;
+  });
+  object.optional_field("constants", [](auto& it) {
+    JsonTable<std::string> table;
+    for (const Setting& constant : it.report.constants) {
+      table.emplace_back(constant.name, constant.value);
+    }
+    return it.is_for_page ? std::optional(table) : std::nullopt;
   });
   object.optional_field("sources", [](auto& it) {
     return it.is_for_page ? std::optional(it.report.sources) : std::nullopt;

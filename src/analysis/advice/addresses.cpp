@@ -365,10 +365,10 @@ void check_atomics(Case& subject) {
              estimate::atomic_turns(pattern, subject.model.hardware()) <= 1
                  ? "the lanes of a wave share one address and are combined, but the waves still "
                    "take turns"
-                 : fmt::format("a wave has {} addresses, with up to {} lanes on one, and other "
+                 : fmt::format("a wave has {}, with up to {} on one, and other "
                                "workgroups use the same lines{}",
-                               figure(pattern.addresses), figure(pattern.repeats),
-                               doubt_about(subject, pattern)),
+                               figure_of(pattern.addresses, "address"),
+                               figure_of(pattern.repeats, "lane"), doubt_about(subject, pattern)),
          .remedy = remedy,
          .instructions = instructions_of(accesses)},
         relief);

@@ -170,8 +170,8 @@ class DoubtFinder {
         loop.is_unfinished ||
         (!loop.bound && !loop.guesswork.data && !loop.guesswork.varying && !loop.guesswork.by_lane);
     doubts_.push_back(
-        {fmt::format("The loop{}{} runs {} trips{}.", place, and_others(loops.size(), "loop"),
-                     figure(loop.trips),
+        {fmt::format("The loop{}{} runs {}{}.", place, and_others(loops.size(), "loop"),
+                     figure_of(loop.trips, "trip"),
                      loop.is_unfinished ? " or more: it did not end in the sample"
                                         : "; that depends on " + source_of(loop.guesswork)),
          {{"longer_loops", model_.time_of(model_.with({.loop_factor = is_blind ? 4.0 : 2.0})),

@@ -169,7 +169,12 @@ std::vector<CompilerMessage> glslang_messages(const std::string& text) {
     }
     const bool follows_error =
         !messages.empty() && messages.back().diagnostic.severity == Severity::Error;
-    if (!follows_error || !(is_echo(line) || line.starts_with("Linking "))) {
+    // An error ends only the reading of its own file. The file that included it then goes on in
+    // the middle of a statement, and what glslang says of that is false.
+    const bool is_aftermath = follows_error && diagnostic.line != 0 &&
+                              messages.back().diagnostic.line != 0 &&
+                              diagnostic.file != messages.back().diagnostic.file;
+    if (!follows_error || !(is_aftermath || is_echo(line) || line.starts_with("Linking "))) {
       const bool is_missing_file = diagnostic.message.starts_with("'#include' : Could not process");
       messages.push_back({std::move(diagnostic), is_missing_file});
     }

@@ -36,6 +36,14 @@ fs::path FileAccess::locate(const std::string& path, const fs::path& from) const
   return normal;
 }
 
+const std::string* FileAccess::find_text(const fs::path& path) const {
+  auto found = texts_.find(path);
+  if (std::error_code ignored; found == texts_.end() && !texts_.empty()) {
+    found = texts_.find(fs::canonical(path, ignored));
+  }
+  return found == texts_.end() ? nullptr : &found->second;
+}
+
 std::string FileAccess::relative(const fs::path& path) const {
   return path.lexically_proximate(folder_);
 }
@@ -71,12 +79,14 @@ std::string FileAccess::read(const fs::path& path, const std::string& shown) con
   if (!allows(path)) {
     throw Error(Status::InputFailed,
                 "this is outside the project and its include folders; to use it, start the "
-                "explorer with -I",
+                "explorer with -I " +
+                    path.parent_path().lexically_proximate(fs::current_path()).string(),
                 shown);
   }
   record(path);
   try {
-    return is_text(path) ? texts_.at(path) : read_file(path);
+    const std::string* text = find_text(path);
+    return text != nullptr ? *text : read_file(path);
   } catch (const Error& error) {
     throw Error(error.status(), error.what(), shown);
   }

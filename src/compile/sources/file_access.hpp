@@ -33,7 +33,7 @@ class FileAccess {
   [[nodiscard]] bool is_confined() const { return readable_.has_value(); }
   [[nodiscard]] bool allows(const std::filesystem::path& path) const;
   [[nodiscard]] bool is_text(const std::filesystem::path& path) const {
-    return texts_.contains(path);
+    return find_text(path) != nullptr;
   }
   [[nodiscard]] bool is_file(const std::filesystem::path& path) const;
 
@@ -54,6 +54,9 @@ class FileAccess {
   [[nodiscard]] std::vector<std::string> files_read() const;
 
  private:
+  /// A text stands in for its file also where a link leads to that.
+  [[nodiscard]] const std::string* find_text(const std::filesystem::path& path) const;
+
   std::filesystem::path folder_;
   std::map<std::filesystem::path, std::string> texts_;
   std::optional<std::vector<std::filesystem::path>> readable_;

@@ -16,28 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_shader_file(const fs::path& path) {
-  static const std::set<std::string> certain_stages = {"vert",  "tesc",  "tese",  "geom",
-                                                       "frag",  "comp",  "rgen",  "rint",
-                                                       "rahit", "rchit", "rmiss", "rcall"};
-  const std::string extension = extension_of(path);
-  if (is_language_extension(extension) || certain_stages.contains(extension)) {
-    return !is_draft_of_dump(path);
-  }
-  if (!stage_named(extension)) {
-    return stands_for_dump(path);
-  }
-  // A .cs may be C#, and a .mesh a model.
-  try {
-    const std::string text = decode_text(read_file(path));
-    return std::ranges::any_of(
-        std::array{"#version", "gl_", "SV_", "[numthreads"},
-        [&](const char* word) { return text.find(word) != std::string::npos; });
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 /// A folder that cannot be listed is taken as a file, so that it fails rather than goes unseen.
 // NOLINTNEXTLINE(misc-no-recursion): links to folders are not followed.
 void walk(const fs::path& folder, const std::function<bool(const fs::path&)>& wants,
@@ -69,6 +47,28 @@ std::vector<std::string> without(std::vector<std::string> paths, const Exclusion
 }
 
 }  // namespace
+
+bool is_shader_file(const fs::path& path) {
+  static const std::set<std::string> certain_stages = {"vert",  "tesc",  "tese",  "geom",
+                                                       "frag",  "comp",  "rgen",  "rint",
+                                                       "rahit", "rchit", "rmiss", "rcall"};
+  const std::string extension = extension_of(path);
+  if (is_language_extension(extension) || certain_stages.contains(extension)) {
+    return !is_draft_of_dump(path);
+  }
+  if (!stage_named(extension)) {
+    return stands_for_dump(path);
+  }
+  // A .cs may be C#, and a .mesh a model.
+  try {
+    const std::string text = decode_text(read_file(path));
+    return std::ranges::any_of(
+        std::array{"#version", "gl_", "SV_", "[numthreads"},
+        [&](const char* word) { return text.find(word) != std::string::npos; });
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 std::vector<std::string> find_shaders(const fs::path& path, const Exclusion& excluded) {
   std::error_code ignored;

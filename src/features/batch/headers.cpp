@@ -19,12 +19,6 @@ fs::path identity_of(const fs::path& path) {
   return error ? path : canonical;
 }
 
-bool is_named_as_header(const fs::path& path) {
-  static const std::set<std::string> extensions = {"h",   "hpp", "hlsli", "glsli", "slangh",
-                                                   "inc", "inl", "fxh",   "ush",   "cginc"};
-  return extensions.contains(extension_of(path));
-}
-
 bool is_guarded_library(const Request& request) {
   const auto belongs_to_entry_point = [](const Token& token) {
     const std::string word = lower_case(token.text);
@@ -92,6 +86,12 @@ std::set<fs::path> find_included(const Plan& plan) {
 }
 
 }  // namespace
+
+bool is_named_as_header(const fs::path& path) {
+  static const std::set<std::string> extensions = {"h",   "hpp", "hlsli", "glsli", "slangh",
+                                                   "inc", "inl", "fxh",   "ush",   "cginc"};
+  return extensions.contains(extension_of(path));
+}
 
 bool Headers::contains(const Work& work) {
   const std::string& path = work.request.inputs.front().path;

@@ -25,4 +25,6 @@ class Headers {
   std::set<std::filesystem::path> included_;
 };
 
+bool is_named_as_header(const std::filesystem::path& path);
+
 }  // namespace shaderlens::batch

@@ -85,6 +85,7 @@ Diagnostic diagnostic_from_json(const Json& object) {
                         .column = object.at("column")};
   read_field(object, "severity", diagnostic.severity);
   read_if_there(object, "cause", diagnostic.cause);
+  read_if_there(object, "target", diagnostic.target);
   return diagnostic;
 }
 

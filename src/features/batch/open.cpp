@@ -78,7 +78,12 @@ void open_work(Work& work) {
   } else if (work.finds_entry_points && is_project(request.inputs.front().path)) {
     const std::vector<std::string> named = request.targets;
     const Project project = open_project(request.inputs.front().path);
+    const std::map<std::string, std::string> texts = request.texts;
     add_revision(project, find_revision(project), request);
+    // Sources in place are read again, with the caller's texts for them and within its folders.
+    if (!find_revision(project).source_folder.empty()) {
+      request.texts = texts;
+    }
     request.targets = canonical_cards(named.empty() ? request.targets : named);
     work.finds_entry_points = false;
   } else if (work.finds_entry_points) {

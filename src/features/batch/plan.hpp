@@ -68,6 +68,9 @@ Group group_of_capture(const std::string& path, const Request& request);
 /// Gives the work its pipeline's stages and settings. Throws Error if the capture lacks them.
 void open_captured_work(Work& work);
 
+/// By its name, and where that leaves a doubt by its text.
+bool is_shader_file(const std::filesystem::path& path);
+
 /// The shaders and projects in a folder and below, in order; or the path itself if it is no folder.
 std::vector<std::string> find_shaders(const std::filesystem::path& path, const Exclusion& excluded);
 

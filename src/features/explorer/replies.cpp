@@ -3,6 +3,7 @@
 #include <array>
 
 #include "shaderlens/analyze.hpp"
+#include "shaderlens/names.hpp"
 #include "shaderlens/tools.hpp"
 
 namespace shaderlens {
@@ -56,6 +57,27 @@ void describe_json(JsonObject<StateChoices>& object) {
 }
 
 template <>
+void describe_json(JsonObject<OpenReply>& object) {
+  object.name("OpenReply");
+  object.field("project", &OpenReply::project);
+  object.optional_field("with_options",
+                        [](auto& it) { return view_if<RevisionSettingsView>(it.with_options); });
+}
+
+template <>
+void describe_json(JsonObject<TimeChange>& object) {
+  object.name("TimeChange");
+  object.field("verdict", &TimeChange::verdict);
+  object.field("settled_by", &TimeChange::settled_by);
+}
+
+template <>
+void describe_json(JsonObject<VerdictsReply>& object) {
+  object.name("VerdictsReply");
+  object.field("verdicts", &VerdictsReply::verdicts);
+}
+
+template <>
 void describe_json(JsonObject<SessionReply>& object) {
   object.name("Session");
   object.field("version", [](auto&) { return version(); });
@@ -65,7 +87,9 @@ void describe_json(JsonObject<SessionReply>& object) {
   object.field("templates", [](auto&) { return project_templates(); });
   object.field("choices", [](auto&) { return state_choices(); });
   object.field("has_capture", &SessionReply::has_capture);
-  object.field("project", &SessionReply::project);
+  object.field("has_tree", &SessionReply::has_tree);
+  object.field("home", &SessionReply::home);
+  object.fields_of(&SessionReply::opened);
 }
 
 template <>
@@ -74,6 +98,7 @@ void describe_json(JsonObject<SaveReply>& object) {
   object.field("folder", &SaveReply::folder);
   object.field("kind", &SaveReply::kind);
   object.optional_field("version", &SaveReply::version);
+  object.optional_field("folders", &SaveReply::folders);
 }
 
 template <>

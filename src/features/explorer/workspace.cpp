@@ -1,258 +1,349 @@
 #include "shaderlens/workspace.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 
-#include "base/fields.hpp"
+#include "base/cancellation.hpp"
+#include "base/files.hpp"
 #include "base/hash.hpp"
+#include "features/batch/items.hpp"
 #include "features/explorer/replies.hpp"
+#include "features/explorer/versions.hpp"
+#include "features/project/includes.hpp"
 #include "features/project/layout.hpp"
-#include "model/targets.hpp"
-#include "shaderlens/analyze.hpp"
-#include "shaderlens/capture.hpp"
-#include "shaderlens/diff.hpp"
-#include "shaderlens/files.hpp"
+#include "model/settings.hpp"
+#include "shaderlens/git.hpp"
 #include "shaderlens/names.hpp"
-#include "shaderlens/profile.hpp"
-#include "shaderlens/project.hpp"
-#include "shaderlens/report.hpp"
 
 namespace shaderlens {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Without its results, which can be large.
-Project outline_of(const Project& project) {
-  Project outline{project.folder, project.kind, project.current, {}, project.disk};
-  for (const Revision& revision : project.revisions) {
-    outline.revisions.push_back({revision.name});
-  }
-  return outline;
+template <typename Reply>
+std::string reply_text(const Reply& reply) {
+  return compact_json(json_of(reply));
 }
 
-std::vector<std::string> card_files_of(const Request& request) {
-  std::vector<std::string> paths;
-  for (const std::string& name : request.targets) {
-    if (is_card_file(name, request.folder)) {
-      paths.push_back(fs::absolute(fs::path(request.folder) / name).lexically_normal());
-    }
-  }
-  return paths;
+ProjectFile read_edited_file(Fields& fields) {
+  return {fields.required_text("path"), fields.text("text").value_or(""), false,
+          fields.text("form").value_or("")};
+}
+
+/// Its paths start at the working folder, which a project's need not.
+Request with_absolute_paths(Request request) {
+  const auto absolute = [](const std::string& path) { return explorer::real_path(path).string(); };
+  Settings settings = settings_of(request);
+  std::ranges::transform(settings.include_folders, settings.include_folders.begin(), absolute);
+  move_files(settings, "", absolute);
+  set_settings(std::move(settings), request);
+  return request;
 }
 
 }  // namespace
 
-Workspace::Workspace(Project project, Request launch, std::optional<Capture> capture)
-    : launch_(std::move(launch)),
-      capture_(std::move(capture)),
-      home_(fs::absolute(project.folder)),
-      project_(std::move(project)) {
-  first_version_ = newest_version_ = remember(project_);
-  readable_.push_back(home_);
-  for (const Revision& revision : project_.revisions) {
-    const Request request = request_for(project_, revision);
-    std::ranges::copy(request.options.include_folders, std::back_inserter(readable_));
-    std::ranges::copy(card_files_of(request), std::back_inserter(readable_));
+struct Workspace::Parts {
+  Parts(Project project, Request launch_request, std::optional<Capture> opened,
+        WorkspaceOptions given_options)
+      : launch(std::move(launch_request)),
+        capture(std::move(opened)),
+        options(std::move(given_options)),
+        versions(std::move(project), folders) {
+    options.given = with_absolute_paths(options.given);
+    const Project first = versions.newest().project;
+    folders.add(first.folder);
+    folders.add_named_by(options.given);
+    for (const Revision& revision : first.revisions) {
+      const Request request = request_for(first, revision);
+      folders.add(revision.source_folder.empty() ? first.folder : request.folder);
+      folders.add_named_by(request);
+    }
+    if (!options.tree.empty()) {
+      tree.emplace(BatchOptions{options.tree, options.excluded, options.given}, folders, sources);
+    }
   }
-}
 
-std::string Workspace::remember(const Project& project) {
-  Project kept = project;
-  for (Revision& revision : kept.revisions) {
-    revision.result = revision.measurement = std::string();
-    // A loose file that is deleted keeps its text through a reload.
-    revision.files.resize(project.kind == Project::Kind::Files ? revision.files.size() : 0);
+  explorer::Tree& required_tree() {
+    if (!tree) {
+      throw Error(Status::WrongUsage, "the explorer was not started on a folder or a manifest");
+    }
+    return *tree;
   }
-  std::string version = hash_of(
-      compact_json(Json::array({project.folder, static_cast<int>(project.kind), project.disk.hashes,
-                                project.disk.folders, project.disk.manifest})));
-  // The copy gives back the room of the results.
-  versions_.erase(version);
-  versions_.emplace(version, kept);
-  return version;
-}
 
-const Project& Workspace::project_at(const std::string& version) const {
-  const auto found = versions_.find(version.empty() ? newest_version_ : version);
-  if (found == versions_.end()) {
-    throw Error(Status::WrongUsage, "this explorer gave out no such version of the project");
+  /// The page's unsaved texts of sources in place.
+  std::map<std::string, std::string> texts_in(Fields& fields) const {
+    std::vector<ProjectFile> files;
+    for (Fields& file : fields.tables("texts").value_or(std::vector<Fields>())) {
+      files.push_back(read_edited_file(file));
+    }
+    return sources.as_if_saved(files);
   }
-  return found->second;
-}
 
-Project Workspace::snapshot() {
-  const std::scoped_lock lock(mutex_);
-  return outline_of(project_);
-}
-
-Request Workspace::confined_request(const Project& project, const Revision& revision) const {
-  Request request = request_for(project, revision);
-  const auto require_readable = [&](const std::vector<std::string>& paths, const char* what,
-                                    const char* option) {
-    for (const std::string& path : paths) {
-      if (std::ranges::none_of(readable_,
-                               [&](const std::string& known) { return is_within(path, known); })) {
-        throw Error(
-            Status::InputFailed,
-            fmt::format("the {} {} is outside the project; to use it, start the explorer with {}",
-                        what, path, option));
+  /// For the revision in the field `key`.
+  Request request_in(Fields& fields, const std::string& key) {
+    std::optional<Fields> home = fields.table("project");
+    const Project project = home ? explorer::outline_of_page(*home, folders) : versions.outline();
+    Request request = request_for(project, revision_from_json(compact_json(fields.raw(key))));
+    folders.confine(request);
+    for (auto& [path, text] : texts_in(fields)) {
+      if (!request.texts.contains(fs::path(path).lexically_relative(request.folder))) {
+        request.texts[path] = std::move(text);
       }
     }
-  };
-  require_readable(request.options.include_folders, "include folder", "-I");
-  require_readable(card_files_of(request), "card file", "-t");
-  request.readable_folders = readable_;
-  request.cost_file = launch_.cost_file;
-  request.time_limit = launch_.time_limit;
-  return request;
-}
+    request.cost_file = launch.cost_file;
+    request.time_limit = launch.time_limit;
+    request.device = launch.device;
+    return request;
+  }
+
+  /// With the options of the launch beside it, if it is a project that must not take them in.
+  [[nodiscard]] OpenReply reply_for(const explorer::VersionedProject& opened) const {
+    OpenReply reply{{opened.project, opened.version}};
+    if (opened.project.kind == Project::Kind::Saved) {
+      Revision& revision = reply.with_options.emplace(find_revision(opened.project));
+      apply_request(options.given, opened.project.folder, revision.settings);
+    }
+    return reply;
+  }
+
+  /// `fields` may choose among the entry points of its file.
+  Project open_work(batch::Work work, Fields& fields) const {
+    Request& request = work.request;
+    const std::string path = request.inputs.front().path;
+    folders.require(path);
+    if (is_project(path)) {
+      return open_project(explorer::real_path(path));
+    }
+    request.readable_folders = folders.readable();
+    batch::open_work(work);
+    if (work.finds_entry_points) {
+      Input& input = request.inputs.front();
+      input.entry = fields.text("entry").value_or(input.entry);
+      input.stage = input.stage ? input.stage : fields.choice("stage", stage_named);
+    }
+    return open_files(request);
+  }
+
+  /// Those that are not among `known` come with their texts.
+  [[nodiscard]] std::vector<LinkedFile> linked_files(const Request& request,
+                                                     const std::vector<std::string>& known,
+                                                     bool is_of_commit) const {
+    std::vector<LinkedFile> files;
+    const auto name_of_path = [&](const fs::path& path) {
+      return path.lexically_proximate(request.folder).string();
+    };
+    for (const UsedFile& used : files_used_by(request)) {
+      LinkedFile& file =
+          files.emplace_back(name_of_path(used.path), explorer::real_path(used.path));
+      for (const IncludeLine& include : used.includes) {
+        file.includes.push_back({include.line, name_of_path(include.path)});
+      }
+      if (std::ranges::count(known, file.path) == 0 && !request.texts.contains(file.name)) {
+        file.disk = sources.read(file.path);
+      }
+      if (is_of_commit) {
+        file.committed = with_plain_line_ends(used.text);
+      }
+    }
+    return files;
+  }
+
+  Request launch;
+  std::optional<Capture> capture;
+  WorkspaceOptions options;
+  explorer::Folders folders;
+  explorer::Sources sources{folders};
+  explorer::Versions versions;
+  std::optional<explorer::Tree> tree;
+  /// Two runs at once would spoil each other's times.
+  std::mutex device_mutex;
+};
+
+Workspace::Workspace(Project project, Request launch, std::optional<Capture> capture,
+                     WorkspaceOptions options)
+    : parts_(std::make_unique<Parts>(std::move(project), std::move(launch), std::move(capture),
+                                     std::move(options))) {}
+
+Workspace::~Workspace() = default;
 
 std::string Workspace::session() {
-  const std::scoped_lock lock(mutex_);
-  return compact_json(json_of(SessionReply{{project_, newest_version_}, capture_.has_value()}));
+  const explorer::VersionedProject newest = parts_->versions.newest();
+  return reply_text(SessionReply{parts_->reply_for(newest), parts_->versions.home(),
+                                 parts_->capture.has_value(), parts_->tree.has_value()});
 }
 
 std::string Workspace::fresh_project(const std::string& template_name) {
   Project project = new_project(template_name);
-  project.folder = home_;
+  project.folder = parts_->versions.home();
   return to_json(project);
+}
+
+std::string Workspace::open(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  batch::Work work{.request = parts_->options.given, .finds_entry_points = true};
+  if (const std::optional<std::string> row = fields.text("row")) {
+    work = parts_->required_tree().work_of(*row);
+  } else {
+    const fs::path path = fields.required_text("path");
+    work.request.inputs = {{path.filename() == manifest_name ? path.parent_path() : path}};
+  }
+  const explorer::VersionedProject opened = parts_->versions.add(parts_->open_work(work, fields));
+  return reply_text(parts_->reply_for(opened));
 }
 
 std::string Workspace::analyze(const std::string& body) {
   const Document document = parse_document(body, "");
-  const std::string revision = compact_json(Fields(document).raw("revision"));
+  Fields fields(document);
   try {
-    return analyze_revision(confined_request(snapshot(), revision_from_json(revision)));
+    Request request = parts_->request_in(fields, "revision");
+    if (const std::optional<std::string> commit = fields.text("commit")) {
+      request = at_commit(std::move(request), *commit);
+    }
+    if (!fields.has("known")) {
+      return analyze_revision(request);
+    }
+    // Before the analysis, so that the page notices a file that changes meanwhile.
+    const Json files =
+        json_of(parts_->linked_files(request, fields.texts("known"), fields.has("commit")));
+    Json result = analysis_of(request);
+    result["files"] = files;
+    return compact_json(result);
   } catch (const Error& error) {
     // To the page, a mistake in the settings is one more failed compile.
     return to_page_json({.status = error.status(), .diagnostics = error.diagnostics()});
   }
 }
 
-std::string Workspace::profile(const std::string& body) {
+std::string Workspace::profile(const std::string& body, const std::function<bool()>& is_cancelled) {
   const Document document = parse_document(body, "");
   Fields fields(document);
-  const Project project = snapshot();
-  const Revision revision = revision_from_json(compact_json(fields.raw("revision")));
   ProfileOptions options{.counters = fields.texts("counters")};
-  Revision baseline;
-  if (const Json& other = fields.raw("baseline"); !other.is_null()) {
-    baseline = revision_from_json(compact_json(other));
-    options.baseline = confined_request(project, baseline);
+  std::optional<Fields> baseline = fields.table("baseline");
+  if (baseline) {
+    options.baseline = parts_->request_in(fields, "baseline");
   }
-  Request request = confined_request(project, revision);
-  request.device = launch_.device;
-  const std::scoped_lock lock(device_mutex_);
-  return profile_revision(request, options, baseline.name);
+  const Request request = parts_->request_in(fields, "revision");
+  const std::scoped_lock lock(parts_->device_mutex);
+  const CancellationScope scope(is_cancelled);
+  throw_if_cancelled();
+  return profile_revision(request, options, baseline ? baseline->required_text("name") : "");
 }
 
 std::string Workspace::save(const std::string& body) {
   const Document document = parse_document(body, "");
   Fields fields(document);
-  const std::string folder = fields.text("folder").value_or("");
-  const Json& sent = fields.raw("project");
-  const std::scoped_lock lock(mutex_);
-  std::optional<Fields> sent_fields = fields.table("project");
-  const Project base = project_at(
-      (sent_fields ? sent_fields->text("version") : std::nullopt).value_or(first_version_));
-  Project edited = with_revisions_of(compact_json(sent), outline_of(base));
-  // One that File > New made must never replace the one that is open.
-  if (sent.value("kind", Json()) == "new") {
-    edited = {home_, Project::Kind::New, edited.current, edited.revisions};
-  }
-  for (const Revision& revision : edited.revisions) {
-    // Or the next start would take the folder as allowed.
-    static_cast<void>(confined_request(edited, revision));
-  }
-  if (folder.empty()) {
-    try {
-      save_project(edited, fields.flag("overwrite"));
-    } catch (const Error& error) {
-      if (error.diagnostics().front().cause != Cause::ChangedOnDisk) {
-        throw;
-      }
-      std::vector<std::string> names;
-      std::ranges::transform(error.diagnostics(), std::back_inserter(names), &Diagnostic::file);
-      Project accepted = base;
-      accept_changes(accepted, names);
-      throw SaveConflict(error, remember(accepted));
-    }
-  } else if (const fs::path path = fs::path(home_) / folder;
-             folder.starts_with('.') || folder.find('/') != std::string::npos ||
-             !is_within(path, home_)) {
-    fields.refuse("folder", "it must be the name of a new folder in " + home_);
-  } else {
-    save_project_as(edited, path.lexically_normal());
-  }
-  project_ = std::move(edited);
-  newest_version_ = remember(project_);
-  return compact_json(json_of(SaveReply{project_.folder, project_.kind, newest_version_}));
+  const auto [project, version] = parts_->versions.save(fields);
+  SaveReply reply{project.folder, project.kind, version};
+  std::ranges::transform(project.revisions, std::back_inserter(reply.folders), &Revision::folder);
+  return reply_text(reply);
 }
 
 std::string Workspace::changes(const std::string& version) {
-  const std::scoped_lock lock(mutex_);
-  return compact_json(json_of(ChangesReply{changes_on_disk(project_at(version))}));
+  return reply_text(ChangesReply{parts_->versions.changes(version)});
 }
 
 std::string Workspace::reload(const std::string& version) {
-  const std::scoped_lock lock(mutex_);
-  if (Project project = project_at(version); project.kind != Project::Kind::New) {
-    reload_project(project);
-    project_ = std::move(project);
-    newest_version_ = remember(project_);
-  }
-  return compact_json(json_of(ProjectView{project_, newest_version_}));
+  const explorer::VersionedProject now = parts_->versions.reload(version);
+  return reply_text(ProjectView{now.project, now.version});
 }
 
 std::string Workspace::capture() {
-  if (!capture_) {
+  const std::optional<Capture>& capture = parts_->capture;
+  if (!capture) {
     throw Error(Status::WrongUsage, "the explorer was not started on a capture");
   }
-  return to_json(*capture_);
+  return to_json(*capture);
 }
 
 std::string Workspace::captured_pipeline(const std::string& index) {
+  const std::optional<Capture>& capture = parts_->capture;
   Index pipeline = 0;
   const auto [end, error] = std::from_chars(index.data(), index.data() + index.size(), pipeline);
-  if (!capture_ || error != std::errc() || *end != '\0') {
+  if (!capture || error != std::errc() || *end != '\0') {
     throw Error(Status::WrongUsage, "there is no such captured pipeline");
   }
-  ExportedPipeline exported = export_pipeline(*capture_, pipeline);
-  exported.project.folder = home_;
+  ExportedPipeline exported = export_pipeline(*capture, pipeline);
+  exported.project.folder = parts_->versions.home();
   for (Revision& revision : exported.project.revisions) {
-    apply_request({.targets = launch_.targets, .workload = launch_.workload}, home_,
-                  revision.settings);
+    apply_request({.targets = parts_->launch.targets, .workload = parts_->launch.workload},
+                  exported.project.folder, revision.settings);
   }
-  return compact_json(json_of(PipelineReply{{exported.project}, exported.notes}));
+  return reply_text(PipelineReply{{exported.project}, exported.notes});
 }
 
-std::string stage_reply(const std::string& stage, const std::string& language) {
-  const std::optional<Stage> own_stage = stage_named(stage);
-  const std::optional<Language> own_language = language_named(language);
-  if (!own_stage || !own_language) {
-    throw Error(Status::WrongUsage, "there is no such stage or language");
-  }
-  const Revision revision = stage_template(*own_stage, *own_language);
-  return compact_json(json_of(StageReply{revision.stages.at(0), revision.files}));
+std::string Workspace::list_files() {
+  return reply_text(ListReply{parts_->folders.list()});
 }
 
-std::string diff_reply(const std::string& body) {
+std::string Workspace::read_files(const std::string& body) {
+  const Document document = parse_document(body, "");
+  FilesReply reply;
+  for (const std::string& path : Fields(document).texts("paths")) {
+    reply.files.push_back(parts_->sources.read(path));
+  }
+  return reply_text(reply);
+}
+
+std::string Workspace::write_files(const std::string& body) {
+  const Document document = parse_document(body, "");
+  FilesReply reply;
+  for (Fields& file : Fields(document).tables("files").value_or(std::vector<Fields>())) {
+    reply.files.push_back(parts_->sources.write({read_edited_file(file), file.text("base")}));
+  }
+  return reply_text(reply);
+}
+
+std::string Workspace::changed_files(const std::string& body) {
+  const Document document = parse_document(body, "");
+  StampsReply reply;
+  for (Fields& file : Fields(document).tables("files").value_or(std::vector<Fields>())) {
+    const std::string path = file.required_text("path");
+    if (std::string stamp = parts_->sources.stamp_of(path); stamp != file.text("stamp")) {
+      reply.files.push_back({path, std::move(stamp)});
+    }
+  }
+  return reply_text(reply);
+}
+
+std::string Workspace::tree(const std::string& known_hash) {
+  TreeReply reply{.rows = parts_->required_tree().list()};
+  reply.hash = hash_of(reply_text(reply));
+  return reply_text(reply.hash == known_hash ? TreeReply{reply.hash} : reply);
+}
+
+std::string Workspace::measure_rows(const std::string& body) {
   const Document document = parse_document(body, "");
   Fields fields(document);
-  return to_json(compare({"the old revision", compact_json(fields.raw("old"))},
-                         {"the new revision", compact_json(fields.raw("new"))}));
+  return reply_text(
+      parts_->required_tree().measure(fields.texts("rows"), parts_->texts_in(fields)));
 }
 
-std::string refusal_reply(const std::vector<Diagnostic>& diagnostics) {
-  return compact_json(json_of(RefusalReply{diagnostics}));
+std::string Workspace::commits(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  const std::string folder = fields.required_text("folder");
+  parts_->folders.require(folder);
+  return reply_text(CommitsReply{git::history_from(fields.text("name").value_or("HEAD"), folder,
+                                                   fields.whole("count").value_or(1))});
 }
 
-std::string refusal_reply(const SaveConflict& conflict) {
-  return compact_json(json_of(RefusalReply{conflict.diagnostics(), conflict.version()}));
+std::string Workspace::drafts() {
+  return reply_text(
+      DraftsReply{explorer::drafts_within(parts_->options.drafts_folder, parts_->folders)});
+}
+
+std::string Workspace::keep_drafts(const std::string& body) {
+  const Document document = parse_document(body, "");
+  if (parts_->options.drafts_folder.empty()) {
+    throw Error(Status::WrongUsage, "this explorer has no folder for drafts");
+  }
+  for (Fields& own : Fields(document).tables("drafts").value_or(std::vector<Fields>())) {
+    explorer::keep_draft(
+        parts_->options.drafts_folder,
+        {own.required_text("id"), own.required_text("path"), own.text("content").value_or("")});
+  }
+  return "{}";
 }
 
 }  // namespace shaderlens

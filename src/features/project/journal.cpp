@@ -128,7 +128,8 @@ Journal::Journal(const fs::path& folder) : folder_(folder), lock_(open_folder(fo
   finish(true);
 }
 
-void Journal::commit(const std::map<std::string, std::optional<std::string>>& changes) const {
+void Journal::commit(const std::map<std::string, std::optional<std::string>>& changes,
+                     const std::function<void()>& check) const {
   for (const auto& [name, bytes] : changes) {
     require_writable(folder_ / name, folder_);
   }
@@ -149,10 +150,15 @@ void Journal::commit(const std::map<std::string, std::optional<std::string>>& ch
     }
     write_durably(drafts / list_name, list, folder_ / manifest_name);
     sync_folder(drafts);
+    check();
     fs::rename(drafts, folder_ / committed_name);
   } catch (const std::exception& error) {
     std::error_code ignored;
     fs::remove_all(drafts, ignored);
+    if (const auto* own = dynamic_cast<const Error*>(&error);
+        own != nullptr && own->diagnostics().front().cause == Cause::ChangedOnDisk) {
+      throw;
+    }
     throw Error(Status::ToolFailed,
                 std::string(error.what()) + "; the project on disk is as it was");
   }

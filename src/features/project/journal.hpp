@@ -6,6 +6,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,8 +22,10 @@ class Journal {
   explicit Journal(const std::filesystem::path& folder);
 
   /// By path within the folder, the new bytes; nothing removes the file. Throws Error, having
-  /// changed nothing, if they cannot all be written.
-  void commit(const std::map<std::string, std::optional<std::string>>& changes) const;
+  /// changed nothing, if they cannot all be written. `check` runs once they are, just before the
+  /// moment of the save, and can stop it by throwing.
+  void commit(const std::map<std::string, std::optional<std::string>>& changes,
+              const std::function<void()>& check) const;
 
  private:
   void finish(bool was_cut_short) const;

@@ -63,6 +63,7 @@ void describe_json(JsonObject<ProjectFile>& object) {
   object.field("name", &ProjectFile::name);
   object.field("text", &ProjectFile::text);
   object.optional_field("binary", &ProjectFile::is_binary);
+  object.optional_field("form", &ProjectFile::form);
 }
 
 template <>
@@ -81,7 +82,9 @@ void describe_json(JsonObject<ProjectStage>& object) {
 
 template <>
 void describe_json(JsonObject<RevisionSettingsView>& object) {
+  object.name("RevisionSettings");
   object.field("name", [](auto& it) { return it.revision.name; });
+  object.optional_field("source_folder", [](auto& it) { return it.revision.source_folder; });
   object.fields_of([](auto& it) { return it.revision.settings; });
   object.field("workload", [](auto& it) { return settings_of(it.revision).workload; });
   object.field("stages", [](auto& it) { return it.revision.stages; });
@@ -91,6 +94,7 @@ template <>
 void describe_json(JsonObject<StoredRevisionView>& object) {
   object.name("StoredRevision");
   object.fields_of([](auto& it) { return RevisionSettingsView{it.revision}; });
+  object.optional_field("folder", [](auto& it) { return it.revision.folder; });
   object.field("files", [](auto& it) { return it.revision.files; });
   object.optional_field("measurement", stored_measurement);
   object.optional_field("result_is_stale", &StoredRevisionView::result_is_stale);
@@ -114,6 +118,7 @@ void describe_json(JsonObject<MeasurementView>& object) {
   object.field("profile", [](auto& it) { return it.profile; });
   object.optional_field("baseline",
                         [](auto& it) { return it.profile.comparison ? it.baseline : ""; });
+  object.optional_field("workload", &MeasurementView::workload);
   object.field("picture", [](auto& it) { return picture_json(it.profile); });
 }
 
@@ -122,7 +127,9 @@ void describe_json(JsonObject<RunView>& object) {
   object.name("Run");
   object.field("diagnostics", [](auto& it) { return it.report.diagnostics; });
   object.optional_field("measurement", [](auto& it) {
-    return view_if<MeasurementView>(it.report.profile, it.baseline);
+    const std::optional<Profile>& profile = it.report.profile;
+    return profile ? std::optional(MeasurementView{it.baseline, *profile, it.workload})
+                   : std::nullopt;
   });
 }
 

@@ -21,12 +21,15 @@ struct ProjectView {
 struct MeasurementView {
   const std::string& baseline;
   const Profile& profile;
+  /// What it was run on, as far as that was given.
+  std::optional<Workload> workload;
 };
 
 /// The answer to a request to profile.
 struct RunView {
   const Report& report;
   const std::string& baseline;
+  const Workload& workload;
 };
 
 std::string_view name_of(Project::Kind kind);

@@ -56,25 +56,54 @@ std::vector<Json> revision_names(const Json& manifest) {
 }  // namespace
 
 std::string folder_of(const Project& project, const Revision& revision) {
-  std::map<std::string, std::string> folders = project.disk.folders;
-  const auto place = [&](const std::string& name) {
-    const std::string slug = slug_of(name);
-    std::string folder = slug;
-    const auto is_taken = [&] {
-      return std::ranges::any_of(folders, [&](const auto& each) { return each.second == folder; });
-    };
-    for (unsigned number = 2; is_taken(); ++number) {
-      folder = fmt::format("{}-{}", slug, number);
-    }
-    return folders.try_emplace(name, folder).first->second;
-  };
   if (project.kind == Project::Kind::Files) {
     return ".";
   }
+  std::vector<const Revision*> all;
+  all.reserve(project.revisions.size() + 1);
   for (const Revision& other : project.revisions) {
-    place(other.name);
+    all.push_back(&other);
   }
-  return place(revision.name);
+  all.push_back(&revision);
+  std::set<std::string> on_disk;
+  for (const auto& [name, folder] : project.disk.folders) {
+    on_disk.insert(folder);
+  }
+  std::set<std::string> free = on_disk;
+  std::map<std::string, std::string> folders;
+  const auto claim = [&](const Revision& claimant, const std::string& folder) {
+    if (!folders.contains(claimant.name) && free.erase(folder) != 0) {
+      folders[claimant.name] = folder;
+    }
+  };
+  const auto by_name = [&](const Revision& any) {
+    const auto found = project.disk.folders.find(any.name);
+    return found == project.disk.folders.end() ? "" : found->second;
+  };
+  // A copy names the folder of its original, which has the better claim.
+  for (const Revision* each : all) {
+    claim(*each, each->folder == by_name(*each) ? each->folder : "");
+  }
+  for (const Revision* each : all) {
+    claim(*each, each->folder);
+  }
+  for (const Revision* each : all) {
+    claim(*each, by_name(*each));
+  }
+  for (const Revision* each : all) {
+    const std::string slug = slug_of(each->name);
+    for (unsigned number = 1; !folders.contains(each->name); ++number) {
+      const std::string folder = number == 1 ? slug : fmt::format("{}-{}", slug, number);
+      if (on_disk.insert(folder).second) {
+        folders[each->name] = folder;
+      }
+    }
+  }
+  return folders.at(revision.name);
+}
+
+std::filesystem::path folder_of_sources(const Project& project, const Revision& revision) {
+  return revision.source_folder.empty() ? folder_of(project, revision) : revision.source_folder;
 }
 
 std::string problem_with_path(const std::string& name) {
@@ -125,7 +154,7 @@ void check_revision(const Revision& revision) {
       refuse(fmt::format("the {} stage has no file", name_of(stage.stage)));
     }
     for (const std::string& name : stage.files) {
-      if (!names.contains(name)) {
+      if (!names.contains(name) && revision.source_folder.empty()) {
         refuse(fmt::format("the {} stage has `{}`, which is none of its files",
                            name_of(stage.stage), name));
       }
@@ -167,6 +196,7 @@ Settings settings_of(const Revision& revision) {
 Revision read_revision(Fields& fields) {
   Revision revision{.name = fields.required_text("name"), .settings = read_settings(fields)};
   revision.workload = std::exchange(revision.settings.workload, {});
+  revision.source_folder = with_forward_slashes(fields.text("source_folder").value_or(""));
   for (Fields& own : fields.tables("stages").value_or(std::vector<Fields>())) {
     own.required_text("stage");
     ProjectStage& stage = revision.stages.emplace_back(
@@ -179,7 +209,11 @@ Revision read_revision(Fields& fields) {
     }
     for (const std::string& name : stage.files) {
       if (const std::string problem = problem_with_path(name); !problem.empty()) {
-        own.refuse("files", fmt::format("a file cannot be named `{}`: {}", name, problem));
+        own.refuse("files",
+                   fmt::format("a file cannot be named `{}`: {}{}", name, problem,
+                               name.starts_with("../") || name.starts_with('/')
+                                   ? "; name the folder of sources elsewhere in `source_folder`"
+                                   : ""));
       }
     }
     own.finish();
@@ -192,9 +226,10 @@ std::string manifest_of(const Project& project) {
     std::vector<std::string> others;
     std::ranges::transform(revision.files, std::back_inserter(others), &ProjectFile::name);
     std::erase_if(others, [&](const std::string& name) {
-      return std::ranges::any_of(revision.stages, [&](const ProjectStage& stage) {
-        return std::ranges::count(stage.files, name) != 0;
-      });
+      return !revision.source_folder.empty() ||
+             std::ranges::any_of(revision.stages, [&](const ProjectStage& stage) {
+               return std::ranges::count(stage.files, name) != 0;
+             });
     });
     Json entry = {
         {"name", revision.name}, {"folder", folder_of(project, revision)}, {"files", others}};

@@ -15,6 +15,9 @@ constexpr const char* measurement_name = "profile.json";
 /// The one that it has on disk, or else a new one after its name that is none of the others'.
 std::string folder_of(const Project& project, const Revision& revision);
 
+/// That, or the one where its sources stay in place. Both start at the project's.
+std::filesystem::path folder_of_sources(const Project& project, const Revision& revision);
+
 /// Why `name` cannot be a path within a project; empty if it can.
 std::string problem_with_path(const std::string& name);
 
@@ -37,8 +40,8 @@ std::string edited_manifest(const Project& project, const std::string& text,
 /// replace them, unless they change again.
 void accept_changes(Project& project, const std::vector<std::string>& names);
 
-/// Adds the files that the revision's stages include from its own folder.
-void add_included_files(const Project& project, Revision& revision, DiskState& disk);
+/// What analyze_revision() writes.
+Json analysis_of(const Request& request);
 
 /// With its workload.
 Settings settings_of(const Revision& revision);

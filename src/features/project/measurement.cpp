@@ -16,8 +16,9 @@ void add_workload(const Project& project, const Revision& revision, Workload& wo
       merge_workloads(std::move(workload), resolve_settings(stored, project.folder).workload);
 }
 
-std::string to_measurement(const Profile& profile, const std::string& baseline) {
-  return print_json(json_of(MeasurementView{baseline, profile}));
+std::string to_measurement(const Profile& profile, const std::string& baseline,
+                           const std::optional<Workload>& workload) {
+  return print_json(json_of(MeasurementView{baseline, profile, workload}));
 }
 
 std::string profile_revision(Request request, ProfileOptions options, const std::string& baseline) {
@@ -28,7 +29,8 @@ std::string profile_revision(Request request, ProfileOptions options, const std:
     file.value = std::filesystem::absolute(file.value).lexically_proximate(request.folder);
   }
   const Report report = profile(request, options);
-  return compact_json(json_of(RunView{report, baseline}));
+  return compact_json(
+      json_of(RunView{report, baseline, merge_workloads(options.workload, request.workload)}));
 }
 
 }  // namespace shaderlens

@@ -6,9 +6,10 @@
 
 #include "compile/languages/language.hpp"
 #include "compile/languages/source.hpp"
-#include "compile/sources/decode.hpp"
 #include "engine/fingerprint.hpp"
-#include "features/project/binary_files.hpp"
+#include "features/git/commit.hpp"
+#include "features/project/file_bytes.hpp"
+#include "features/project/includes.hpp"
 #include "features/project/journal.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
@@ -18,52 +19,91 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Notes what it read in `disk`.
-std::string read_part(const Project& project, const fs::path& name, size_t limit, DiskState& disk) {
-  const fs::path path = (project.folder / name).lexically_normal();
-  require_within(path, project.folder);
-  std::string bytes = read_file(path, limit);
-  disk.hashes[name.lexically_normal()] = hash_of(bytes);
-  return bytes;
-}
+/// Where the files of a project come from: the disk, or a commit.
+struct Reading {
+  Project& project;
+  const git::Commit* commit = nullptr;
 
-void add_file(const Project& project, const std::string& name, Revision& revision,
-              DiskState& disk) {
+  [[nodiscard]] bool has(const fs::path& name) const {
+    const fs::path path = project.folder / name;
+    return commit != nullptr ? commit->read(path).has_value() : fs::exists(path);
+  }
+
+  /// Notes what it read in the project.
+  [[nodiscard]] std::string read(const fs::path& name, size_t limit,
+                                 bool is_in_place = false) const {
+    const fs::path path = (project.folder / name).lexically_normal();
+    if (!is_in_place) {
+      require_within(path, project.folder);
+    }
+    std::string bytes = commit != nullptr ? commit->require(path) : read_file(path, limit);
+    DiskState& disk = project.disk;
+    (is_in_place ? disk.source_hashes : disk.hashes)[name.lexically_normal()] = hash_of(bytes);
+    return bytes;
+  }
+};
+
+void add_file(const Reading& from, const std::string& name, Revision& revision) {
   if (std::ranges::count(revision.files, name, &ProjectFile::name) != 0) {
     return;
   }
-  const fs::path path = fs::path(folder_of(project, revision)) / name;
+  const fs::path path = folder_of_sources(from.project, revision) / name;
   if (const std::string problem = problem_with_path(name); !problem.empty()) {
     throw Error(Status::InputFailed, "a project cannot have this file: " + problem, name);
   }
-  const std::string bytes = read_part(project, path, limits::file_bytes, disk);
-  if (is_binary_file(bytes)) {
-    revision.files.push_back(as_binary_file(name, bytes));
-    return;
-  }
   revision.files.push_back(
-      {name,
-       bytes.empty() ? "" : with_plain_line_ends(decode_source(bytes, project.folder / path))});
+      file_of(name, from.read(path, limits::file_bytes, !revision.source_folder.empty()),
+              from.project.folder / path));
 }
 
-void read_files(const Project& project, Fields& fields, Revision& revision, DiskState& disk) {
+/// Those that its stages include from its own folder.
+void add_included_files(const Reading& from, Revision& revision) {
+  Request request;
+  try {
+    request = request_for(from.project, revision);
+  } catch (const Error&) {
+    // Analysing it will say the same, and opening it is the way to mend it.
+    return;
+  }
+  const FileAccess access(request);
+  for (const UsedFile& file : files_used_by(request)) {
+    const std::string name = access.relative(file.path);
+    if (is_within(file.path, request.folder) && problem_with_path(name).empty() &&
+        from.has(folder_of_sources(from.project, revision) / name)) {
+      add_file(from, name, revision);
+    }
+  }
+}
+
+void read_files(const Reading& from, Fields& fields, Revision& revision) {
   for (const ProjectStage& stage : revision.stages) {
     for (const std::string& name : stage.files) {
-      add_file(project, name, revision, disk);
+      add_file(from, name, revision);
     }
   }
   for (const std::string& name : fields.texts("files")) {
-    add_file(project, with_forward_slashes(name), revision, disk);
+    add_file(from, with_forward_slashes(name), revision);
   }
-  add_included_files(project, revision, disk);
+  add_included_files(from, revision);
   for (const auto& [name, text] :
        {std::pair(result_name, &revision.result), {measurement_name, &revision.measurement}}) {
-    const fs::path path = fs::path(folder_of(project, revision)) / name;
-    if (fs::exists(project.folder / path)) {
-      *text =
-          with_plain_line_ends(decode_text(read_part(project, path, limits::result_bytes, disk)));
+    if (const fs::path path = fs::path(revision.folder) / name; from.has(path)) {
+      *text = with_plain_line_ends(decode_text(from.read(path, limits::result_bytes)));
     }
   }
+}
+
+/// A binary cannot be edited, so its text becomes a new file beside it.
+ProjectFile disassembled(const fs::path& folder, const std::string& name,
+                         const std::string& bytes) {
+  const spirv::Module module = spirv::parse(bytes, name);
+  ProjectFile file{name + "asm", fmt::format("; Version: 1.{}\n{}", module.version >> 8 & 0xff,
+                                             spirv::disassemble(module))};
+  for (unsigned number = 2;
+       fs::exists(folder / file.name) && read_text(folder / file.name) != file.text; ++number) {
+    file.name = fmt::format("{}-{}.spvasm", fs::path(name).replace_extension().string(), number);
+  }
+  return file;
 }
 
 /// The deepest folder that holds them all.
@@ -107,49 +147,15 @@ std::vector<ProjectStage> stages_of(const Request& request) {
   }
   for (size_t index = 0; index < stages.size(); ++index) {
     stages[index].profile = request.inputs[index].profile;
+    stages[index].defines = request.inputs[index].defines;
+    stages[index].flags = request.inputs[index].flags;
     stages[index].language =
         stages[index].language ? stages[index].language : request.inputs[index].language;
   }
   return stages;
 }
 
-}  // namespace
-
-void add_included_files(const Project& project, Revision& revision, DiskState& disk) {
-  std::vector<std::string> names;
-  try {
-    const Request request = request_for(project, revision);
-    const FileAccess access(request);
-    for (const Input& input : request.inputs) {
-      const ReadInput read = read_input(input, request, access);
-      std::vector<fs::path> paths;
-      std::ranges::transform(read.tree.files, std::back_inserter(paths), &TreeFile::path);
-      if (read.dump && !read.dump->script.empty()) {
-        paths.push_back(read.dump->script);
-      }
-      for (const fs::path& path : paths) {
-        if (is_within(path, request.folder) && problem_with_path(access.relative(path)).empty()) {
-          names.push_back(access.relative(path));
-        }
-      }
-    }
-  } catch (const Error&) {
-    // Analysing it will say the same, and opening it is the way to mend it.
-    return;
-  }
-  for (const std::string& name : names) {
-    add_file(project, name, revision, disk);
-  }
-}
-
-bool is_project(const std::string& path) {
-  std::error_code ignored;
-  const fs::path folder(path);
-  return folder.filename() == manifest_name || fs::exists(folder / manifest_name, ignored) ||
-         fs::exists(folder / ".shaderlens-saved", ignored);
-}
-
-Project open_project(const std::string& path) {
+Project read_project(const std::string& path, const git::Commit* commit) {
   const fs::path given =
       fs::path(path).filename() == manifest_name ? fs::path(path).parent_path() : fs::path(path);
   Project project{.folder = given.empty() ? "." : given, .kind = Project::Kind::Saved};
@@ -157,9 +163,9 @@ Project open_project(const std::string& path) {
     throw Error(Status::InputFailed, "there is no such project", path);
   }
   const Journal journal(project.folder);
-  const Document document =
-      parse_document(read_part(project, manifest_name, limits::file_bytes, project.disk),
-                     (given / manifest_name).lexically_normal());
+  const Reading from{project, commit};
+  const Document document = parse_document(from.read(manifest_name, limits::file_bytes),
+                                           (given / manifest_name).lexically_normal());
   Fields fields(document);
   fields.check_format(1);
   for (Fields& own : fields.tables("revisions").value_or(std::vector<Fields>())) {
@@ -181,8 +187,8 @@ Project open_project(const std::string& path) {
         own.refuse("folder", "it is that of `" + other + "` too");
       }
     }
-    project.disk.folders[revision.name] = folder;
-    read_files(project, own, revision, project.disk);
+    project.disk.folders[revision.name] = revision.folder = folder;
+    read_files(from, own, revision);
     own.finish();
     project.revisions.push_back(std::move(revision));
   }
@@ -200,10 +206,27 @@ Project open_project(const std::string& path) {
   return project;
 }
 
+}  // namespace
+
+bool is_project(const std::string& path) {
+  std::error_code ignored;
+  const fs::path folder(path);
+  return folder.filename() == manifest_name || fs::exists(folder / manifest_name, ignored) ||
+         fs::exists(folder / ".shaderlens-saved", ignored);
+}
+
+Project open_project(const std::string& path) {
+  return read_project(path, nullptr);
+}
+
+Project open_project(const std::string& path, const std::string& commit) {
+  const git::Commit found(commit, path);
+  return read_project(path, &found);
+}
+
 void reload_project(Project& project) {
   if (project.kind == Project::Kind::Saved) {
     Project fresh = open_project(project.folder);
-    // Settings from the command line outlast the edit of a source.
     if (fresh.disk.hashes[manifest_name] == project.disk.hashes[manifest_name]) {
       for (Revision& revision : fresh.revisions) {
         const auto old = std::ranges::find(project.revisions, revision.name, &Revision::name);
@@ -218,7 +241,7 @@ void reload_project(Project& project) {
     for (ProjectFile& file : std::exchange(revision.files, {})) {
       if (fresh.disk.hashes.erase(file.name) != 0 &&
           fs::exists(fs::path(fresh.folder) / file.name)) {
-        add_file(fresh, file.name, revision, fresh.disk);
+        add_file({fresh}, file.name, revision);
       } else {
         revision.files.push_back(std::move(file));
       }
@@ -248,21 +271,16 @@ Project open_files(const Request& request) {
   });
   for (ProjectStage& stage : revision.stages) {
     for (std::string& name : stage.files) {
-      const std::string bytes = read_file(name);
+      const std::string bytes = access.read(name, name);
       name = fs::path(name).lexically_relative(folder);
       if (spirv::is_binary(bytes)) {
-        // A binary cannot be edited, so its text becomes a new file beside it.
-        name += "asm";
-        const spirv::Module module = spirv::parse(bytes, name);
-        revision.files.push_back(
-            {name, fmt::format("; Version: 1.{}\n{}", module.version >> 8 & 0xff,
-                               spirv::disassemble(module))});
+        name = revision.files.emplace_back(disassembled(folder, name, bytes)).name;
       }
-      add_file(project, name, revision, project.disk);
+      add_file({project}, name, revision);
     }
   }
   const size_t named = revision.files.size();
-  add_included_files(project, revision, project.disk);
+  add_included_files({project}, revision);
   for (const ProjectFile& file : std::span(revision.files).subspan(named)) {
     revision.stages.back().files.push_back(file.name);
   }

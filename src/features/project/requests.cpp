@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "engine/fingerprint.hpp"
-#include "features/project/binary_files.hpp"
+#include "features/project/file_bytes.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
 #include "output/page_json.hpp"
@@ -61,9 +61,10 @@ void fill_request(const Revision& revision, const fs::path& project_folder, cons
 Revision read_page_revision(Fields& fields) {
   Revision revision = read_revision(fields);
   for (Fields& file : fields.tables("files").value_or(std::vector<Fields>())) {
-    revision.files.push_back(
-        {file.required_text("name"), file.text("text").value_or(""), file.flag("binary")});
+    revision.files.push_back({file.required_text("name"), file.text("text").value_or(""),
+                              file.flag("binary"), file.text("form").value_or("")});
   }
+  revision.folder = fields.text("folder").value_or("");
   if (const Json& result = fields.raw("result"); !result.is_null()) {
     revision.result = print_json(result);
   }
@@ -78,7 +79,7 @@ Revision read_page_revision(Fields& fields) {
 Request request_for(const Project& project, const Revision& revision) {
   const fs::path folder = fs::absolute(project.folder.empty() ? "." : project.folder);
   Request request{.keep_intermediates = true,
-                  .folder = (folder / folder_of(project, revision)).lexically_normal()};
+                  .folder = (folder / folder_of_sources(project, revision)).lexically_normal()};
   fill_request(revision, folder, "", request);
   // Results name these files, and may be shared.
   Settings settings = settings_of(request);
@@ -91,8 +92,8 @@ Request request_for(const Project& project, const Revision& revision) {
 }
 
 void add_revision(const Project& project, const Revision& revision, Request& request) {
-  fill_request(revision, project.folder, fs::path(project.folder) / folder_of(project, revision),
-               request);
+  fill_request(revision, project.folder,
+               fs::path(project.folder) / folder_of_sources(project, revision), request);
 }
 
 void apply_request(Request request, const std::string& folder, Settings& settings) {
@@ -123,12 +124,16 @@ bool is_as_stored(const Request& request, const Project& project, const Revision
          scan_inputs(request).value_or(InputScan()).hash;
 }
 
-std::string analyze_revision(const Request& request) {
+Json analysis_of(const Request& request) {
   // Before the analysis, so that a file that changes meanwhile makes the result stale.
   const std::optional<std::string> hash = fingerprint_inputs(request);
   Json result = page_json(analyze(request));
   result["input_hash"] = json_of(hash);
-  return compact_json(result);
+  return result;
+}
+
+std::string analyze_revision(const Request& request) {
+  return compact_json(analysis_of(request));
 }
 
 Project with_revisions_of(const std::string& json, Project project) {

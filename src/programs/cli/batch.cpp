@@ -97,6 +97,37 @@ BatchItem as_rows(BatchItem item) {
   return item;
 }
 
+/// The page shows the dearest lines of each shader, by what the rows are ranked by.
+BatchItem as_page_rows(BatchItem item, std::optional<Ranking> ranking) {
+  constexpr size_t shown = 10;
+  item.sources = std::vector<SourceHash>();
+  for (ShaderSummary& shader : item.shaders) {
+    std::vector<LineSummary> lines = std::move(shader.lines);
+    std::vector<LineTime> times =
+        shader.estimate ? shader.estimate->lines : std::vector<LineTime>();
+    times.resize(std::min(shown, times.size()));
+    const auto place_in_estimate = [&](const LineSummary& line) {
+      return std::ranges::find_if(times, [&](const LineTime& time) {
+        return time.line == line.line && time.file == line.file;
+      });
+    };
+    if (ranking == Ranking::ByCost) {
+      std::erase_if(lines, [](const LineSummary& line) { return line.cost == 0; });
+      std::ranges::stable_sort(lines, std::greater(), &LineSummary::cost);
+    } else {
+      std::erase_if(lines, [](const LineSummary& line) { return line.microseconds == 0; });
+      std::ranges::stable_sort(lines, {}, place_in_estimate);
+    }
+    lines.resize(std::min(shown, lines.size()));
+    shader.lines = lines;
+    if (shader.estimate) {
+      shader.estimate->lines = times;
+      shader.estimate->functions = std::vector<FunctionTime>();
+    }
+  }
+  return item;
+}
+
 void define_batch_output(CLI::App& command, BatchOutput& output) {
   using enum BatchFormat;
   add_choice<BatchFormat>(command, "--format", output.format,
@@ -132,15 +163,20 @@ Status write_items(const BatchOutput& output, Shard shard, const BatchScope& sco
         first_failure = item.name() + ": " + item.message();
       }
     };
-    if (const std::optional<Ranking> ranking = ranking_for(output)) {
-      const bool is_table =
-          output.format != BatchFormat::AsJson && output.format != BatchFormat::AsHtml;
+    const std::optional<Ranking> ranking = ranking_for(output);
+    const auto shown_part = [&](const BatchItem& item) {
+      if (output.format == BatchFormat::AsHtml) {
+        return as_page_rows(item, ranking);
+      }
+      return output.format == BatchFormat::AsJson ? item : as_rows(item);
+    };
+    if (ranking) {
       std::vector<BatchItem> items;
-      source([&](const BatchItem& item) { items.push_back(is_table ? as_rows(item) : item); });
+      source([&](const BatchItem& item) { items.push_back(shown_part(item)); });
       rank_items(items, *ranking);
       std::ranges::for_each(items, write);
     } else {
-      source(write);
+      source([&](const BatchItem& item) { write(shown_part(item)); });
     }
     writer->finish();
   });
@@ -241,7 +277,8 @@ Subcommand add_batch(CLI::App& app) {
                     "Put each line's time and cost in the JSON, for `check` to blame");
   define_batch_options(*command, *batch);
   return {command, Subcommand::Rest::FilesAndCompilerFlags, [=](const auto& rest) {
-            const BatchOptions options = complete_batch(*batch, rest);
+            BatchOptions options = complete_batch(*batch, rest);
+            options.with_lines |= output->format == BatchFormat::AsHtml;
             return write_items(*output, options.shard, scope_of(options),
                                [&](const auto& take) { run_with_progress(options, take); });
           }};

@@ -21,6 +21,8 @@ struct AnalyzeOptions {
   std::vector<std::string> command;
   /// Of a project; its current one if empty.
   std::string revision;
+  /// If set, the files are taken as they were at this commit.
+  std::string commit;
   /// Once the inputs are resolved, if they were one.
   std::optional<Project> project;
   Format format = Format::Text;
@@ -37,6 +39,8 @@ struct DiffOptions {
   std::string new_words;
   std::string old_revision;
   std::string new_revision;
+  /// Of the old side, if that comes from git.
+  std::string commit;
   Format format = Format::Text;
   Colour colour = Colour::Auto;
   std::string output;
@@ -45,6 +49,7 @@ struct DiffOptions {
 struct ExploreOptions {
   unsigned port = 0;
   bool opens_browser = true;
+  std::vector<std::string> excluded;
 };
 
 struct ProfileCommand {
@@ -66,6 +71,9 @@ struct CalibrateOptions {
 
 /// Throws Error for wrong usage.
 AnalyzeOptions parse_analyze(const std::vector<std::string>& words, const std::string& name);
+
+/// Whether its one input is a project.
+bool names_project(const Request& request);
 
 /// Moves the command into the request. If its one input is a project, that takes its place.
 void resolve_inputs(AnalyzeOptions& options);

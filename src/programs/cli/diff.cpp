@@ -18,7 +18,7 @@ struct Side {
 
 /// The shared command without `other`, which is the other side's file.
 Side read_side(const DiffOptions& diff, const std::string& other, const std::string& own_words,
-               const std::string& revision) {
+               const std::string& revision, const std::string& commit = {}) {
   std::vector<std::string> words = diff.shared;
   if (const auto found = std::ranges::find(words, other); found != words.end()) {
     words.erase(found);
@@ -27,6 +27,7 @@ Side read_side(const DiffOptions& diff, const std::string& other, const std::str
   words.insert(std::ranges::find(words, "--"), own.begin(), own.end());
   Side side{parse_analyze(words, "diff")};
   side.options.revision = revision.empty() ? side.options.revision : revision;
+  side.options.commit = commit;
   resolve_inputs(side.options);
   const std::vector<Input>& inputs = side.options.request.inputs;
   if (inputs.size() == 1 && side.options.request.texts.empty()) {
@@ -35,6 +36,9 @@ Side read_side(const DiffOptions& diff, const std::string& other, const std::str
     if (inputs.front().path.ends_with(".json") || kind_of_json(text) != DocumentKind::Other) {
       side.saved = {inputs.front().path, std::move(text)};
     }
+  }
+  if (side.saved && !commit.empty()) {
+    throw Error(Status::WrongUsage, "--git takes shaders or a project, not a saved result");
   }
   return side;
 }
@@ -55,6 +59,10 @@ Report report_of(Side& side, const Side& other) {
   }
   Report report = analyze_as_given(side.options.request, side.options.settings.workload);
   if (report.status != Status::Done) {
+    if (!side.options.commit.empty()) {
+      report.diagnostics.push_back(
+          {Severity::Note, "this is of the files as they were at " + side.options.commit});
+    }
     throw Error(report.status, report.diagnostics);
   }
   return report;
@@ -111,6 +119,7 @@ on real inputs, save each side with `profile --format json` and give those two f
 
 EXAMPLES:
   shaderlens diff sky.hlsl sky_half.hlsl -t vega64 --resolution 1920x1080
+  shaderlens diff --git HEAD sky.hlsl
   shaderlens diff saved.json sky.hlsl
   shaderlens diff blur.hlsl --old "-D RADIUS=4" --new "-D RADIUS=2")";
 
@@ -119,6 +128,10 @@ CLI::App* define_diff(CLI::App& app, DiffOptions& options) {
       app.add_subcommand("diff", "Say whether an edit helps: compare two shaders or saved results");
   command->usage("Usage: shaderlens diff OLD [NEW] [OPTIONS]");
   command->footer(diff_footer);
+  command
+      ->add_option("--git", options.commit,
+                   "The old side is the same files at this commit, with what they included then")
+      ->option_text("REF");
   command->add_option("--old", options.old_words, "Options and files for the old side only")
       ->option_text("\"WORDS\"");
   command->add_option("--new", options.new_words, "The same for the new side")
@@ -139,13 +152,17 @@ Status run_diff(DiffOptions options) {
   std::vector<std::string> files;
   std::ranges::transform(shared.inputs, std::back_inserter(files), &Input::path);
   files.erase(std::ranges::unique(files).begin(), files.end());
-  bool has_sides =
-      !(options.old_words + options.new_words + options.old_revision + options.new_revision)
-           .empty();
+  bool has_sides = !(options.old_words + options.new_words + options.old_revision +
+                     options.new_revision + options.commit)
+                        .empty();
   std::optional<SavedResult> stored;
   if (!has_sides && files.size() == 1 && is_project(files.front())) {
     stored = choose_revisions(open_project(files.front()), options);
     has_sides = true;
+  }
+  if (!options.commit.empty()) {
+    // They are the stages of one pipeline, and belong to both sides.
+    files.clear();
   }
   const bool is_twice = files.size() == 1 && std::ranges::count(command, files.front()) == 2;
   if (files.size() > 2 || (files.size() < 2 && !has_sides && !is_twice)) {
@@ -154,7 +171,7 @@ Status run_diff(DiffOptions options) {
                 "within those");
   }
   Side before = read_side(options, files.size() == 2 ? files[1] : "", options.old_words,
-                          options.old_revision);
+                          options.old_revision, options.commit);
   Side after = read_side(options, files.size() == 2 ? files[0] : "", options.new_words,
                          options.new_revision);
   before.saved = stored ? stored : before.saved;

@@ -75,7 +75,7 @@ void keep_with_revision(const AnalyzeOptions& own, const Project& opened,
       return;
     }
     std::ranges::find(project.revisions, name, &Revision::name)->measurement =
-        to_measurement(*report.profile, baseline);
+        to_measurement(*report.profile, baseline, report.workload);
     save_project(project);
     say(Severity::Note, "the measurement is saved with revision `" + name + "`");
   } catch (const Error& error) {

@@ -5,9 +5,8 @@
 
 #include <fmt/format.h>
 #include <httplib.h>
-#include <sys/random.h>
 
-#include <array>
+#include <algorithm>
 #include <csignal>
 #include <thread>
 
@@ -16,14 +15,6 @@ namespace {
 
 constexpr const char* loopback = "127.0.0.1";
 constexpr size_t largest_body = size_t{1} << 30;
-
-std::string random_token() {
-  std::array<uint64_t, 2> words{};
-  if (getrandom(words.data(), sizeof(words), 0) != sizeof(words)) {
-    throw Error(Status::ToolFailed, "cannot get random bytes for the token");
-  }
-  return fmt::format("{:016x}{:016x}", words[0], words[1]);
-}
 
 /// It takes as long wherever they differ.
 bool is_same_secret(const std::string& given, const std::string& secret) {
@@ -47,6 +38,9 @@ std::string objection_to(const httplib::Request& request, int port, const std::s
   }
   if (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host) {
     return "the request comes from another origin";
+  }
+  if (request.path == "/api/launch") {
+    return "";
   }
   const std::string given = request.path == "/" ? request.get_param_value("token")
                                                 : request.get_header_value("X-Shaderlens-Token");
@@ -97,20 +91,61 @@ void add_routes(httplib::Server& server, Workspace& workspace) {
   server.Get("/api/changes", answering([&](Asked asked) {
                return workspace.changes(asked.get_param_value("version"));
              }));
-  server.Post("/api/analyze",
-              answering([&](Asked asked) { return workspace.analyze(asked.body); }));
-  server.Post("/api/profile",
-              answering([&](Asked asked) { return workspace.profile(asked.body); }));
+  server.Get("/api/files", answering([&](Asked) { return workspace.list_files(); }));
+  server.Get("/api/drafts", answering([&](Asked) { return workspace.drafts(); }));
+  server.Get("/api/tree", answering([&](Asked asked) {
+               return workspace.tree(asked.get_param_value("known"));
+             }));
+  for (const auto& [path, call] : {std::pair("/api/analyze", &Workspace::analyze),
+                                   {"/api/open", &Workspace::open},
+                                   {"/api/save", &Workspace::save},
+                                   {"/api/read", &Workspace::read_files},
+                                   {"/api/write", &Workspace::write_files},
+                                   {"/api/watch", &Workspace::changed_files},
+                                   {"/api/rows", &Workspace::measure_rows},
+                                   {"/api/commits", &Workspace::commits},
+                                   {"/api/drafts", &Workspace::keep_drafts}}) {
+    server.Post(path, answering([&workspace, own = call](Asked asked) {
+                  return (workspace.*own)(asked.body);
+                }));
+  }
+  server.Post("/api/profile", answering([&](Asked asked) {
+                return workspace.profile(asked.body, asked.is_connection_closed);
+              }));
   server.Post("/api/diff", answering([](Asked asked) { return diff_reply(asked.body); }));
-  server.Post("/api/save", answering([&](Asked asked) { return workspace.save(asked.body); }));
+  server.Post("/api/verdicts", answering([](Asked asked) { return verdicts_reply(asked.body); }));
   server.Post("/api/reload", answering([&](Asked asked) {
                 return workspace.reload(asked.get_param_value("version"));
               }));
 }
 
+void add_launch_routes(httplib::Server& server, const Launch& launch) {
+  for (const auto& [name, value] :
+       {std::pair("launch", launch.nonce()), {"key", launch.secret()}}) {
+    server.Get(fmt::format("/api/{}", name),
+               answering([text = '"' + value + '"'](const httplib::Request&) { return text; }));
+  }
+}
+
+/// Gives the port.
+int bind_port(httplib::Server& server, unsigned wanted, const std::vector<int>& earlier) {
+  for (const int port : wanted == 0 ? earlier : std::vector{static_cast<int>(wanted)}) {
+    if (server.bind_to_port(loopback, port)) {
+      return port;
+    }
+    // A failure leaves the library unwilling to try again until this.
+    server.stop();
+  }
+  const int port = wanted == 0 ? server.bind_to_any_port(loopback) : -1;
+  if (port < 0) {
+    throw Error(Status::ToolFailed, fmt::format("cannot listen on port {}; is it in use?", wanted));
+  }
+  return port;
+}
+
 }  // namespace
 
-void serve(Workspace& workspace, unsigned port,
+void serve(Workspace& workspace, Launch launch, unsigned port,
            const std::function<void(const std::string&)>& announce) {
   httplib::Server server;
   add_routes(server, workspace);
@@ -126,14 +161,10 @@ void serve(Workspace& workspace, unsigned port,
                               {"Referrer-Policy", "no-referrer"},
                               {"X-Content-Type-Options", "nosniff"},
                               {"X-Frame-Options", "DENY"}});
-  int bound = static_cast<int>(port);
-  if (port == 0) {
-    bound = server.bind_to_any_port(loopback);
-  }
-  if (bound < 0 || (port != 0 && !server.bind_to_port(loopback, bound))) {
-    throw Error(Status::ToolFailed, fmt::format("cannot listen on port {}; is it in use?", port));
-  }
-  const std::string token = random_token();
+  const int bound = bind_port(server, port, launch.ports());
+  launch.listen_on(bound);
+  add_launch_routes(server, launch);
+  const std::string& token = launch.token();
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
     const std::string objection = objection_to(request, bound, token);
     if (objection.empty()) {

@@ -12,6 +12,8 @@ export interface Report {
   workload?: Workload;
   inferred: string[];
   picture?: string;
+  inputs?: CompiledInput[];
+  constants?: Record<string, string>;
   sources?: Record<string, string[]>;
   explanations?: Record<string, string>;
 }
@@ -23,6 +25,7 @@ export interface Diagnostic {
   line: number;
   column: number;
   cause?: "other" | "unsupported" | "no_entry_point" | "changed_on_disk";
+  target?: string;
 }
 
 export interface Assumption {
@@ -617,6 +620,15 @@ export interface Workload {
   textures?: Record<string, string>;
 }
 
+export interface CompiledInput {
+  file: string;
+  stage: string;
+  entry: string;
+  profile: string;
+  defines: string[];
+  flags: string[];
+}
+
 export interface Diff {
   schema: 1;
   diagnostics: Diagnostic[];
@@ -849,7 +861,10 @@ export interface Session {
   templates: ProjectTemplate[];
   choices: Choices;
   has_capture: boolean;
+  has_tree: boolean;
+  home: string;
   project: Project;
+  with_options?: RevisionSettings;
 }
 
 export interface OfferedTarget {
@@ -897,6 +912,7 @@ export interface Project {
 
 export interface StoredRevision {
   name: string;
+  source_folder?: string;
   targets: string[];
   compiler?: string;
   route?: string;
@@ -912,6 +928,7 @@ export interface StoredRevision {
   relaxed_as_half: boolean;
   workload: Workload;
   stages: StageSettings[];
+  folder?: string;
   files: SourceFile[];
   measurement?: Measurement;
   result_is_stale?: boolean;
@@ -932,13 +949,35 @@ export interface SourceFile {
   name: string;
   text: string;
   binary?: boolean;
+  form?: string;
 }
 
 export interface Measurement {
   schema: 1;
   profile: Profile;
   baseline?: string;
+  workload?: Workload;
   picture: string;
+}
+
+export interface RevisionSettings {
+  name: string;
+  source_folder?: string;
+  targets: string[];
+  compiler?: string;
+  route?: string;
+  include_folders: string[];
+  defines: string[];
+  flags: string[];
+  wave_size?: number;
+  constants: Record<string, string>;
+  pins: Record<string, string>;
+  channels: Record<string, string>;
+  trips: string[];
+  state: PipelineState;
+  relaxed_as_half: boolean;
+  workload: Workload;
+  stages: StageSettings[];
 }
 
 export interface Run {
@@ -946,10 +985,108 @@ export interface Run {
   measurement?: Measurement;
 }
 
+export interface OpenReply {
+  project: Project;
+  with_options?: RevisionSettings;
+}
+
+export interface LinkedFile {
+  name: string;
+  path: string;
+  includes: IncludeLink[];
+  disk?: DiskFile;
+  committed?: string;
+}
+
+export interface IncludeLink {
+  line: number;
+  name: string;
+}
+
+export interface DiskFile {
+  name: string;
+  text: string;
+  binary?: boolean;
+  form?: string;
+  real_path: string;
+  stamp: string;
+  problem?: string;
+}
+
+export interface ListReply {
+  paths: string[];
+}
+
+export interface FilesReply {
+  files: DiskFile[];
+}
+
+export interface StampsReply {
+  files: StampedFile[];
+}
+
+export interface StampedFile {
+  path: string;
+  stamp: string;
+}
+
+export interface TreeReply {
+  hash: string;
+  rows: TreeRow[];
+}
+
+export interface TreeRow {
+  id: string;
+  files: string[];
+  label: string;
+  permutation: string;
+  settings: string;
+}
+
+export interface MeasuredRows {
+  rows: MeasuredRow[];
+  files: StampedFile[];
+}
+
+export interface MeasuredRow {
+  id: string;
+  items: BatchItem[];
+  files: number[];
+}
+
+export interface CommitsReply {
+  commits: CommitTitle[];
+}
+
+export interface CommitTitle {
+  hash: string;
+  subject: string;
+}
+
+export interface DraftsReply {
+  drafts: KeptDraft[];
+}
+
+export interface KeptDraft {
+  id: string;
+  path: string;
+  content: string;
+}
+
+export interface VerdictsReply {
+  verdicts: TimeChange[];
+}
+
+export interface TimeChange {
+  verdict: "faster" | "slower" | "same" | "unclear";
+  settled_by: string;
+}
+
 export interface Home {
   folder: string;
   kind: "project" | "files" | "new";
   version?: string;
+  folders?: string[];
 }
 
 export interface ChangesReply {

@@ -1,12 +1,14 @@
-#include "features/project/binary_files.hpp"
+#include "features/project/file_bytes.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <charconv>
 
+#include "base/files.hpp"
 #include "compile/direct3d/container.hpp"
 #include "compile/direct3d/translator.hpp"
+#include "compile/sources/decode.hpp"
 
 namespace shaderlens {
 
@@ -14,7 +16,21 @@ bool is_binary_file(const std::string& bytes) {
   return direct3d::is_bytecode(bytes) || direct3d::is_pdb(bytes);
 }
 
-ProjectFile as_binary_file(const std::string& name, const std::string& bytes) {
+std::string stored_bytes(const ProjectFile& file, const std::optional<std::string>& old) {
+  if (file.is_binary) {
+    return bytes_of(file);
+  }
+  if (!old) {
+    return encode_as(file.text, file.form);
+  }
+  return with_plain_line_ends(decode_text(*old)) == file.text ? *old : encode_like(file.text, *old);
+}
+
+ProjectFile file_of(const std::string& name, const std::string& bytes, const std::string& path) {
+  if (!is_binary_file(bytes)) {
+    return {name, bytes.empty() ? "" : with_plain_line_ends(decode_source(bytes, path)), false,
+            form_of(bytes)};
+  }
   const std::span all(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   return {name, fmt::format("{:02x}", fmt::join(all, "")), true};
 }
