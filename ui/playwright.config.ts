@@ -3,6 +3,7 @@ import { launchOptions } from "./tests/browser.ts";
 
 export default defineConfig({
   testDir: "tests",
+  snapshotPathTemplate: "{testDir}/pictures/{arg}{ext}",
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 20_000 },

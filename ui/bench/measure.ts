@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { launchOptions } from "../tests/browser.ts";
 import { examples, explore } from "../tests/program.ts";
 import { longShader, measureScrolling } from "./scrolling.ts";
+import { measureTree } from "./tree.ts";
 import { measureColdRuns, measureTyping } from "./typing.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "shaderlens-bench-"));
@@ -31,6 +32,7 @@ async function exploring<Value>(words: string[], measure: (page: Page) => Promis
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   try {
     await page.goto(server.address);
+    await page.getByRole("button", { name: "Machine code" }).click();
     await page.getByText("Up to date").waitFor({ timeout: 600_000 });
     return await measure(page);
   } finally {
@@ -56,6 +58,19 @@ async function typing(options: string[]) {
   compare("ratio of key to cold", total, cold);
 }
 
+async function tree() {
+  const { cold, list, all, batch } = await measureTree(browser, folder);
+  report("a tree of 1,000 shaders, from a cold cache to all times", cold);
+  report("from a warm cache to the list with its first times", list);
+  report("from a warm cache to all times", all);
+  report("a cached batch of the tree", batch);
+  compare("ratio of the list to the batch", list, batch);
+  compare("ratio of all times to the batch", all, batch);
+}
+
+/** The parts that the arguments name, or else all. */
+const wants = (part: string) => process.argv.length < 3 || process.argv.includes(part);
+
 try {
   const load = loadavg()[0]?.toFixed(1);
   console.log(
@@ -63,11 +78,14 @@ try {
   );
   cpSync(join(examples, "sky.hlsl"), join(folder, "sky.hlsl"));
   for (const compiler of ["slang", "glslang", ...(process.env.SHADERLENS_DXC ? ["dxc"] : [])]) {
-    await typing(["--compiler", compiler]);
+    if (wants("typing")) await typing(["--compiler", compiler]);
   }
 
-  const short = await scrolling(77);
-  compare("ratio of long to short, by work", await scrolling(8_330), short);
+  if (wants("scrolling")) {
+    const short = await scrolling(77);
+    compare("ratio of long to short, by work", await scrolling(8_330), short);
+  }
+  if (wants("tree")) await tree();
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

@@ -41,10 +41,6 @@ test("the report of a real batch has each shader's figures, and each failure", a
   const rows = page.getByRole("rowgroup").getByRole("row");
   await expect(rows).toHaveCount(4);
   await expect(rows.first()).toContainText(/march.*Quest 3/);
-  await expect(page.getByRole("columnheader", { name: "Time" })).toHaveAttribute(
-    "aria-sort",
-    "descending",
-  );
   await explorer.field("Filter").fill("sky gfx1100");
   const titles = await page.getByRole("columnheader").allTextContents();
   await expect(rows).toHaveCount(1);
@@ -72,6 +68,7 @@ test("the batch report sorts and filters 20,000 rows, and shows failures", async
   await page.goto(pathToFileURL(explorer.write("batch.html", text)).href);
 
   const rows = page.getByRole("rowgroup").getByRole("row");
+  await explorer.button("Cycles").click();
   await expect(rows.first()).toContainText("shader19999.hlsl");
   expect(await rows.count()).toBeLessThan(60);
   await page.getByRole("table").press("End");
@@ -87,4 +84,45 @@ test("the batch report sorts and filters 20,000 rows, and shows failures", async
   await explorer.tab("Failed 1").click();
   await rows.first().click();
   await expect(page.getByLabel("Whole message")).toHaveText(message);
+});
+
+test("rows keep the order of the text report, and open their dearest lines", async ({
+  explorer,
+  page,
+}) => {
+  for (const name of ["raymarch.frag", "blur.hlsl", "spots.hlsl", "sky.hlsl"]) {
+    explorer.write(`some/${name}`, explorer.read(name));
+  }
+  const rows = page.getByRole("rowgroup").getByRole("row");
+  // It has few cycles, and takes long for want of bandwidth.
+  explorer.write(
+    "some/fetch.frag",
+    `#version 450
+layout(binding = 0) uniform sampler2D picture;
+layout(location = 0) out vec4 colour;
+void main() { colour = texture(picture, texture(picture, gl_FragCoord.xy).xy); }`,
+  );
+  const orders = new Set<string>();
+  for (const rank of ["none", "cost", "time"]) {
+    const words = ["batch", "some", "-t", "gfx1100,a740", "--rank", rank];
+    const names = run(explorer.folder, ...words).match(/some\/\S+/g) ?? [];
+    orders.add(names.join());
+    run(explorer.folder, ...words, "--format", "html", "-o", `${rank}.html`);
+    await page.goto(pathToFileURL(join(explorer.folder, `${rank}.html`)).href);
+    await expect(rows).toContainText(names);
+  }
+  expect(orders.size).toBe(3);
+
+  await rows.filter({ hasText: /raymarch.*7900/ }).click();
+  const answer = run(explorer.folder, "analyze", "some/raymarch.frag");
+  const dearest =
+    /Dearest lines.*\n((?: {2}.*\n)+)/.exec(answer)?.[1]?.match(/raymarch.frag:\d+/g) ?? [];
+  const lines = page.getByRole("region", { name: "Dearest lines" });
+  expect(dearest.length).toBeGreaterThan(2);
+  const shown = await lines.getByRole("rowheader").allTextContents();
+  expect(shown.slice(0, dearest.length)).toEqual(dearest);
+  const line = Number(shown[0]?.split(":")[1]);
+  await expect(lines).toContainText(
+    explorer.read("raymarch.frag").split("\n")[line - 1]?.trim().slice(0, 30) ?? "?",
+  );
 });

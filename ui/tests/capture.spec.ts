@@ -7,7 +7,7 @@ const saved = join(examples, "..", "tests", "captures");
 const recording = join(saved, "version-1.slcap");
 
 async function openRecording(explorer: Explorer) {
-  await explorer.openCapture(recording);
+  await explorer.openList(recording);
   const capture = JSON.parse(run(saved, "import", recording, "--format", "json")) as Capture;
   const tree = explorer.page.getByRole("treegrid", { name: "Events" });
   const named = (name: string) => capture.events.find((each) => each.name === name)?.index ?? -1;
@@ -92,7 +92,7 @@ test("a draw opens in the explorer, with its state and counts", async ({ explore
 });
 
 test("an archive has pipelines but no events", async ({ explorer }) => {
-  await explorer.openCapture(join(saved, "classic.foz"));
+  await explorer.openList(join(saved, "classic.foz"));
   await expect(explorer.tab("Events")).toBeHidden();
   const row = explorer.page.getByRole("row").filter({ hasText: "compute" });
   await explorer.compiled(() => row.getByRole("button").click());

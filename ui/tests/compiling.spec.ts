@@ -112,3 +112,50 @@ test("the page says when a driver is being built, and when the server is gone", 
   await explorer.stop();
   await expect(banner).toContainText("The server does not answer");
 });
+
+test("old errors are marked as old while nothing compiles", async ({ explorer, page }) => {
+  await explorer.open("sky.hlsl");
+  await explorer.compiled(() => explorer.insertLine(33, "    colour += missing;"));
+  await page.getByLabel("as you type").uncheck();
+  await explorer.source.focus();
+  await explorer.press("Control+z");
+  await expect(explorer.status).toHaveText("Not compiled");
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+  await expect(explorer.tab("Errors")).toBeVisible();
+  await expect(await explorer.panel("Errors")).toContainText("The text has changed since");
+});
+
+test("stale figures follow a line that is moved", async ({ explorer, page }) => {
+  const { estimate } = shaderOf(await explorer.open("raymarch.frag"));
+  const line = estimate.lines[0]?.line ?? 0;
+  await page.getByLabel("as you type").uncheck();
+  await explorer.goToLine(line);
+  await explorer.press("Alt+ArrowUp", "Alt+ArrowUp");
+  await expect(explorer.staleMark).toBeVisible();
+  const top = async (selector: string) =>
+    Math.round((await page.locator(selector).boundingBox())?.y ?? NaN);
+  await expect
+    .poll(
+      async () => (await top(`.heat-gutter [data-line="${line}"]`)) - (await top(".cm-activeLine")),
+    )
+    .toBe(0);
+});
+
+test("a card that fails is named, with the cause", async ({ explorer, page }) => {
+  explorer.write(
+    "wide.hlsl",
+    explorer.read("blur.hlsl").replace("[numthreads", "[WaveSize(32)] [numthreads"),
+  );
+  await explorer.open("wide.hlsl", "-t", "rx7900xtx,vega64");
+  await expect(page.getByRole("alert")).toContainText(/No time on RX Vega 64: .*WaveSize/);
+  await expect((await explorer.panel("Side by side")).getByRole("alert")).toContainText(
+    "RX Vega 64",
+  );
+});
+
+test("an error in a GLSL include is the only one", async ({ explorer }) => {
+  await explorer.open("pbr/pbr.frag");
+  await explorer.tab("brdf.glsl").click();
+  await explorer.compiled(() => explorer.insertLine(2, "float broken() { return missing; }"));
+  await expect((await explorer.panel("Errors")).getByRole("listitem")).toHaveText([/brdf.glsl:2/]);
+});

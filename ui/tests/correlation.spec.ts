@@ -117,9 +117,7 @@ test("the count above the editor is that of the lit line", async ({ explorer }) 
   await expect(explorer.button(/^No instructions/)).toBeDisabled();
 });
 
-test("an instruction from an include outside the project opens it read-only", async ({
-  explorer,
-}) => {
+test("an instruction from an include in another folder opens that file", async ({ explorer }) => {
   explorer.write("library/wobble.glsl", "float wobble(float x) {\n  return sin(x);\n}\n");
   explorer.write(
     "effect/effect.frag",
@@ -131,7 +129,6 @@ void main() { colour = wobble(gl_FragCoord.x); }`,
   );
   await explorer.open("effect/effect.frag", "-I", "library");
   await explorer.field("Search instructions").fill("v_sin");
-  await expect(explorer.tab("wobble.glsl (read-only)")).toHaveAttribute("aria-selected", "true");
+  await expect(explorer.tab("wobble.glsl")).toHaveAttribute("aria-selected", "true");
   await expect(explorer.source).toContainText("return sin(x);");
-  await expect(explorer.source).toHaveAttribute("aria-readonly", "true");
 });

@@ -6,14 +6,11 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Result } from "../src/model/result.ts";
 import type { Shader } from "../src/model/types.ts";
-import { examples, explore, run, type Server } from "./program.ts";
+import { examples, explore, run, stateOf, type Server } from "./program.ts";
 
 const isCompile = (response: { url(): string }) => response.url().endsWith("/api/analyze");
 
 export class Explorer {
-  readonly folder = mkdtempSync(join(tmpdir(), "shaderlens-page-"));
-  private server: Server | undefined;
-
   readonly source: Locator;
   readonly listing: Locator;
   readonly selectedRow: Locator;
@@ -22,8 +19,19 @@ export class Explorer {
   readonly staleMark: Locator;
   readonly saveState: Locator;
 
-  constructor(readonly page: Page) {
-    cpSync(examples, this.folder, { recursive: true });
+  readonly tree: Locator;
+  readonly change: Locator;
+  readonly status: Locator;
+
+  constructor(
+    readonly page: Page,
+    readonly folder: string,
+    /** All the tabs of a test share it. */
+    private readonly launch: { server?: Server; words: string[] } = { words: [] },
+  ) {
+    this.tree = page.getByRole("table", { name: "Shaders" }).getByRole("rowgroup").getByRole("row");
+    this.change = page.getByRole("status", { name: "Change", exact: true });
+    this.status = page.getByRole("status", { name: "Compilation" });
     this.source = page.getByRole("textbox", { name: "Source", exact: true });
     this.listing = page.getByRole("grid", { name: "Disassembly" });
     this.selectedRow = this.listing.getByRole("row", { selected: true });
@@ -33,17 +41,33 @@ export class Explorer {
     this.saveState = page.getByRole("status", { name: "Saving" });
   }
 
-  /** Starts `explore` with these arguments, and gives the page's first result. */
-  async open(...words: string[]): Promise<Result> {
+  /** Starts `explore` with these arguments, or as before, and leaves the page as it is. */
+  async start(...words: string[]): Promise<string> {
     await this.stop();
-    const server = (this.server = await explore(this.folder, ...words));
-    return this.compiled(() => this.page.goto(server.address));
+    if (words.length > 0) this.launch.words = words;
+    this.launch.server = await explore(this.folder, ...this.launch.words);
+    return this.launch.server.address;
   }
 
-  /** A capture comes to the front, where nothing tells of compiling. */
-  async openCapture(path: string): Promise<void> {
-    this.server = await explore(this.folder, path);
-    await Promise.all([this.page.waitForResponse(isCompile), this.page.goto(this.server.address)]);
+  /** Starts `explore` with these arguments, and gives the page's first result. */
+  async open(...words: string[]): Promise<Result> {
+    // The old page would find the new server too.
+    await this.page.goto("about:blank");
+    const address = await this.start(...words);
+    return this.compiled(() => this.page.goto(address));
+  }
+
+  /** A capture or a tree comes to the front, where nothing is compiled. */
+  async openList(...words: string[]): Promise<void> {
+    await this.page.goto(await this.start(...words));
+    await expect(this.page.getByRole("main")).toBeVisible();
+  }
+
+  async newTab(): Promise<Explorer> {
+    const tab = new Explorer(await this.page.context().newPage(), this.folder, this.launch);
+    await tab.page.goto(this.launch.server?.address ?? "");
+    await expect(tab.page.getByRole("main")).toBeVisible();
+    return tab;
   }
 
   openTemplate(template: string): Promise<Result> {
@@ -51,8 +75,25 @@ export class Explorer {
     return this.open("project");
   }
 
-  async stop(): Promise<void> {
-    await this.server?.stop();
+  async stop(signal?: NodeJS.Signals): Promise<void> {
+    await this.launch.server?.stop(signal);
+  }
+
+  /** Their command lines. */
+  childrenOfServer(): string {
+    const tasks = `/proc/${this.launch.server?.pid}/task`;
+    const read = (path: string) => {
+      try {
+        return readFileSync(path, "utf8");
+      } catch {
+        // It has just ended.
+        return "";
+      }
+    };
+    const children = readdirSync(tasks).flatMap(
+      (task) => read(`${tasks}/${task}/children`).match(/\d+/g) ?? [],
+    );
+    return children.map((pid) => read(`/proc/${pid}/cmdline`)).join("\n");
   }
 
   /** Does something that compiles, and gives the server's last answer once the page shows it. */
@@ -63,8 +104,7 @@ export class Explorer {
     };
     this.page.on("response", record);
     await Promise.all([this.page.waitForResponse(isCompile, { timeout: 60_000 }), action()]);
-    const status = this.page.getByRole("status", { name: "Compilation" });
-    await expect(status).toHaveText(/Up to date|error/);
+    await expect(this.status).toHaveText(/Up to date|error|Counts are stale/);
     this.page.off("response", record);
     return (await latest?.json()) as Result;
   }
@@ -125,7 +165,8 @@ export class Explorer {
   }
 
   async save(): Promise<void> {
-    await Promise.all([this.page.waitForResponse("**/api/save"), this.press("Control+s")]);
+    await this.press("Control+s");
+    await expect(this.saveState).not.toHaveText("Saving…");
   }
 
   row(instruction: number): Locator {
@@ -173,24 +214,34 @@ export function shaderOf(result: Result, stage = "fragment", target = 0): Shader
   return found;
 }
 
-/** Every test also fails if its page throws, breaks its policy, or asks another host. */
-export const test = base.extend<{ explorer: Explorer }>({
-  async explorer({ page }, use) {
+/**
+ * Every test also fails if a page throws, breaks its policy, or asks another host. It starts with
+ * the machine code in view, unless it sets `showsCode` to false.
+ */
+export const test = base.extend<{ explorer: Explorer; showsCode: boolean }>({
+  showsCode: [true, { option: true }],
+  async explorer({ page, context, showsCode }, use) {
     const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
-    page.on("console", (message) => {
+    context.on("weberror", (fault) => faults.push(fault.error().stack ?? fault.error().message));
+    context.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
-    page.on("request", (request) => {
-      const own =
-        request.isNavigationRequest() || request.url().startsWith(new URL(page.url()).origin);
+    context.on("request", (request) => {
+      const own = request.isNavigationRequest() || new URL(request.url()).hostname === "127.0.0.1";
       if (!own) faults.push(`fetched ${request.url()}`);
     });
-    const explorer = new Explorer(page);
+    if (showsCode) {
+      await context.addCookies([
+        { name: "shaderlens-layout", value: "%22code%22", domain: "127.0.0.1", path: "/" },
+      ]);
+    }
+    const folder = mkdtempSync(join(tmpdir(), "shaderlens-page-"));
+    cpSync(examples, folder, { recursive: true });
+    const explorer = new Explorer(page, folder);
     await use(explorer);
-    await page.close();
+    for (const each of context.pages()) await each.close();
     await explorer.stop();
-    rmSync(explorer.folder, { recursive: true });
+    for (const each of [folder, stateOf(folder)]) rmSync(each, { recursive: true, force: true });
     expect(faults).toEqual([]);
   },
 });

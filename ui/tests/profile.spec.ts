@@ -116,3 +116,57 @@ test("a report holds its profile", async ({ explorer, page }) => {
   await expect(panel.getByAltText("What the shader drew")).toHaveJSProperty("naturalHeight", 16);
   await expect(explorer.button("Profile")).toBeHidden();
 });
+
+test("counts of other code or values are called stale", async ({ explorer }) => {
+  await prepare(explorer);
+  await profile(explorer);
+  await expect(explorer.status).toHaveText("Up to date");
+  const other = await explorer.compiled(() => explorer.field("Values").fill("steps=5"));
+  expect(shaderOf(other).live).toBeUndefined();
+  await expect(explorer.status).toHaveText("Counts are stale");
+  await explorer.field("Values").fill("steps=20");
+  await expect(explorer.status).toHaveText("Up to date");
+  await explorer.field("Resolution").fill("64x64");
+  await expect(explorer.status).toHaveText("Counts are stale");
+  await explorer.field("Resolution").fill("32x16");
+  await explorer.compiled(() => explorer.insertLine(9, "  sum = cos(sum);"));
+  await expect(explorer.status).toHaveText("Counts are stale");
+});
+
+test("a profile can be cancelled, which ends its run", async ({ explorer }) => {
+  const panel = await prepare(explorer);
+  await explorer.field("Resolution").fill("1024x1024");
+  await explorer.compiled(() => explorer.field("Values").fill("steps=60000"));
+  await explorer.button("Profile").click();
+  await expect.poll(() => explorer.childrenOfServer()).toContain("shaderlens-runner");
+  await explorer.button("Cancel profile").click();
+  await expect
+    .poll(() => explorer.childrenOfServer(), { timeout: 5000 })
+    .not.toContain("shaderlens-runner");
+  await expect(panel).toContainText("Nothing is measured yet");
+  await explorer.field("Resolution").fill("32x16");
+  await explorer.compiled(() => explorer.field("Values").fill("steps=20"));
+  expect(shaderOf(await profile(explorer)).live?.invocations).toBe(512);
+});
+
+test("a report shows its defines and its picture", async ({ explorer, page }) => {
+  await prepare(explorer);
+  await explorer.compiled(() => explorer.field("Defines").fill("QUALITY=3"));
+  await profile(explorer);
+  await explorer.choose("File", "Save as project…");
+  await explorer.name("kept");
+  const reports = [
+    ["analyze", "kept"],
+    ["profile", "loop.frag", "-D", "QUALITY=3", "--resolution", "32x16"],
+  ];
+  for (const [index, words] of reports.entries()) {
+    run(explorer.folder, ...words, "--format", "html", "-o", `${index}.html`);
+    await page.goto(pathToFileURL(`${explorer.folder}/${index}.html`).href);
+    const overview = page.getByRole("tabpanel", { name: "Overview" });
+    await expect(overview).toContainText(/Defines\s*QUALITY=3/);
+    await expect(overview.getByAltText("What the shader drew")).toHaveJSProperty(
+      "naturalWidth",
+      32,
+    );
+  }
+});

@@ -57,6 +57,8 @@ test("the report is the same page, read-only and offline", async ({ explorer, pa
   page.on("request", (request) => requests.push(request.url()));
   const address = pathToFileURL(join(explorer.folder, "report.html")).href;
   await page.goto(address);
+  await expect(page.getByRole("table", { name: "Dearest lines" })).toContainText(markup);
+  await explorer.button("Machine code").click();
   await expectOnlyText(explorer);
 
   await expect(explorer.saveState).toHaveText("Read-only report");

@@ -1,34 +1,33 @@
-// The report of `batch`: the slowest shaders first, and those that gave no result.
+// The report of `batch`: its shaders in the order of the text report, and those that gave no result.
 import { render } from "preact";
 import { useState } from "preact/hooks";
 import { embeddedData } from "../model/embedded.ts";
-import { figure } from "../model/wording.ts";
+import { counted, figure } from "../model/wording.ts";
 import "../style/base.css";
 import "../style/batch.css";
 import "../style/controls.css";
+import "../style/table.css";
+import { Table } from "../widgets/table.tsx";
 import { Tabs } from "../widgets/tabs.tsx";
 import { ThemePicker } from "../widgets/theme.tsx";
-import { columnsFor, costColumn, failureColumns, measuredColumn } from "./rows.ts";
-import { shaderColumns, timeColumn } from "./rows.ts";
 import type { BatchItem } from "../model/types.ts";
-import { Table } from "./table.tsx";
+import { Details } from "./details.tsx";
+import { columnsFor, failureColumns, shaderColumns, type Row } from "./rows.ts";
 
 const items = embeddedData<{ items: BatchItem[] }>()?.items ?? [];
-const shaderRows = items.flatMap((item) => item.shaders.map((shader) => ({ item, shader })));
+const shaderRows: Row[] = items.flatMap((item) => item.shaders.map((shader) => ({ item, shader })));
 
 const tables = [
   {
     name: "Shaders",
     rows: shaderRows,
     columns: shaderColumns,
-    firstOrder: columnsFor(shaderRows, [measuredColumn, timeColumn, costColumn])[0],
   },
   ...Object.entries({ failed: "Failed", unsupported: "Unsupported", skipped: "Skipped" }).map(
     ([status, name]) => ({
       name,
-      rows: items.filter((item) => item.status === status).map((item) => ({ item })),
+      rows: items.filter((item) => item.status === status).map((item): Row => ({ item })),
       columns: failureColumns,
-      firstOrder: undefined,
     }),
   ),
 ].map((table) => ({ ...table, columns: columnsFor(table.rows, table.columns) }));
@@ -36,6 +35,8 @@ const tables = [
 function Report() {
   const [front, setFront] = useState(tables.find((each) => each.rows.length > 0)?.name);
   const [filter, setFilter] = useState("");
+  const [opened, setOpened] = useState<Row | undefined>(undefined);
+  const [count, setCount] = useState(0);
   const table = tables.find((each) => each.name === front);
   const tabs = tables.map(({ name, rows }) => ({
     id: name,
@@ -55,7 +56,24 @@ function Report() {
         />
         <ThemePicker />
       </header>
-      {table ? <Table key={front} {...table} filter={filter} /> : <p class="empty">No shaders.</p>}
+      {table ? (
+        <>
+          <Table
+            key={front}
+            {...table}
+            filter={filter}
+            isSelected={(row) => row === opened}
+            open={(row) => setOpened(row === opened ? undefined : row)}
+            inView={(_, shown) => setCount(shown)}
+          />
+          {opened && table.rows.includes(opened) && <Details row={opened} />}
+          <div class="bar tally faint" role="status">
+            {`${figure(count)} of ${counted(table.rows.length, "row")}`}
+          </div>
+        </>
+      ) : (
+        <p class="empty">No shaders.</p>
+      )}
     </div>
   );
 }

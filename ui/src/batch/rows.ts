@@ -1,4 +1,5 @@
 // The rows and columns of a batch report.
+import type { Column as TableColumn } from "../model/table.ts";
 import { limiterText, rangeText, timeText } from "../model/time.ts";
 import type { BatchItem, Estimate, ShaderSummary } from "../model/types.ts";
 
@@ -9,17 +10,7 @@ export interface Row {
   shader?: ShaderSummary;
 }
 
-export interface Column {
-  title: string;
-  /** As a track of a CSS grid. */
-  width: string;
-  numeric?: boolean;
-  /** If it is too long, its start is left out. */
-  isPath?: boolean;
-  value: (row: Row) => string | number;
-  /** How a number is written, if not as a plain figure. */
-  written?: (value: number) => string;
-}
+type Column = TableColumn<Row>;
 
 const fixed = (pixels: number) => `${pixels}px`;
 const growing = (pixels: number, share: number) => `minmax(${pixels}px, ${share}fr)`;
@@ -55,15 +46,15 @@ const identity: Column[] = [
   },
 ];
 
-export const costColumn = count("Cycles", "cost", 70);
+const costColumn = count("Cycles", "cost", 70);
 
-export const timeColumn: Column = {
+const timeColumn: Column = {
   ...estimated("Time", fixed(72), (estimate) => estimate.microseconds),
   numeric: true,
   written: timeText,
 };
 
-export const measuredColumn: Column = {
+const measuredColumn: Column = {
   title: "Measured",
   width: fixed(88),
   written: timeText,
@@ -92,7 +83,7 @@ export const shaderColumns: Column[] = [
   count("Live", "peak_live", 48),
   count("Spills", "spills", 54),
   count("Scratch", "scratch", 68),
-  count("Waves", "waves", 62),
+  { ...count("Waves", "waves", 62), cell: ({ shader }) => `${shader?.waves}/${shader?.max_waves}` },
   word("Waves limit", "limiter", fixed(92)),
 ];
 
@@ -104,29 +95,4 @@ export const failureColumns: Column[] = [
 /** Without the columns that would be blank. */
 export function columnsFor(rows: Row[], columns: Column[]): Column[] {
   return columns.filter((column) => rows.some((row) => column.value(row) !== ""));
-}
-
-const collator = new Intl.Collator("en", { numeric: true });
-
-export function sorted(rows: Row[], column: Column, descending: boolean): Row[] {
-  const sign = descending ? -1 : 1;
-  return rows
-    .map((row) => ({ row, key: column.value(row) }))
-    .sort(({ key: left }, { key: right }) =>
-      typeof left === "number" && typeof right === "number"
-        ? sign * (left - right)
-        : sign * collator.compare(String(left), String(right)),
-    )
-    .map(({ row }) => row);
-}
-
-/** The rows that have every word of the filter in some column of text. */
-export function filtered(rows: Row[], columns: Column[], filter: string): Row[] {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return rows;
-  const textual = columns.filter((column) => !column.numeric);
-  return rows.filter((row) => {
-    const text = textual.map((column) => column.value(row)).join(" ");
-    return words.every((each) => text.toLowerCase().includes(each));
-  });
 }

@@ -1,7 +1,8 @@
 // The capture that the explorer was started on, and what the user has chosen of it.
 import { batch, computed, signal } from "@preact/signals";
-import { loadProject, mayDiscard } from "../state/disk.ts";
+import { baseName } from "../model/wording.ts";
 import { attempt, notice } from "../state/notices.ts";
+import { addProject, showProject } from "../state/opening.ts";
 import { server } from "../state/server.ts";
 import { isRegion } from "./model.ts";
 import type { Capture } from "../model/types.ts";
@@ -9,7 +10,6 @@ import type { Capture } from "../model/types.ts";
 export const capture = signal<Capture | undefined>(undefined);
 /** The capture is in front, not the project. */
 export const showsCapture = signal(false);
-export const hasOpenedPipeline = signal(false);
 
 export const selectedIndex = signal(0);
 export const selected = computed(() => capture.value?.events[selectedIndex.value]);
@@ -73,11 +73,12 @@ export function setCollapsed(index: number, isCollapsed: boolean): void {
 
 export function openPipeline(index: number): void {
   attempt("open the pipeline", async () => {
-    if (!(await mayDiscard("Discard"))) return;
     const { project, notes } = await server.pipeline(index);
+    const pipeline = capture.peek()?.pipelines[index];
+    const title = `${baseName(capture.peek()?.file ?? "")} #${index} ${pipeline?.name ?? ""}`;
+    const identity = await addProject({ project }, undefined, title.trim());
     batch(() => {
-      loadProject(project);
-      hasOpenedPipeline.value = true;
+      showProject(identity);
       showsCapture.value = false;
       notice.value = notes.length > 0 ? { severity: "note", message: notes.join("\n") } : undefined;
     });

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { baseName } from "../model/wording.ts";
 import { preference } from "../state/preferences.ts";
+import { project } from "../state/project.ts";
 import { Severity } from "../widgets/severity.tsx";
 import { Split } from "../widgets/split.tsx";
 import { ThemePicker } from "../widgets/theme.tsx";
@@ -10,7 +11,7 @@ import { CounterMenu } from "./counter-menu.tsx";
 import { Events, isFlat } from "./events.tsx";
 import type { Capture } from "../model/types.ts";
 import { Pipelines } from "./pipelines.tsx";
-import { columns, hasOpenedPipeline, selected, showsCapture } from "./state.ts";
+import { columns, selected, showsCapture } from "./state.ts";
 import { isTimed, Timeline } from "./timeline.tsx";
 
 const listWidth = preference("events-width", 72);
@@ -21,7 +22,7 @@ export function CaptureToolbar({ capture }: { capture: Capture }) {
   return (
     <header class="bar toolbar">
       <h1>shaderlens</h1>
-      {hasOpenedPipeline.value && (
+      {project.value && (
         <button aria-label="Back to the shaders" onClick={() => (showsCapture.value = false)}>
           Shaders →
         </button>

@@ -1,50 +1,82 @@
-// Two revisions side by side: figures, sources and code.
+// Two revisions, or two states of one, side by side: figures, sources and code.
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { askForCommit } from "../explorer/change.tsx";
 import type { Diff } from "../model/types.ts";
-import { compile } from "../state/compile.ts";
-import { draft, drafts, isCompiled, type Draft } from "../state/project.ts";
-import { messageOf, server } from "../state/server.ts";
+import { commitName } from "../state/baseline.ts";
+import { messageOf } from "../state/connection.ts";
+import { attempt } from "../state/notices.ts";
+import type { Outcome } from "../state/outcome.ts";
+import { draft, drafts } from "../state/project.ts";
+import { server } from "../state/server.ts";
 import { comparing, shader } from "../state/view.ts";
 import { ChoiceField } from "../widgets/fields.tsx";
 import { Severity } from "../widgets/severity.tsx";
 import { CodeDiff } from "./code-diff.tsx";
 import { FigureChanges, Verdict } from "./figures.tsx";
+import { commitSide, compileSide, labelOf, type Side } from "./sides.ts";
 import { SourceDiff } from "./source-diff.tsx";
 
-/** The diff of two drafts once both are compiled, or words that say why there is none. */
-function useDiff(before: Draft, after: Draft): Diff | string {
-  const answer = useSignal<Diff | string>("Compiling…");
+interface Comparison {
+  before: Outcome;
+  after: Outcome;
+  diff: Diff;
+}
+
+async function compare(old: Side, now: Side): Promise<Comparison> {
+  const [before, after] = await Promise.all([compileSide(old), compileSide(now)]);
+  return { before, after, diff: await server.diff(before.result, after.result) };
+}
+
+/** The comparison once both are compiled, or words that say why there is none. */
+function useComparison(old: Side, now: Side): Comparison | string {
+  const answer = useSignal<Comparison | string>("Comparing…");
   useEffect(() => {
-    const sides = [before, after];
-    const waiting = sides.filter((side) => !isCompiled(side));
-    const failed = sides.find((side) => side.latest?.result.results.length === 0);
-    answer.value = "Compiling…";
-    for (const side of waiting) void compile(side);
-    if (waiting.length > 0 || !before.latest || !after.latest) return undefined;
-    if (failed) {
-      answer.value = `“${failed.revision.name}” does not compile.`;
-      return undefined;
-    }
-    answer.value = "Comparing…";
     let wanted = true;
-    void server
-      .diff(before.latest.result, after.latest.result)
+    answer.value = "Comparing…";
+    void compare(old, now)
       .catch(messageOf)
-      .then((diff) => wanted && (answer.value = diff));
+      .then((found) => wanted && (answer.value = found));
     return () => void (wanted = false);
-  }, [before, after]);
+  }, [old, now, draft.value.revision, draft.value.latest]);
   return answer.value;
 }
 
+/** The baseline if the user chose one or there is no other revision; else the revision before. */
+function firstSides(): [Side, Side] {
+  const [all, own, commit] = [drafts.peek(), draft.peek(), commitName.peek()];
+  if (own.pin) return ["pinned", String(own.id)];
+  if (commit !== undefined) return [commitSide(commit), String(own.id)];
+  if (all.length < 2) return ["saved", String(own.id)];
+  const position = Math.max(all.indexOf(own), 1);
+  return [String(all[position - 1]?.id), String(all[position]?.id)];
+}
+
+function SidePicker({ name, side }: { name: string; side: { value: Side } }) {
+  const sides = [
+    ...drafts.value.map(({ id }) => String(id)),
+    ...["saved", ...(draft.value.pin ? ["pinned"] : []), commitSide("HEAD"), "other"],
+  ];
+  const chooseCommit = async () => {
+    const old = side.value;
+    side.value = "other";
+    const commit = await askForCommit().finally(() => (side.value = old));
+    if (commit !== undefined) side.value = commitSide(commit);
+  };
+  const change = (chosen: Side) =>
+    chosen === "other" ? attempt("list the commits", chooseCommit) : (side.value = chosen);
+  return (
+    <label>
+      {name}
+      <ChoiceField name={name} value={side.value} choices={sides} label={labelOf} change={change} />
+    </label>
+  );
+}
+
 export function Compare() {
-  const all = drafts.value;
-  const position = all.indexOf(draft.value);
-  const beforeId = useSignal(all[Math.max(position - 1, 0)]?.id ?? 0);
-  const afterId = useSignal(all[Math.max(position, 1)]?.id ?? 0);
-  const withId = (id: number) => all.find((each) => each.id === id) ?? draft.value;
-  const [before, after] = [withId(beforeId.value), withId(afterId.value)];
-  const diff = useDiff(before, after);
+  const [old, now] = [useSignal(firstSides()[0]), useSignal(firstSides()[1])];
+  const comparison = useComparison(old.value, now.value);
+  const diff = typeof comparison === "string" ? comparison : comparison.diff;
 
   const chosen = useSignal(`${shader.peek()?.name} on ${shader.peek()?.estimate.gpu_title}`);
   const shaders = typeof diff === "string" ? [] : diff.shaders;
@@ -53,23 +85,11 @@ export function Compare() {
   );
   const index = Math.max(titles.indexOf(chosen.value), 0);
   const shown = shaders[index];
-  const picker = (name: string, side: Draft, id: typeof beforeId) => (
-    <label>
-      {name}
-      <ChoiceField
-        name={name}
-        value={side.id}
-        choices={all.map((each) => each.id)}
-        label={(each) => withId(each).revision.name}
-        change={(each) => (id.value = each)}
-      />
-    </label>
-  );
   return (
     <main class="pane" aria-label="Comparison">
       <div class="bar tools">
-        {picker("Old", before, beforeId)}
-        {picker("New", after, afterId)}
+        <SidePicker name="Old" side={old} />
+        <SidePicker name="New" side={now} />
         {shown && (
           <ChoiceField
             name="Compared executable"
@@ -95,7 +115,7 @@ export function Compare() {
           )}
           {shown && <FigureChanges diff={shown} />}
         </section>
-        <SourceDiff before={before} after={after} />
+        {typeof comparison === "string" ? <div /> : <SourceDiff {...comparison} />}
         <section class="pane" aria-label="Code differences">
           {shown && <CodeDiff diff={shown} />}
         </section>

@@ -1,8 +1,6 @@
-import { limiterText, timeText } from "../model/time.ts";
+import { limiterText, timeText, verdictStyles } from "../model/time.ts";
 import type { FigureChange, LineChange, ShaderDiff, TextChange, TimeDiff } from "../model/types.ts";
 import { baseName, figure, spaced } from "../model/wording.ts";
-
-const verdictStyles = { faster: "better", slower: "worse", same: undefined, unclear: "caveat" };
 
 function changeRow(
   name: string,
@@ -12,7 +10,8 @@ function changeRow(
 ) {
   const written = (value: number | string) =>
     typeof value === "number" ? amount(value) : spaced(value);
-  const difference = Number(change.new) - Number(change.old);
+  const exact = Number(change.new) - Number(change.old);
+  const difference = amount(Math.abs(exact)) === amount(0) ? 0 : exact;
   return (
     <tr class={change.old === change.new ? "faint" : "changed"}>
       <th scope="row" class="shortened" title={title}>
@@ -45,7 +44,12 @@ function section(title: string, rows: unknown[]) {
 
 function lineRows(lines: LineChange[], amount: (value: number) => string) {
   return lines.map((line) =>
-    changeRow(`${line.new_line ?? line.old_line}: ${line.text}`, line, amount, baseName(line.file)),
+    changeRow(
+      `${baseName(line.file)}:${line.new_line ?? line.old_line} ${line.text}`,
+      line,
+      amount,
+      line.text,
+    ),
   );
 }
 
@@ -70,7 +74,7 @@ export function Verdict({ diff: { summary, time } }: { diff: ShaderDiff }) {
   const workloads = new Set([time?.workload.old, time?.workload.new]);
   return (
     <div class="headline verdict" role="status" aria-label="Verdict">
-      <b class={time ? verdictStyles[time.verdict] : undefined}>
+      <b class={time && time.verdict !== "same" ? verdictStyles[time.verdict] : undefined}>
         {summary.replace(/(?<=\d) us\b/g, " µs")}
       </b>{" "}
       {time && <span class="faint">({[...workloads].join(", and then ")})</span>}

@@ -1,20 +1,33 @@
 import { MergeView } from "@codemirror/merge";
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Draft } from "../state/project.ts";
+import type { Outcome } from "../state/outcome.ts";
 import { shaderLanguage } from "../source/languages.ts";
 import { look } from "../source/look.ts";
 import { Tabs } from "../widgets/tabs.tsx";
 
+/** With more files than this, only those that differ get tabs. */
+const mostTabs = 5;
+
 /** Bytecode has the sources that its result brings. */
-function sourcesOf({ revision: { files }, shown }: Draft): Map<string, string> {
-  const own = files.filter((each) => !each.binary).map(({ name, text }) => [name, text] as const);
-  const traced = Object.entries(own.length < files.length ? (shown?.result.sources ?? {}) : {});
-  return new Map([...traced.map(([name, lines]) => [name, lines.join("\n")] as const), ...own]);
+function sourcesOf({ result, files }: Outcome): Map<string, string> {
+  const traced = Object.entries(result.sources ?? {}).map(
+    ([name, lines]) => [name, `${lines.join("\n")}\n`] as const,
+  );
+  const texts = [...files].flatMap(([name, { committed, text, binary }]) =>
+    binary ? [] : [[name, committed ?? text ?? ""] as const],
+  );
+  return new Map([...texts, ...traced.filter(([name]) => !files.has(name))]);
 }
 
-export function SourceDiff({ before, after }: { before: Draft; after: Draft }) {
-  const [oldSources, newSources] = [sourcesOf(before), sourcesOf(after)];
+export function SourceDiff({ before, after }: { before: Outcome; after: Outcome }) {
+  const newSources = sourcesOf(after);
+  // A shared header has another name from each revision's folder.
+  const newName = (name: string) => {
+    const path = before.files.get(name)?.path;
+    return (path && [...after.files].find(([, file]) => file.path === path)?.[0]) || name;
+  };
+  const oldSources = new Map([...sourcesOf(before)].map(([name, text]) => [newName(name), text]));
   const names = [...new Set([...newSources.keys(), ...oldSources.keys()])];
   const differing = names.filter((name) => oldSources.get(name) !== newSources.get(name));
   const chosen = useSignal("");
@@ -32,7 +45,10 @@ export function SourceDiff({ before, after }: { before: Draft; after: Draft }) {
     return () => view.destroy();
   }, [oldText, newText]);
 
-  const tabs = names.map((id) => ({ id, label: differing.includes(id) ? `${id} (differs)` : id }));
+  const tabs = (names.length > mostTabs && differing.length > 0 ? differing : names).map((id) => ({
+    id,
+    label: differing.includes(id) ? `${id} (differs)` : id,
+  }));
   return (
     <section class="pane" aria-label="Source differences">
       <div class="bar files">

@@ -11,6 +11,12 @@ function cardNamed(name: string): Card | undefined {
   return session.value?.cards.find((each) => each.name === own);
 }
 
+/** The titles of the chosen cards that have the target. */
+export function cardsOfTarget(target: string): string[] {
+  const cards = revision.value.targets.map(cardNamed);
+  return cards.flatMap((card) => (card?.target === target ? card.title : []));
+}
+
 /** The last card cannot be taken away. */
 function switchFor(label: string, name: string, means: (chosen: string) => boolean): Command {
   const chosen = revision.value.targets;

@@ -5,11 +5,15 @@ import { forgetOnChangeOfExecutable } from "../disassembly/state.ts";
 import { embeddedData } from "../model/embedded.ts";
 import { drawnPart } from "../model/result.ts";
 import type { Report } from "../model/types.ts";
+import { startBaseline } from "../state/baseline.ts";
 import { startCompiling } from "../state/compile.ts";
-import { loadProject, unsaved, watchDisk } from "../state/disk.ts";
+import { messageOf, prepareToReconnect } from "../state/connection.ts";
+import { watchDisk } from "../state/disk.ts";
+import { addProject, reopenProjects } from "../state/opening.ts";
 import { session } from "../state/project.ts";
-import { projectOfReport } from "../state/report.ts";
-import { messageOf, server } from "../state/server.ts";
+import { startRecovery } from "../state/recovery.ts";
+import { openReport } from "../state/report.ts";
+import { server } from "../state/server.ts";
 import "../style/base.css";
 import "../style/capture.css";
 import "../style/controls.css";
@@ -18,21 +22,30 @@ import "../style/listing.css";
 import "../style/panels.css";
 import "../style/profile.css";
 import "../style/source.css";
+import "../style/table.css";
+import "../style/workspace.css";
+import { startTree } from "../tree/state.ts";
 import { onPageKey } from "./keys.tsx";
 import { Page } from "./page.tsx";
 
 async function connect(): Promise<void> {
-  session.value = await server.session();
-  loadProject(session.value.project);
-  if (session.value.has_capture) loadCapture(await server.capture());
+  const [offered] = await Promise.all([server.session(), prepareToReconnect()]);
+  const { home, has_capture: hasCapture, has_tree: hasTree } = (session.value = offered);
+  const shown = hasCapture ? await server.capture() : undefined;
+  if (shown) loadCapture(shown);
+  if (hasTree) await startTree();
+  const launch =
+    hasCapture || hasTree ? `${home} ${shown?.file ?? ""}` : await addProject(offered, "launch");
+  await reopenProjects();
+  await startRecovery(launch);
   startCompiling();
+  startBaseline();
   watchDisk();
-  addEventListener("beforeunload", (event) => unsaved.value && event.preventDefault());
 }
 
 async function start(): Promise<void> {
   const report = embeddedData<Report>();
-  if (report) loadProject(projectOfReport(drawnPart(report)));
+  if (report) openReport(drawnPart(report));
   else await connect();
   forgetOnChangeOfExecutable();
   addEventListener("keydown", onPageKey);

@@ -1,8 +1,9 @@
-// Which executable is in view, its main figures, and how the last edit changed them.
+// Which executable is in view, its main figures, and how they differ from the baseline's.
 import { lanesInFlight } from "../model/lookup.ts";
 import type { Shader } from "../model/types.ts";
 import { figure, signed } from "../model/wording.ts";
-import { previousShader, shader, showShader, stale, target } from "../state/view.ts";
+import { baselineLabel, baselineShader } from "../state/baseline.ts";
+import { shader, showShader, target } from "../state/view.ts";
 import { ChoiceField } from "../widgets/fields.tsx";
 
 interface Figure {
@@ -37,11 +38,43 @@ function figuresOf({ register_files: [file], occupancy }: Shader): Figure[] {
   ];
 }
 
+export function Figures() {
+  const [code, previous] = [shader.value, baselineShader.value];
+  if (!code) return null;
+  return (
+    <span class="main-figures clipped">
+      {figuresOf(code).map(({ name, read, of, moreIsBetter = false, comparable }) => {
+        // Counts change the cycles, which is no doing of an edit.
+        const isAlike = name !== "cycles" || (!previous?.live && !code.live);
+        const measure = (previous?.wave_size !== code.wave_size && comparable) || {
+          read,
+          unit: "",
+        };
+        const change = previous && isAlike ? measure.read(code) - measure.read(previous) : 0;
+        return (
+          <span data-figure={name}>
+            <b>{figure(read(code))}</b>
+            {of !== undefined && `/${of}`}{" "}
+            {read(code) === 1 && of === undefined ? name.replace(/s$/, "") : name}
+            {Math.abs(change) >= 0.05 && (
+              <span
+                class={change > 0 === moreIsBetter ? "better" : "worse"}
+                title={`Against ${baselineLabel.value}`}
+              >
+                {` ${signed(change)} ${measure.unit}`.trimEnd()}
+              </span>
+            )}
+          </span>
+        );
+      })}
+    </span>
+  );
+}
+
 export function Summary() {
   const code = shader.value;
   if (!target.value || !code) return <div class="bar summary" />;
   const { shaders, route } = target.value;
-  const previous = previousShader.value;
   return (
     <div class="bar summary" role="group" aria-label="Summary">
       <ChoiceField
@@ -51,39 +84,10 @@ export function Summary() {
         label={(index) => shaders[index]?.name ?? ""}
         change={(index) => showShader(shaders[index] ?? code)}
       />
-      <span class="figures clipped">
-        {figuresOf(code).map(({ name, read, of, moreIsBetter = false, comparable }) => {
-          // Counts change the cycles, which is no doing of an edit.
-          const isAlike = name !== "cycles" || (!previous?.live && !code.live);
-          const measure = (previous?.wave_size !== code.wave_size && comparable) || {
-            read,
-            unit: "",
-          };
-          const change = previous && isAlike ? measure.read(code) - measure.read(previous) : 0;
-          return (
-            <span data-figure={name}>
-              <b>{figure(read(code))}</b>
-              {of !== undefined && `/${of}`} {name}
-              {Math.abs(change) >= 0.05 && (
-                <span
-                  class={change > 0 === moreIsBetter ? "better" : "worse"}
-                  title="By the last edit"
-                >
-                  {` ${signed(change)} ${measure.unit}`.trimEnd()}
-                </span>
-              )}
-            </span>
-          );
-        })}
-      </span>
+      <Figures />
       <span class="route faint clipped" title={`The route to the machine code: ${route}`}>
         {route}
       </span>
-      {stale.value && (
-        <span class="stale-mark" title="These results are of an older text or other settings">
-          Stale
-        </span>
-      )}
     </div>
   );
 }

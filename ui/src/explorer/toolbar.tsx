@@ -2,23 +2,36 @@ import { useSignalEffect } from "@preact/signals";
 import { capture, showsCapture } from "../capture/state.ts";
 import { baseName, counted } from "../model/wording.ts";
 import { ProfileButton } from "../profile/panel.tsx";
+import { whyCountsAreStale } from "../profile/state.ts";
 import { compile, compileAsYouType, compiling } from "../state/compile.ts";
-import { newProject, revert, save, saveAsProject, saving, unsaved } from "../state/disk.ts";
-import { currentId, draft, drafts, editRevision, home, isCompiled } from "../state/project.ts";
-import { readOnly, revision, session } from "../state/project.ts";
+import { revert, unsaved } from "../state/disk.ts";
+import { editedFiles } from "../state/files.ts";
+import { chooseLayout, showsCode, showsTree, toggleTree } from "../state/layout.ts";
+import { closeProject, newProject, openings, titleOf } from "../state/opening.ts";
+import { currentProblems } from "../state/problems.ts";
+import { draft, drafts, editProject, editRevision, home, isCompiled } from "../state/project.ts";
+import { project, projects, readOnly, revision, session } from "../state/project.ts";
 import { copyRevision, deleteRevision, renameRevision } from "../state/revisions.ts";
-import { comparing, diagnostics, showPanel } from "../state/view.ts";
+import { saves } from "../state/saving.ts";
+import { comparing, showPanel } from "../state/view.ts";
 import { ChoiceField } from "../widgets/fields.tsx";
 import { Menu, type MenuItem } from "../widgets/menu.tsx";
 import { ThemePicker } from "../widgets/theme.tsx";
 import { CardMenu } from "./card-menu.tsx";
+import { askForProjectFolder, findFile, saveAll } from "./file-dialogs.tsx";
 import { showKeys } from "./keys.tsx";
+import { hasProjectTabs } from "./project-tabs.tsx";
 
 function fileItems(): MenuItem[] {
+  const open = project.value;
+  const isLast = projects.value.length < 2 && !session.value?.has_tree;
   return [
-    { label: "Save", hint: "Ctrl+S", run: save },
-    { label: "Save as project…", run: saveAsProject },
+    { label: "Open…", hint: "Ctrl+O", run: () => findFile("Open") },
+    { label: "Go to file…", hint: "Ctrl+P", run: () => findFile("Go to file") },
+    { label: "Save", hint: "Ctrl+S", run: saveAll },
+    { label: "Save as project…", disabled: !open, run: askForProjectFolder },
     { label: "Reload from disk", disabled: home.value.kind === "new", run: revert },
+    { label: "Close", disabled: !open || isLast, run: () => open && closeProject(open) },
     "New",
     ...(session.value?.templates ?? []).map(({ name, title }) => ({
       label: title,
@@ -34,13 +47,23 @@ function revisionItems(): MenuItem[] {
     { label: "Copy…", run: copyRevision },
     { label: "Rename…", run: renameRevision },
     { label: "Delete…", disabled: alone, run: deleteRevision },
-    { label: "Compare", disabled: alone, run: () => (comparing.value = true) },
+    { label: "Compare", run: () => (comparing.value = true) },
   ];
 }
 
 function Status() {
-  const errors = diagnostics.value.filter((each) => each.severity === "error").length;
-  const settled = isCompiled(draft.value) ? "Up to date" : "Not compiled";
+  const errors = currentProblems.value.filter((each) => each.severity === "error").length;
+  const staleCounts = (
+    <button
+      class="link caveat"
+      title={whyCountsAreStale.value}
+      onClick={() => showPanel("code", "profile")}
+    >
+      Counts are stale
+    </button>
+  );
+  const compiled = whyCountsAreStale.value ? staleCounts : "Up to date";
+  const settled = isCompiled(draft.value) ? compiled : "Not compiled";
   return (
     <span class="status" role="status" aria-label="Compilation">
       {compiling.value ? (
@@ -60,16 +83,16 @@ function Commands() {
   const { compiler = "" } = revision.value;
   return (
     <>
-      <Menu label="File" items={fileItems} />
-      <span class="divider" />
       <Menu label="Revision" items={revisionItems} />
-      <ChoiceField
-        name="Current revision"
-        value={draft.value.id}
-        choices={drafts.value.map((each) => each.id)}
-        label={(id) => drafts.value.find((each) => each.id === id)?.revision.name ?? ""}
-        change={(id) => (currentId.value = id)}
-      />
+      {(drafts.value.length > 1 || home.value.kind === "project") && (
+        <ChoiceField
+          name="Current revision"
+          value={draft.value.id}
+          choices={drafts.value.map((each) => each.id)}
+          label={(id) => drafts.value.find((each) => each.id === id)?.revision.name ?? ""}
+          change={(id) => editProject({ currentId: id })}
+        />
+      )}
       <span class="divider" />
       <ChoiceField
         name="Compiler"
@@ -96,17 +119,15 @@ function Commands() {
   );
 }
 
-function projectName(): string {
-  const { kind, folder } = home.value;
-  if (kind === "new") return "New project";
-  return baseName(kind === "project" ? folder : (revision.value.files[0]?.name ?? ""));
-}
+const projectName = () =>
+  project.value ? titleOf(project.value) : baseName(session.value?.home ?? "");
 
 function saveState(): string {
   if (readOnly.value) return "Read-only report";
-  if (saving.value) return "Saving…";
+  if (openings.value > 0) return "Opening…";
+  if (saves.value > 0) return "Saving…";
   if (unsaved.value) return "● Unsaved";
-  return home.value.kind === "new" ? "Not on disk" : "Saved";
+  return project.value?.home.kind === "new" ? "Not on disk" : "Saved";
 }
 
 export function Toolbar() {
@@ -121,15 +142,37 @@ export function Toolbar() {
           ← Capture
         </button>
       )}
-      {!readOnly.value && <Commands />}
+      {!readOnly.value && <Menu label="File" items={fileItems} />}
+      {!readOnly.value && project.value && <Commands />}
       <span class="spacer" />
-      <b class="clipped" title={home.value.folder}>
-        {projectName()}
-      </b>
-      <span class="faint" role="status" aria-label="Saving">
+      {!hasProjectTabs.value && (
+        <b class="clipped" title={home.value.folder}>
+          {projectName()}
+        </b>
+      )}
+      <span
+        class="faint"
+        role="status"
+        aria-label="Saving"
+        title={editedFiles.value.map((file) => file.path).join("\n")}
+      >
         {saveState()}
       </span>
       <span class="divider" />
+      {session.value?.has_tree && project.value && (
+        <button aria-pressed={showsTree.value} onClick={toggleTree}>
+          Tree
+        </button>
+      )}
+      {project.value && (
+        <button
+          title="F4"
+          aria-pressed={showsCode.value}
+          onClick={() => chooseLayout(!showsCode.value)}
+        >
+          Machine code
+        </button>
+      )}
       <ThemePicker />
       <button class="quiet" title="F1" onClick={showKeys}>
         Keys

@@ -1,44 +1,49 @@
+import { hunksBetween } from "./hunks.ts";
+
 /** Relates the lines that a result was made from to the lines being edited. Both start at 1. */
 export interface LineMap {
   toEdited(line: number): number | undefined;
   toCompiled(line: number): number | undefined;
 }
 
-const lookAhead = 200;
-
 /**
- * Pairs the common start and end. Between them lines pair in place if their number is unchanged,
- * and otherwise with the next line of equal text.
+ * A line that is unchanged pairs with itself wherever it was moved. The others pair in their order
+ * with those that took their place, if these are as many.
  */
 export function mapLines(compiled: string[], edited: string[]): LineMap {
-  const shorter = Math.min(compiled.length, edited.length);
-  let head = 0;
-  while (head < shorter && compiled[head] === edited[head]) head++;
-  let tail = 0;
-  while (tail < shorter - head && compiled.at(-1 - tail) === edited.at(-1 - tail)) tail++;
-
-  const growth = edited.length - compiled.length;
+  const hunks = hunksBetween(compiled, edited);
+  const range = (from: number, to: number) =>
+    Array.from({ length: to - from }, (_, at) => from + at);
   const forward = new Map<number, number>();
   const backward = new Map<number, number>();
-  let next = head;
-  for (let index = head; index < compiled.length - tail; index++) {
-    const text = compiled[index] ?? "";
-    if (growth !== 0 && !/\w/.test(text)) continue;
-    const end = Math.min(next + lookAhead, edited.length - tail);
-    const found = growth === 0 ? index - next : edited.slice(next, end).indexOf(text);
-    if (found < 0) continue;
-    next += found + 1;
-    forward.set(index + 1, next);
-    backward.set(next, index + 1);
+  const pair = (old: number, now: number) => {
+    forward.set(old + 1, now + 1);
+    backward.set(now + 1, old + 1);
+  };
+
+  let [at, shift] = [0, 0];
+  const added = new Map<string, number[]>();
+  for (const { from, to, newFrom, newTo } of hunks) {
+    for (; at < from; at++) pair(at, at + shift);
+    [at, shift] = [to, newTo - to];
+    for (const line of range(newFrom, newTo)) {
+      const text = edited[line]?.trim() ?? "";
+      added.set(text, [...(added.get(text) ?? []), line]);
+    }
   }
-  const mapping = (count: number, shift: number, middle: Map<number, number>) => (line: number) => {
-    if (line <= head) return line;
-    return line > count - tail ? line + shift : middle.get(line);
-  };
-  return {
-    toEdited: mapping(compiled.length, growth, forward),
-    toCompiled: mapping(edited.length, -growth, backward),
-  };
+  for (; at < compiled.length; at++) pair(at, at + shift);
+
+  for (const line of hunks.flatMap(({ from, to }) => range(from, to))) {
+    const text = compiled[line]?.trim() ?? "";
+    const moved = /\w/.test(text) ? added.get(text)?.shift() : undefined;
+    if (moved !== undefined) pair(line, moved);
+  }
+  for (const { from, to, newFrom, newTo } of hunks) {
+    const olds = range(from, to).filter((line) => !forward.has(line + 1));
+    const news = range(newFrom, newTo).filter((line) => !backward.has(line + 1));
+    if (olds.length === news.length) olds.forEach((line, index) => pair(line, news[index] ?? 0));
+  }
+  return { toEdited: (line) => forward.get(line), toCompiled: (line) => backward.get(line) };
 }
 
 /** The lines of a text, without the empty one after its last line end. */

@@ -71,3 +71,27 @@ export function withBlankEstimates(result: Result): Result {
 export function isBlank(estimate: Estimate): boolean {
   return estimate.workload === "";
 }
+
+/** Without what a verdict does not need. */
+export function forVerdict(estimate: Estimate): Estimate {
+  return { ...estimate, lines: [], functions: [], assumptions: [] };
+}
+
+/** Such as "+12%", with a decimal where the change is small. */
+export function changeText(before: number, after: number): string {
+  const change = before > 0 ? 100 * (after / before - 1) : 0;
+  return `${change < 0 ? "−" : "+"}${Math.abs(change).toFixed(Math.abs(change) < 19.95 ? 1 : 0)}%`;
+}
+
+export const verdictWords = {
+  faster: "faster",
+  slower: "slower",
+  same: "no real change",
+  unclear: "unclear",
+};
+export const verdictStyles = {
+  faster: "better",
+  slower: "worse",
+  same: "faint",
+  unclear: "caveat",
+};

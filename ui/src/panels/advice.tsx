@@ -5,10 +5,9 @@ import { PlaceLink } from "../source/place-link.tsx";
 import { lightInstructions } from "../state/selection.ts";
 import type { PanelProperties } from "./panel.ts";
 
-export function AdvicePanel({ shader }: PanelProperties) {
-  if (shader.advice.length === 0) return <p class="empty">Nothing to advise for this shader.</p>;
+export function AdviceList({ shader }: PanelProperties) {
   return (
-    <div class="scrolls padded">
+    <div>
       {shader.advice.map((advice) => {
         const place = locationAt(shader, advice.location);
         return (
@@ -32,6 +31,16 @@ export function AdvicePanel({ shader }: PanelProperties) {
           </article>
         );
       })}
+    </div>
+  );
+}
+
+export function AdvicePanel(shown: PanelProperties) {
+  if (shown.shader.advice.length === 0)
+    return <p class="empty">Nothing to advise for this shader.</p>;
+  return (
+    <div class="scrolls padded">
+      <AdviceList {...shown} />
     </div>
   );
 }

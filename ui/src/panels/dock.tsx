@@ -1,6 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { compiling } from "../state/compile.ts";
-import { frontPanels, result, shader, showPanel, stale, target } from "../state/view.ts";
+import { choosePanel, frontPanels, overviewPanels, showsCode } from "../state/layout.ts";
+import { revision } from "../state/project.ts";
+import { result, shader, stale, target } from "../state/view.ts";
 import { Tabs } from "../widgets/tabs.tsx";
 import { panels } from "./index.ts";
 import type { DockName, Panel } from "./panel.ts";
@@ -12,7 +14,8 @@ function NoCode() {
 
 function Content({ panel }: { panel: Panel }) {
   if ("Standalone" in panel) return <panel.Standalone />;
-  if (!result.value || !target.value || !shader.value) return panel.dock === "code" && <NoCode />;
+  if (!result.value || !target.value || !shader.value)
+    return (panel.dock === "code" || !showsCode.value) && <NoCode />;
   return <panel.View result={result.value} target={target.value} shader={shader.value} />;
 }
 
@@ -30,7 +33,12 @@ interface Properties {
 
 /** The panels of one dock, as tabs. */
 export function Dock({ dock, name, children }: Properties) {
-  const own = panels.filter((panel) => panel.dock === dock);
+  const own =
+    dock === "overview"
+      ? overviewPanels
+          .filter((id) => id !== "targets" || revision.value.targets.length > 1)
+          .flatMap((id) => panels.filter((panel) => panel.id === id))
+      : panels.filter((panel) => panel.dock === dock);
   const front = own.find((panel) => panel.id === frontPanels.value[dock]) ?? own[0];
   if (!front) return null;
   const tabs = own.map(({ id, title, count }) => ({
@@ -42,7 +50,7 @@ export function Dock({ dock, name, children }: Properties) {
     <section class="pane" aria-label={name}>
       {children}
       <div class="bar">
-        <Tabs name={name} tabs={tabs} selected={front.id} select={(id) => showPanel(dock, id)} />
+        <Tabs name={name} tabs={tabs} selected={front.id} select={(id) => choosePanel(dock, id)} />
       </div>
       <div class={isStale ? "panel stale" : "panel"} role="tabpanel" aria-label={front.title}>
         <Content key={front.id} panel={front} />

@@ -2,7 +2,8 @@
 import { Disassembly } from "../disassembly/disassembly.tsx";
 import { HotSpotsPanel } from "../profile/hot-spots.tsx";
 import { ProfilePanel } from "../profile/panel.tsx";
-import { diagnostics, shader } from "../state/view.ts";
+import { currentProblems } from "../state/problems.ts";
+import { shader } from "../state/view.ts";
 import { AdvicePanel } from "./advice.tsx";
 import { BlockPanel } from "./block.tsx";
 import { ControlFlowPanel } from "./control-flow.tsx";
@@ -10,6 +11,7 @@ import { FunctionsPanel } from "./functions.tsx";
 import { InstructionPanel } from "./instruction.tsx";
 import { CompilerIrPanel, SpirvPanel } from "./intermediates.tsx";
 import { OccupancyPanel } from "./occupancy.tsx";
+import { OverviewPanel } from "./overview.tsx";
 import type { Panel } from "./panel.ts";
 import { PeakPanel } from "./peak.tsx";
 import { ProblemsPanel } from "./problems.tsx";
@@ -19,10 +21,12 @@ import { TimePanel } from "./time.tsx";
 import { UnitsPanel } from "./units.tsx";
 import { WorkloadPanel } from "./workload.tsx";
 
-const problemCount = () => diagnostics.value.filter((each) => each.severity !== "note").length;
+const problemCount = () => currentProblems.value.filter((each) => each.severity !== "note").length;
 const adviceCount = () => shader.value?.advice.length ?? 0;
 
 export const panels: Panel[] = [
+  { id: "overview", title: "Overview", dock: "overview", Standalone: OverviewPanel },
+
   { id: "disassembly", title: "Disassembly", dock: "code", View: Disassembly },
   { id: "control-flow", title: "Control flow", dock: "code", View: ControlFlowPanel },
   { id: "spirv", title: "SPIR-V", dock: "code", View: SpirvPanel },

@@ -9,8 +9,11 @@ export interface PanelProperties {
   shader: Shader;
 }
 
-/** The large pane at the right, the one below the source, and the one below the code. */
-export type DockName = "code" | "findings" | "details";
+/**
+ * The large pane at the right, the one below the source, and the one below the code; or the only
+ * one while the machine code is away.
+ */
+export type DockName = "code" | "findings" | "details" | "overview";
 
 export type Panel = {
   id: string;

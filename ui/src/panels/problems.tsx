@@ -1,25 +1,16 @@
-import { entryOf } from "../model/lookup.ts";
 import type { Diagnostic } from "../model/types.ts";
 import { placeName } from "../model/wording.ts";
-import { revision } from "../state/project.ts";
+import { atEditedLines, problemsAreOld } from "../state/problems.ts";
 import { jumpToSource } from "../state/selection.ts";
-import { diagnostics, latestResult } from "../state/view.ts";
+import { diagnostics, fileNamed } from "../state/view.ts";
 import { Severity } from "../widgets/severity.tsx";
 
 const order = ["error", "warning", "note"];
 
-function canOpen({ file }: Diagnostic): boolean {
-  const own = revision.value.files.some((each) => each.name === file);
-  return own || entryOf(latestResult.value?.sources, file) !== undefined;
-}
-
-export function ProblemsPanel() {
-  if (diagnostics.value.length === 0) return <p class="empty">No errors or warnings.</p>;
-  const sorted = order.flatMap((severity) =>
-    diagnostics.value.filter((each) => each.severity === severity),
-  );
+export function ProblemList({ problems }: { problems: Diagnostic[] }) {
+  const sorted = order.flatMap((severity) => problems.filter((each) => each.severity === severity));
   return (
-    <ul class="scrolls problems">
+    <ul class={problemsAreOld.value ? "problems old" : "problems"}>
       {sorted.map((problem) => {
         const content = (
           <>
@@ -27,16 +18,35 @@ export function ProblemsPanel() {
             <span class="place">{placeName(problem)}</span>
           </>
         );
-        return (
-          <li>
-            {canOpen(problem) ? (
-              <button onClick={() => jumpToSource(problem, false)}>{content}</button>
-            ) : (
-              <div>{content}</div>
-            )}
-          </li>
-        );
+        const go = () => jumpToSource(atEditedLines([problem], problem.file)[0] ?? problem, false);
+        const canOpen = problem.file !== "" && fileNamed(problem.file).text !== undefined;
+        return <li>{canOpen ? <button onClick={go}>{content}</button> : <div>{content}</div>}</li>;
       })}
     </ul>
+  );
+}
+
+export function OldProblemsNote() {
+  if (!problemsAreOld.value) return null;
+  return (
+    <p class="padded caveat">
+      The text has changed since these were found. Ctrl+Enter compiles it.
+    </p>
+  );
+}
+
+export function ProblemsPanel() {
+  if (diagnostics.value.length === 0) {
+    return (
+      <p class="empty">
+        {problemsAreOld.value ? "This text is not compiled yet." : "No errors or warnings."}
+      </p>
+    );
+  }
+  return (
+    <div class="scrolls">
+      <OldProblemsNote />
+      <ProblemList problems={diagnostics.value} />
+    </div>
   );
 }

@@ -4,6 +4,7 @@ import { session } from "../state/project.ts";
 import { explanationOf } from "../state/view.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
 import type { PanelProperties } from "./panel.ts";
+import { Variant } from "./variant.tsx";
 
 type Statistics = Shader["driver_statistics"];
 
@@ -50,6 +51,7 @@ export function ShaderInfoPanel({ result, target, shader }: PanelProperties) {
           ["Code hash", <code>{shader.code_hash}</code>],
         ]}
       />
+      <Variant result={result} target={target} shader={shader} />
       <StatisticsTable title="The driver's statistics" statistics={shader.driver_statistics} />
       <StatisticsTable title="Quest statistics" statistics={shader.adreno_statistics} />
       <StatisticsTable

@@ -1,5 +1,6 @@
 // The stage in view on every card.
 import type { ComponentChildren } from "preact";
+import { FailedCards } from "../explorer/failed-cards.tsx";
 import { lanesInFlight, primaryShader, sourceLine } from "../model/lookup.ts";
 import type { Place } from "../model/result.ts";
 import { cardTitle, isBlank, placeKey, rangeText, timeText } from "../model/time.ts";
@@ -72,6 +73,7 @@ export function TargetsPanel({ result, shader }: PanelProperties) {
   );
   return (
     <div class="scrolls padded">
+      <FailedCards />
       <table class="ruled">
         <tbody>
           {heading(`The ${name} stage`)}

@@ -5,7 +5,7 @@ import type { Revision } from "../model/project.ts";
 export function withoutPicture(revision: Revision): Revision {
   const { measurement } = revision;
   if (!measurement) return revision;
-  return { ...revision, measurement: { schema: 1, profile: measurement.profile, picture: "" } };
+  return { ...revision, measurement: { ...measurement, picture: "" } };
 }
 
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });

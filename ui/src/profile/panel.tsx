@@ -1,11 +1,11 @@
 // The workload, and all that was measured on it but the counts.
-import { counted, placeName } from "../model/wording.ts";
+import { counted, countedIn, placeName } from "../model/wording.ts";
 import { readOnly } from "../state/project.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
 import { duration } from "./model.ts";
 import type { Counter, Measurement, Profile, TimeComparison, Timing } from "../model/types.ts";
-import { countsApply, discardMeasurement, measurement, profiling } from "./state.ts";
-import { runDiagnostics, runProfile } from "./state.ts";
+import { cancelProfile, discardMeasurement, measurement, profiling } from "./state.ts";
+import { runDiagnostics, runProfile, whyCountsAreStale } from "./state.ts";
 import { Timeline } from "./timeline.tsx";
 import { WorkloadEditor } from "./workload.tsx";
 
@@ -51,7 +51,12 @@ function overheadsOf({ timing, counting_time: counting, timeline }: Profile): st
 }
 
 function counterFact({ name, value, unit, description }: Counter): Fact {
-  const text = value === null ? "not on this device" : `${exactly.format(value)} ${unit}`;
+  const text =
+    value === null
+      ? "not on this device"
+      : value === 1
+        ? countedIn(value, unit)
+        : `${exactly.format(value)} ${unit}`;
   return [name, <span title={description}>{text}</span>];
 }
 
@@ -84,7 +89,7 @@ function Figures({ profile, baseline }: Measurement) {
   return (
     <>
       <Section title="Measured" facts={facts} />
-      {device.is_cpu && (
+      {device.is_cpu && timing && (
         <p class="caveat">The counts hold, but these times are a CPU's and say nothing of a GPU.</p>
       )}
       <Timeline profile={profile} />
@@ -97,13 +102,13 @@ function Figures({ profile, baseline }: Measurement) {
 }
 
 export function ProfileButton() {
-  return (
-    <button
-      title="Run it on the device, and measure"
-      disabled={profiling.value}
-      onClick={() => void runProfile()}
-    >
-      {profiling.value ? "Profiling…" : "Profile"}
+  return profiling.value ? (
+    <button title="Stop the run" onClick={cancelProfile}>
+      Cancel profile
+    </button>
+  ) : (
+    <button title="Run it on the device, and measure" onClick={() => void runProfile()}>
+      Profile
     </button>
   );
 }
@@ -119,11 +124,8 @@ export function ProfilePanel() {
           {each.message}
         </p>
       ))}
-      {shown && !countsApply.value && (
-        <p class="caveat">
-          This was measured on other code, so the costs no longer use its counts.
-        </p>
-      )}
+      {profiling.value && <p role="status">Profiling…</p>}
+      {whyCountsAreStale.value && <p class="caveat">{whyCountsAreStale}</p>}
       <div class="halves">
         <div>
           {shown?.picture && (

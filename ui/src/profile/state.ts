@@ -1,13 +1,18 @@
 // Runs the current revision on the server's device, and keeps the measurement with it.
 import { batch, computed, signal } from "@preact/signals";
+import { same } from "../model/merge.ts";
+import { baseName } from "../model/wording.ts";
 import { compile } from "../state/compile.ts";
 import { diagnosticsOf } from "../state/failure.ts";
-import { changeDraft, draft, drafts, readOnly, revision } from "../state/project.ts";
+import { showsCode } from "../state/layout.ts";
+import { inputsOf } from "../state/outcome.ts";
+import { changeDraft, draft, drafts, readOnly, revision, subjectOf } from "../state/project.ts";
 import { server } from "../state/server.ts";
-import { result, showPanel } from "../state/view.ts";
+import { result, showPanel, stale } from "../state/view.ts";
 import type { Diagnostic, Measurement, Run } from "../model/types.ts";
 
-export const profiling = signal(false);
+const run = signal<AbortController | undefined>(undefined);
+export const profiling = computed(() => run.value !== undefined);
 /** The draft to time in turns with the current one, by its id; 0 for none. */
 export const baselineId = signal(0);
 export const counterNames = signal<string[]>([]);
@@ -31,8 +36,20 @@ export const measurement = computed((): Measurement | undefined => {
   );
 });
 
-/** The code in view is weighed by the counts. If not, it has changed since they were taken. */
-export const countsApply = computed(() => result.value?.profile !== undefined);
+/** Why the measurement is not of what is being edited; empty if it is, or if there is none. */
+export const whyCountsAreStale = computed(() => {
+  const { measurement: own, workload } = revision.value;
+  if (!own) return "";
+  if (result.value?.profile === undefined) {
+    return "This was measured on other code or values, so the costs no longer use its counts.";
+  }
+  if (stale.value) return "This was measured before the last edit.";
+  const { files, ...measured } = own.workload ?? workload;
+  const { files: now, ...wanted } = workload;
+  const names = (paths = {}) => Object.values<string>(paths).map(baseName);
+  const isSame = same(measured, wanted) && same(names(files), names(now));
+  return isSame ? "" : "This was measured on another workload.";
+});
 
 function setMeasurement(id: number, value: Measurement | undefined): void {
   changeDraft(id, (old) => ({ ...old, revision: { ...old.revision, measurement: value } }));
@@ -42,22 +59,31 @@ function setMeasurement(id: number, value: Measurement | undefined): void {
 
 export async function runProfile(): Promise<void> {
   if (profiling.value) return;
-  const { id, revision: inputs } = draft.value;
+  const { id } = draft.value;
+  const inputs = inputsOf(subjectOf(draft.value));
+  const own = new AbortController();
   batch(() => {
-    profiling.value = true;
+    run.value = own;
     lastRun.value = undefined;
     showPanel("code", "profile");
   });
   const answer = await server
-    .profile(inputs, baseline.value?.revision, counterNames.value)
+    .profile(inputs, baseline.value?.revision, counterNames.value, own.signal)
     .catch((error: unknown): Run => ({ diagnostics: diagnosticsOf(error) }));
+  if (own.signal.aborted) return;
   batch(() => {
-    profiling.value = false;
+    run.value = undefined;
     lastRun.value = { draftId: id, diagnostics: answer.diagnostics };
     if (!answer.measurement) return;
     setMeasurement(id, answer.measurement);
-    showPanel("findings", "hot-spots");
+    if (showsCode.peek()) showPanel("findings", "hot-spots");
   });
+}
+
+/** The server ends the run when its request is dropped. */
+export function cancelProfile(): void {
+  run.value?.abort();
+  run.value = undefined;
 }
 
 export function discardMeasurement(): void {

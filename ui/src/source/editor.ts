@@ -3,28 +3,31 @@ import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/
 import { history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { diff } from "@codemirror/merge";
-import { Annotation, EditorState, Prec, type StateEffect } from "@codemirror/state";
+import { EditorState, Prec, type StateEffect } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter } from "@codemirror/view";
 import { keymap, type ViewUpdate } from "@codemirror/view";
 import { computed, effect, untracked } from "@preact/signals";
+import { atEditedLines, currentProblems } from "../state/problems.ts";
 import { draft, readOnly } from "../state/project.ts";
 import { goToFirstLit, litPlaces, revealLit, selectLines } from "../state/selection.ts";
 import { sourceRequest } from "../state/selection.ts";
 import { editText } from "../state/stages.ts";
-import { diagnostics, fileName, fileText, lineMap, ownFile, shader } from "../state/view.ts";
+import { fileName, fileText, lineMap, openFile, shader } from "../state/view.ts";
 import { completions, shaderLanguage } from "./languages.ts";
+import { links } from "./links.ts";
 import { look } from "./look.ts";
 import { costMarks, litMarks, marks, positionOf, squiggle, type Sheet } from "./marks.ts";
+import { adoptText, fromState, undoableSpans } from "./outside-changes.ts";
 
-/** Marks a change that came from the page's state, and so need not be reported back. */
-const fromState = Annotation.define<boolean>();
-
-const locked = computed(() => readOnly.value || !ownFile.value);
-const documentKey = computed(() => `${draft.value.id} ${locked.value} ${fileName.value}`);
+const locked = computed(() => readOnly.value || !openFile.value.isEditable);
+const documentKey = computed(
+  () => `${locked.value} ${openFile.value.shared?.path ?? `${draft.value.id} ${fileName.value}`}`,
+);
 
 /** Each file keeps its undo history, cursor and scroll position while another is open. */
 const parked = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
+
+let keepsFocus = false;
 
 function report(update: ViewUpdate): void {
   if (update.transactions.some((each) => each.annotation(fromState))) return;
@@ -52,6 +55,8 @@ function newState(): EditorState {
     look("Source", locked.value),
     marks((view, anchor) => goToCode(view, { anchor })),
     shaderLanguage,
+    links,
+    undoableSpans,
     highlightActiveLine(),
     highlightActiveLineGutter(),
     bracketMatching(),
@@ -71,17 +76,6 @@ function newState(): EditorState {
     doc: fileText.value,
     extensions: [extensions, locked.value ? [] : editing],
   });
-}
-
-function adoptText(view: EditorView, text: string): void {
-  const old = view.state.doc.toString();
-  if (old === text) return;
-  const changes = diff(old, text, { timeout: 50 }).map(({ fromA, toA, fromB, toB }) => ({
-    from: fromA,
-    to: toA,
-    insert: text.slice(fromB, toB),
-  }));
-  view.dispatch({ changes, annotations: fromState.of(true) });
 }
 
 function followRequest(view: EditorView, sheet: Sheet): void {
@@ -121,7 +115,7 @@ export function mountEditor(parent: HTMLElement): () => void {
     }
     untracked(() => adoptText(view, fileText.value));
     const text = view.state.doc;
-    const [open, map] = [fileName.peek(), lineMap.peek()];
+    const [open, map] = [fileName.peek(), lineMap.value];
     return {
       text,
       lineOf(place) {
@@ -145,7 +139,8 @@ export function mountEditor(parent: HTMLElement): () => void {
     draw((open) => litMarks(litPlaces.value, open)),
     effect(() => {
       const { text } = sheet();
-      const own = diagnostics.value.filter((each) => each.file === fileName.value && each.line > 0);
+      const [problems, name] = [currentProblems.value, fileName.value];
+      const own = untracked(() => atEditedLines(problems, name));
       const squiggles = own.map((each) => squiggle(each, text));
       view.dispatch(setDiagnostics(view.state, squiggles));
     }),
@@ -153,8 +148,15 @@ export function mountEditor(parent: HTMLElement): () => void {
       if (sourceRequest.value) untracked(() => followRequest(view, sheet()));
     }),
   ];
+  if (keepsFocus) {
+    view.focus();
+    view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head) });
+  }
   return () => {
     for (const stop of stops) stop();
+    // Another layout makes a new editor at once, in which the user goes on typing.
+    keepsFocus = view.hasFocus;
+    setTimeout(() => (keepsFocus = false));
     park();
     view.destroy();
   };

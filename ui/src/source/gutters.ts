@@ -2,7 +2,7 @@
 import type { Place } from "../model/result.ts";
 import { isBlank, limiterText, placeKey, timesByLine, timeText } from "../model/time.ts";
 import type { Estimate, LineCost, LineTime, Shader } from "../model/types.ts";
-import { figure, percent, shareOf } from "../model/wording.ts";
+import { counted, countedIn, figure, percent, shareOf } from "../model/wording.ts";
 import { countsGutter } from "../profile/gutter.ts";
 
 export interface GutterCell extends Place {
@@ -26,10 +26,10 @@ const withoutCost = {
 function costDetails(line: LineCost, unit: string): string {
   const units = Object.entries(line.by_unit).map(([name, cycles]) => `${name} ${figure(cycles)}`);
   return [
-    `${figure(line.inclusive)} ${unit}`,
+    countedIn(line.inclusive, unit),
     line.inclusive !== line.self && `${figure(line.self)} without its calls`,
     units.join(", "),
-    line.stall > 0 && `${figure(line.stall)} cycles of stalls, not counted`,
+    line.stall > 0 && `${counted(line.stall, "cycle")} of stalls, not counted`,
   ]
     .filter(Boolean)
     .join("\n");

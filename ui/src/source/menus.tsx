@@ -1,20 +1,33 @@
 // The menus that add and remove stages and files.
+import type { SourceFile } from "../model/types.ts";
 import { capitalised } from "../model/wording.ts";
 import { attempt } from "../state/notices.ts";
 import { revision, session } from "../state/project.ts";
 import { addFiles, addStage, addStageFromTemplate, makeMainFile } from "../state/stages.ts";
-import { newFile, removeFile, removeStage, renameFile } from "../state/stages.ts";
-import { ownFile, stage } from "../state/view.ts";
+import { isOnlyInPage, newFile, removeFile, removeStage, renameFile } from "../state/stages.ts";
+import { fileName, fileNamed, stage } from "../state/view.ts";
 import { ask } from "../widgets/dialog.tsx";
 import { pickFiles } from "../widgets/file-picker.ts";
 import { Menu, type MenuItem } from "../widgets/menu.tsx";
+
+function filesOfRevision(): SourceFile[] {
+  const { files, stages } = revision.value;
+  const names = new Set([
+    ...files.map((each) => each.name),
+    ...stages.flatMap((each) => each.files),
+  ]);
+  return [...names].flatMap((name) => {
+    const { own, shared } = fileNamed(name);
+    return own ?? (shared ? { name, text: shared.text } : []);
+  });
+}
 
 function askForStage(name: string): void {
   const origins: [label: string, fill: () => unknown][] = [
     ["An HLSL template", () => addStageFromTemplate(name, "hlsl")],
     ["A GLSL template", () => addStageFromTemplate(name, "glsl")],
     ["An existing file…", async () => addStage(name, await pickFiles())],
-    ...revision.value.files.map((file): [string, () => void] => [
+    ...filesOfRevision().map((file): [string, () => unknown] => [
       `${file.name}, of this revision`,
       () => addStage(name, [file]),
     ]),
@@ -51,10 +64,11 @@ export function StagesMenu() {
 }
 
 function fileItems(): MenuItem[] {
-  const name = ownFile.value?.name ?? "";
+  const name = fileName.value;
+  const { own } = fileNamed(name);
   const listed = stage.value?.files ?? [];
-  const others = revision.value.files.filter((each) => !listed.includes(each.name));
-  const fixed = name === "" || name === listed[0];
+  const others = filesOfRevision().filter((each) => !listed.includes(each.name));
+  const fixed = name === listed[0] || !(own || listed.includes(name));
   return [
     "Add to this stage",
     { label: "New file…", run: newFile },
@@ -68,7 +82,7 @@ function fileItems(): MenuItem[] {
       run: () => addFiles([file]),
     })),
     "This file",
-    { label: "Rename…", disabled: name === "", run: () => renameFile(name) },
+    { label: "Rename…", disabled: !isOnlyInPage(name), run: () => renameFile(name) },
     { label: "Make it the compiled file", disabled: fixed, run: () => makeMainFile(name) },
     { label: "Remove from the stage", disabled: fixed, run: () => removeFile(name) },
   ];

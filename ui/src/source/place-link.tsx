@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { entryOf } from "../model/lookup.ts";
 import type { Place } from "../model/result.ts";
 import { placeName } from "../model/wording.ts";
-import { jumpToSource } from "../state/selection.ts";
+import { jumpToSource, revealSource } from "../state/selection.ts";
 import { result } from "../state/view.ts";
 import { tip } from "../widgets/tooltip.tsx";
 
@@ -40,7 +40,9 @@ export function PlaceLink({ places, children, tabIndex }: Properties) {
       class="link"
       tabIndex={tabIndex}
       onClick={(event) => {
-        jumpToSource(first);
+        // A key that is held must not go on into the source.
+        if (event.detail === 0) revealSource(first);
+        else jumpToSource(first);
         event.stopPropagation();
       }}
       {...tip(() => places.map((place) => <Excerpt place={place} around={around} />))}

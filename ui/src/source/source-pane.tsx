@@ -4,10 +4,13 @@ import { baseName, capitalised, counted } from "../model/wording.ts";
 import { OptionsEditor } from "../settings/options-editor.tsx";
 import { StageSettingsBar } from "../settings/stage-settings.tsx";
 import { StateEditor } from "../settings/state-editor.tsx";
+import { isEdited } from "../state/files.ts";
+import { showsCode } from "../state/layout.ts";
 import { readOnly, revision } from "../state/project.ts";
 import { goToFirstLit, litLineCount, litLineIsRemoved } from "../state/selection.ts";
-import { chosenFile, fileName, settingsPage, showStage, stage } from "../state/view.ts";
-import { stageFiles, stale } from "../state/view.ts";
+import { chosenFile, fileName, settingsPage, showFile, showStage, stage } from "../state/view.ts";
+import { fileNamed, setTab, stageFiles, stale, usedFiles } from "../state/view.ts";
+import { Menu } from "../widgets/menu.tsx";
 import { Tabs } from "../widgets/tabs.tsx";
 import { mountEditor } from "./editor.ts";
 import { FilesMenu, StagesMenu } from "./menus.tsx";
@@ -28,7 +31,7 @@ function LitCount() {
   const none = litLineIsRemoved.value ? "Removed or merged" : "No instructions";
   return (
     <button
-      class="quiet"
+      class="quiet lit-count"
       disabled={count === 0}
       title="Go to first correlated instruction (Alt+Enter)"
       onClick={goToFirstLit}
@@ -38,20 +41,42 @@ function LitCount() {
   );
 }
 
-function FileTabs() {
-  const own = revision.value.files.map((each) => each.name);
-  const tabs = stageFiles.value.map((name) => ({
+function fileTab(name: string, index: number, all: string[]) {
+  const { shared, isEditable } = fileNamed(name);
+  const isUnique = all.filter((each) => baseName(each) === baseName(name)).length === 1;
+  const hasEdits = shared !== undefined && isEdited(shared);
+  const isGone = shared?.stamp === "" && shared.base !== undefined && !shared.madeUp;
+  const isAmongCopies = shared !== undefined && !revision.value.source_folder;
+  const [, remark = ""] =
+    (
+      [
+        [!isEditable, " (read-only)"],
+        [isGone, " (not on disk)"],
+        [isAmongCopies, " (shared)"],
+      ] as const
+    ).find(([holds]) => holds) ?? [];
+  return {
     id: name,
-    label: own.includes(name) ? name : `${baseName(name)} (read-only)`,
-    title: name,
-  }));
+    label: `${isUnique ? baseName(name) : name}${remark}`,
+    title: [name, shared?.problem].filter(Boolean).join(": "),
+    isEdited: hasEdits,
+    close: index > 0 && !hasEdits ? () => setTab(name, false) : undefined,
+  };
+}
+
+function FileTabs() {
+  const [open, used] = [stageFiles.value, usedFiles.value];
   const select = (name: string) => (chosenFile.value = name);
+  const items = () => used.map((name) => ({ label: name, run: () => showFile(name) }));
   return (
     <div class="bar files">
-      <Tabs name="Files" tabs={tabs} selected={fileName.value} select={select} />
+      <Tabs name="Files" tabs={open.map(fileTab)} selected={fileName.value} select={select} />
+      {used.some((name) => !open.includes(name)) && (
+        <Menu name="All files" label={counted(used.length, "file")} items={items} searchable />
+      )}
       {!readOnly.value && stage.value && <FilesMenu />}
       <span class="spacer" />
-      <LitCount />
+      {showsCode.value && <LitCount />}
     </div>
   );
 }
@@ -81,7 +106,7 @@ function Sources() {
   if (fileName.value === "") return <p class="empty">There is no source to show.</p>;
   return (
     <>
-      {!readOnly.value && <StageSettingsBar />}
+      {!readOnly.value && showsCode.value && <StageSettingsBar />}
       <FileTabs />
       <Editor />
     </>
@@ -93,6 +118,7 @@ export function SourcePane() {
   return (
     <section class="pane" aria-label="Source pane">
       <StageTabs />
+      {settingsPage.value === "options" && !showsCode.value && <StageSettingsBar />}
       <View />
     </section>
   );

@@ -1,20 +1,22 @@
 // Decides when to compile, and keeps answers in the order of their questions.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { Revision } from "../model/project.ts";
+import { same } from "../model/merge.ts";
 import type { OfferedTarget } from "../model/types.ts";
-import type { Result } from "../model/result.ts";
+import { connected } from "./connection.ts";
+import { editedFiles, sharedFiles } from "./files.ts";
+import { analyze, keyOf, type Outcome, type Subject } from "./outcome.ts";
 import { preference } from "./preferences.ts";
-import { diagnosticsOf } from "./failure.ts";
-import { changeDraft, draft, drafts, inputKey, isCompiled, session } from "./project.ts";
-import { outcomeOf, withOutcome, type Draft } from "./project.ts";
-import { connected, server } from "./server.ts";
+import { changeDraft, draft, isCompiled, revision, session, subjectOf } from "./project.ts";
+import { withOutcome, type Draft } from "./project.ts";
 
 /** Milliseconds without a key that count as a pause. Keys during a compile are gathered too. */
 const typingPause = 10;
 
 interface Request {
   draftId: number;
-  inputs: Revision;
+  subject: Subject;
+  /** Equal for requests that are of the same texts. */
+  mark: unknown[];
   done: Promise<void>;
 }
 
@@ -38,52 +40,49 @@ export function isAmong(target: OfferedTarget, names: string[]): boolean {
 
 /** The vendors whose drivers the running compile has to build first. */
 export const driversBeingBuilt = computed(() => {
-  const names = ownRequests.value.flatMap((each) => each.inputs.targets);
+  const names = ownRequests.value.flatMap((each) => each.subject.revision.targets);
   const targets = session.value?.targets.filter((each) => isAmong(each, names) && !isReady(each));
   return [...new Set(targets?.map((each) => each.vendor))];
 });
-
-function failure(error: unknown): Result {
-  const nothing = { assumptions: [], results: [], mean_shares: [], state: {}, inferred: [] };
-  return { schema: 1, diagnostics: diagnosticsOf(error), ...nothing };
-}
 
 let lastSerial = 0;
 const answeredSerials = new Map<number, number>();
 
 /** Compiles a draft as it is now. Resolves when the answer is in, whatever it says. */
-export function compile({ id, revision: inputs }: Draft): Promise<void> {
-  const key = inputKey(inputs);
+export function compile(compiled: Draft): Promise<void> {
+  const { id } = compiled;
+  const subject = subjectOf(compiled);
+  const mark = [keyOf(subject), ...[...sharedFiles.peek().values()].map((each) => each.text)];
   const newest = requests.peek().findLast((each) => each.draftId === id);
-  if (newest && inputKey(newest.inputs) === key) return newest.done;
+  if (newest && same(newest.mark, mark)) return newest.done;
 
   const serial = ++lastSerial;
-  const accept = (result: Result | undefined) => {
+  const accept = (outcome: Outcome | undefined) => {
     requests.value = requests.value.filter((each) => each !== request);
-    if (!result || serial < (answeredSerials.get(id) ?? 0)) return;
+    if (!outcome || serial < (answeredSerials.get(id) ?? 0)) return;
     answeredSerials.set(id, serial);
-    const targets = result.results.map((each) => each.target);
+    const targets = outcome.result.results.map((each) => each.target);
     answeredTargets.value = [...new Set([...answeredTargets.value, ...targets])];
-    changeDraft(id, (old) => withOutcome(old, outcomeOf(result, inputs)));
+    changeDraft(id, (old) => withOutcome(old, outcome));
   };
-  const done = server
-    .analyze(inputs)
-    .catch((error: unknown) => (connected.peek() ? failure(error) : undefined))
-    .then((result) => batch(() => accept(result)));
-  const request: Request = { draftId: id, inputs, done };
+  const done = analyze(subject).then((outcome) => batch(() => accept(outcome)));
+  const request: Request = { draftId: id, subject, mark, done };
   requests.value = [...requests.peek(), request];
   return done;
 }
 
-export async function compileAllStale(): Promise<void> {
-  const stale = drafts.peek().filter((each) => !isCompiled(each));
-  await Promise.all(stale.map(compile));
+export async function compileIfStale(compiled: Draft): Promise<void> {
+  if (!isCompiled(compiled)) await compile(compiled);
 }
+
+let editedAt = -Infinity;
+
+export const millisecondsSinceEdit = () => performance.now() - editedAt;
 
 /** Compiles the current revision when it is first shown, and after each pause in its editing. */
 export function startCompiling(): void {
   const currentId = computed(() => draft.value.id);
-  const visited = new Set<number>();
+  const visited = new Set([0]);
   effect(() => {
     if (visited.has(currentId.value)) return;
     visited.add(currentId.value);
@@ -94,13 +93,16 @@ export function startCompiling(): void {
   // Waiting for a compile for the same targets keeps a fast typist from queueing many.
   const due = computed(() => {
     const targets = draft.value.revision.targets.join();
-    const busy = ownRequests.value.some((each) => each.inputs.targets.join() === targets);
+    const busy = ownRequests.value.some((each) => each.subject.revision.targets.join() === targets);
     const wanted = compileAsYouType.value && connected.value && !isCompiled(draft.value);
-    return wanted && !busy ? draft.value.revision : undefined;
+    return wanted && !busy && currentId.value !== 0
+      ? (draft.value.latest ?? currentId.value)
+      : undefined;
   });
-  const inputs = computed(() => draft.value.revision);
-  let editedAt = 0;
-  inputs.subscribe(() => (editedAt = performance.now()));
+  effect(() => {
+    void [revision.value, editedFiles.value.length > 0 && sharedFiles.value];
+    editedAt = performance.now();
+  });
   effect(() => {
     if (!due.value) return undefined;
     let timer = setTimeout(function afterPause() {

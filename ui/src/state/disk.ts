@@ -1,193 +1,163 @@
-// Keeps the page's project and the one on disk in step, and never loses either unasked.
+// Takes in what changes on disk, merged with the page's edits. Neither side is dropped unasked.
 import { batch, computed, signal } from "@preact/signals";
-import type { Revision } from "../model/project.ts";
-import type { Project } from "../model/types.ts";
-import { askName, confirm } from "../widgets/dialog.tsx";
-import { compileAllStale, compileAsYouType } from "./compile.ts";
+import type { Choice } from "../model/merge.ts";
+import { messageOf, Refusal, restarts } from "./connection.ts";
+import { discardEdits, editedFiles, mergeWithDisk, pullFiles } from "./files.ts";
+import { putFile, sharedFiles, withDiskText } from "./files.ts";
 import { attempt, notice } from "./notices.ts";
-import { drafts, home, inputKey, openProject, projectToSave, revision } from "./project.ts";
-import type { Draft } from "./project.ts";
-import { messageOf, Refusal, server } from "./server.ts";
+import { filesOf, identityOf, mayDiscard } from "./opening.ts";
+import { changeProject, isProjectEdited, project, projects } from "./project.ts";
+import type { OpenProject, Reading } from "./project.ts";
+import { mergeWithReading, readingOf, withReading } from "./reading.ts";
+import { queue, repeat } from "./repeat.ts";
+import { server } from "./server.ts";
 
 const pollInterval = 1000;
-/** Milliseconds that a save waits for results that are still being made. */
-const resultTimeout = 1500;
 
-const saved = signal<Revision[]>([]);
-const edited = computed(() => drafts.value.map((each) => each.revision));
+/** An answer from before a save must not be taken in after it. */
+export const inTurn = queue();
 
-/** Loose files have no place for settings, which therefore live only in the page. */
-const sourcesOnly = computed(() => home.value.kind === "files" && drafts.value.length === 1);
+export const unsaved = computed(
+  () => editedFiles.value.length > 0 || projects.value.some(isProjectEdited),
+);
 
-const unsavedSources = computed(() => {
-  const kept = saved.value[0]?.files ?? [];
-  return revision.value.files.some(
-    (file) => kept.find((each) => each.name === file.name)?.text !== file.text,
-  );
-});
+export const conflicts = computed(() => [
+  ...[...sharedFiles.value.values()].flatMap((file) =>
+    file.theirs === undefined ? [] : mergeWithDisk(file, file.theirs).conflicts,
+  ),
+  ...projects.value.flatMap((open) =>
+    open.theirs ? mergeWithReading(open, open.theirs).conflicts : [],
+  ),
+]);
 
-export const unsaved = computed(() => {
-  if (edited.value.length !== saved.value.length) return true;
-  return saved.value.some((old, index) => {
-    const now = edited.value[index] ?? old;
-    // Looking at a loose file on another target is not work that could be lost.
-    const compared = sourcesOnly.value ? { ...now, targets: old.targets } : now;
-    return now.name !== old.name || inputKey(compared) !== inputKey(old);
-  });
-});
-
-const reloadLosesEdits = computed(() => (sourcesOnly.value ? unsavedSources : unsaved).value);
-
-/** Files that changed on disk while the page had edits of its own. */
-export const conflicts = signal<string[]>([]);
 /** Why what is on disk could not be loaded. */
 export const reloadFailure = signal("");
-export const saving = signal(false);
 
-/** Counts loads and saves, so that a poll from before one is not believed. */
-let generation = 0;
-
-function markSaved(revisions: Revision[]): void {
-  generation++;
-  saved.value = revisions;
-  conflicts.value = [];
-  reloadFailure.value = "";
-}
-
-export function loadProject(project: Project, kept: Draft[] = []): void {
+/** Merges whatever the choices leave without a conflict. */
+export function resolveConflicts(choices: Map<string, Choice>): void {
   batch(() => {
-    openProject(project, kept);
-    markSaved(edited.value);
+    for (const file of sharedFiles.peek().values()) {
+      if (file.theirs !== undefined) putFile(withDiskText(file, file.theirs, choices));
+    }
+    for (const { identity, theirs } of projects.peek()) {
+      if (theirs) changeProject(identity, (open) => withReading(open, theirs, choices));
+    }
   });
 }
 
-function takeFromDisk(project: Project): void {
-  const [stored] = project.revisions;
-  const [old] = drafts.value;
-  const [baseline] = saved.value;
-  if (!sourcesOnly.value || !stored || !old || !baseline) return loadProject(project, drafts.value);
-  const merged = ({ files }: Revision) => [
-    ...files.map((file) => stored.files.find((each) => each.name === file.name) ?? file),
-    ...stored.files.filter((file) => !files.some((each) => each.name === file.name)),
-  ];
-  batch(() => {
-    home.value = { ...home.value, version: project.version };
-    drafts.value = [{ ...old, revision: { ...old.revision, files: merged(old.revision) } }];
-    markSaved([{ ...baseline, files: merged(baseline) }]);
+function take({ identity }: OpenProject, disk: Reading): void {
+  changeProject(identity, (open) => {
+    const merged = withReading(open, disk);
+    const wasNew = (id: number) => open.drafts.find((each) => each.id === id)?.saved.isNew;
+    const unDeleted = open.removed.filter(
+      (old) =>
+        !merged.removed.includes(old) &&
+        merged.drafts.some(({ revision }) => revision.folder === old.folder),
+    );
+    const messages = [
+      ...unDeleted.map(
+        ({ name }) =>
+          `The revision “${name}” is back, since it changed on disk after you deleted it.`,
+      ),
+      ...merged.drafts
+        .filter(({ id, saved }) => saved.isNew && !wasNew(id))
+        .map(
+          ({ revision }) =>
+            `The revision “${revision.name}” is gone from the disk. It has your edits, so a save makes it again.`,
+        ),
+    ];
+    if (messages.length > 0) notice.value = { severity: "warning", message: messages.join("\n") };
+    return merged;
   });
 }
 
-async function poll(): Promise<void> {
-  if (home.value.kind === "new" || saving.value) return;
-  const asked = generation;
-  const overtaken = () => asked !== generation || saving.value;
-  const { changed } = await server.changes(home.value);
-  if (overtaken()) return;
-  if (changed.length === 0 || reloadLosesEdits.value) {
-    if (changed.join() !== conflicts.value.join()) conflicts.value = changed;
-    reloadFailure.value = "";
-    return;
+export async function pullProject(open: OpenProject): Promise<void> {
+  if (open.home.kind !== "project") return;
+  const { home, hasOptions } = open.theirs ?? { home: open.home, hasOptions: false };
+  // A server that was started since knows no earlier version.
+  const changed = await server.changes(home).then(
+    (reply) => reply.changed.length > 0,
+    (error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error as Error)),
+  );
+  if (changed === undefined || (changed && hasOptions)) {
+    take(open, await readingOf(await server.open({ path: home.folder }), hasOptions));
+  } else if (changed) {
+    take(open, await readingOf({ project: await server.reload(home) }, false));
+  } else if (open.theirs && mergeWithReading(open, open.theirs).conflicts.length === 0) {
+    take(open, open.theirs);
   }
-  const project = await server.reload(home.value);
-  if (overtaken()) return;
-  // The user may have begun to type while that was under way.
-  if (reloadLosesEdits.value) conflicts.value = changed;
-  else takeFromDisk(project);
+}
+
+/** A restart is the way to give other options, such as one more `-I`. */
+async function takeNewOptions(open: OpenProject): Promise<void> {
+  const origin = open.home.kind === "project" ? { path: open.home.folder } : open.origin;
+  if (!origin || open.home.kind === "new") return;
+  const disk = await readingOf(
+    await (origin === "launch" ? server.session() : server.open(origin)),
+  );
+  if (identityOf(disk, open.title) === open.identity) take(open, disk);
 }
 
 export function watchDisk(): void {
-  const again = () => setTimeout(watchDisk, pollInterval);
-  poll().then(again, (error: unknown) => {
-    if (error instanceof Refusal) reloadFailure.value = messageOf(error);
-    again();
+  let seenRestarts = 0;
+  const poll = async () => {
+    await pullFiles();
+    const [now, failures] = [restarts.peek(), [] as string[]];
+    for (const { identity } of projects.peek()) {
+      const open = projects.peek().find((each) => each.identity === identity);
+      if (!open) continue;
+      await (now === seenRestarts ? pullProject(open) : takeNewOptions(open)).catch(
+        (error: unknown) => {
+          if (!(error instanceof Refusal)) throw error;
+          failures.push(messageOf(error));
+        },
+      );
+    }
+    seenRestarts = now;
+    reloadFailure.value = failures.join("\n");
+  };
+  // What failed for want of the server can now be tried again.
+  restarts.subscribe(() => notice.peek()?.severity === "error" && (notice.value = undefined));
+  repeat(pollInterval, () => inTurn(poll));
+}
+
+async function pullProjects(): Promise<void> {
+  for (const open of projects.peek()) await pullProject(open);
+}
+
+function withoutEdits(open: OpenProject): OpenProject {
+  const kept = open.drafts.filter(({ saved }) => !saved.isNew);
+  // If all were deleted, a copy still knows its original.
+  const drafts = (kept.length > 0 ? kept : open.drafts.slice(0, 1)).map((each) => ({
+    ...each,
+    revision: each.saved.shown,
+    saved: { ...each.saved, isNew: false },
+  }));
+  // A version that no server knows has the project read again, with what was deleted.
+  const home = { ...open.home, version: "unknown" };
+  return { ...open, home, drafts, removed: [], theirs: undefined };
+}
+
+/** Asks first. */
+export async function discardSome(
+  paths: string[],
+  identities: string[],
+  action = "Discard",
+): Promise<void> {
+  const files = () => editedFiles.peek().filter(({ path }) => paths.includes(path));
+  const open = projects
+    .peek()
+    .filter((each) => identities.includes(each.identity) && isProjectEdited(each));
+  if (!(await mayDiscard(open, files(), action))) return;
+  batch(() => {
+    discardEdits(files());
+    for (const { identity } of open) changeProject(identity, withoutEdits);
   });
-}
-
-export function mayDiscard(action: string): Promise<boolean> {
-  if (!unsaved.value) return Promise.resolve(true);
-  return confirm("Discard unsaved work?", "The edits since the last save will be lost.", action);
-}
-
-export function reloadDiscardingEdits(): void {
-  attempt("reload", async () => takeFromDisk(await server.reload(home.value)));
+  await inTurn(pullProjects);
 }
 
 export function revert(): void {
-  attempt("reload", async () => {
-    if (await mayDiscard("Discard and reload"))
-      loadProject(await server.reload(home.value), drafts.value);
-  });
-}
-
-export function newProject(template: string): void {
-  attempt("make the project", async () => {
-    if (!(await mayDiscard("Discard"))) return;
-    loadProject(await server.template(template));
-    notice.value = undefined;
-  });
-}
-
-function mayOverwrite(files: string[]): Promise<boolean> {
-  const message = `These changed on disk since they were loaded:\n${files.join("\n")}`;
-  return confirm("Overwrite changed files?", message, "Overwrite");
-}
-
-async function write(options: { folder?: string; version?: string }): Promise<void> {
-  saving.value = true;
-  try {
-    if (compileAsYouType.value) {
-      const timeout = new Promise((resolve) => setTimeout(resolve, resultTimeout));
-      await Promise.race([compileAllStale(), timeout]);
-    }
-    const sent = edited.value;
-    const { files } = revision.value;
-    const version = options.version ?? home.value.version;
-    const stored = await server.save({ ...projectToSave(), version }, options.folder);
-    batch(() => {
-      home.value = { ...home.value, ...stored };
-      markSaved(stored.kind === "files" ? saved.value.map((old) => ({ ...old, files })) : sent);
-      notice.value = undefined;
-    });
-  } finally {
-    saving.value = false;
-  }
-}
-
-/** An answer holds only for the changes that were shown, so later ones are asked about again. */
-async function writeOrAsk(version?: string): Promise<boolean> {
-  try {
-    await write({ version });
-    return true;
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.status !== 409) throw error;
-    const files = error.diagnostics.map((each) => each.file || each.message);
-    return (await mayOverwrite(files)) && writeOrAsk(error.version);
-  }
-}
-
-async function saveInPlace(): Promise<void> {
-  if (!(await writeOrAsk())) return;
-  if (home.value.kind === "files" && unsaved.value) {
-    notice.value = {
-      severity: "note",
-      message: "The sources are saved. Options and pipeline state are kept only in a project.",
-      actions: [{ label: "Save as project…", run: saveAsProject }],
-    };
-  }
-}
-
-export function saveAsProject(): void {
-  void askName({
-    title: "Save as project",
-    label: "New folder",
-    initial: "",
-    action: "Save",
-    accept: (folder) => write({ folder }),
-  });
-}
-
-export function save(): void {
-  if (saving.value) return;
-  if (home.value.kind === "project" || sourcesOnly.value) attempt("save", saveInPlace);
-  else saveAsProject();
+  const open = project.peek();
+  const paths = open ? filesOf(open).map(({ path }) => path) : [];
+  attempt("reload", () => discardSome(paths, [open?.identity ?? ""], "Discard and reload"));
 }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../model/types.ts";
-import { messageOf, Refusal } from "./server.ts";
+import { messageOf, Refusal } from "./connection.ts";
 
 /** Why a call of the server failed. */
 export function diagnosticsOf(error: unknown): Diagnostic[] {

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "./server.ts";
+import { messageOf } from "./connection.ts";
 
 export interface Notice {
   severity: "error" | "warning" | "note";

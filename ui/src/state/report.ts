@@ -1,5 +1,7 @@
-import type { Project, StageSettings } from "../model/types.ts";
+import type { StageSettings } from "../model/types.ts";
 import type { Result } from "../model/result.ts";
+import { blankRevision, projects } from "./project.ts";
+import { draftOf } from "./reading.ts";
 
 function stagesOf(result: Result): StageSettings[] {
   const stages = new Map<string, StageSettings>();
@@ -11,36 +13,32 @@ function stagesOf(result: Result): StageSettings[] {
       const files = [...new Set([shader.file, ...traced])].filter((name) =>
         Object.hasOwn(result.sources ?? {}, name),
       );
-      stages.set(stage, { stage, files, entry: shader.entry, profile: "", defines: [], flags: [] });
+      const input = result.inputs?.find((each) => each.stage === stage);
+      const { profile = "", defines = [], flags = [] } = input ?? {};
+      stages.set(stage, { stage, files, entry: shader.entry, profile, defines, flags });
     }
   }
   return [...stages.values()];
 }
 
-/** The one-revision project that a report shows. */
-export function projectOfReport(result: Result): Project {
+/** Shows a report as a project of one revision. */
+export function openReport(result: Result): void {
   const files = Object.entries(result.sources ?? {}).map(([name, lines]) => ({
     name,
     text: lines.join("\n"),
   }));
   const revision = {
+    ...blankRevision,
     name: "report",
     files,
     stages: stagesOf(result),
     targets: result.results.map((each) => each.gpu),
-    include_folders: [],
-    defines: [],
-    flags: [],
-    constants: {},
-    pins: {},
-    trips: [],
-    channels: {},
-    relaxed_as_half: false,
-    workload: {},
     state: Object.fromEntries(
       Object.entries(result.state ?? {}).filter(([field]) => !result.inferred?.includes(field)),
     ),
     result,
   };
-  return { folder: "", kind: "files", current: revision.name, revisions: [revision] };
+  const home = { folder: "", kind: "files" } as const;
+  const drafts = [draftOf(home, revision)];
+  projects.value = [{ identity: "report", home, drafts, currentId: 0, removed: [] }];
 }

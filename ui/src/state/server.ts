@@ -1,75 +1,73 @@
-// The calls of the server that serves this page.
-import { signal } from "@preact/signals";
-import type {
-  Capture,
-  ChangesReply,
-  Diagnostic,
-  Diff,
-  Home,
-  PipelineReply,
-  Project,
-  RefusalReply,
-  Run,
-  Session,
-  StageReply,
-} from "../model/types.ts";
+// The routes of the server that serves this page.
 import type { Revision } from "../model/project.ts";
 import type { Result } from "../model/result.ts";
+import type * as Json from "../model/types.ts";
 import { withoutPicture } from "../profile/model.ts";
-import { placeName } from "../model/wording.ts";
+import { call } from "./connection.ts";
 
-/** False from a call that got no answer until the next one that does. */
-export const connected = signal(true);
-
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    readonly diagnostics: Diagnostic[],
-    /** After a conflict, the version from which a save replaces the files that it names. */
-    readonly version?: string,
-  ) {
-    const lines = diagnostics.map((each) =>
-      [placeName(each), each.message].filter(Boolean).join(": "),
-    );
-    super(lines.join("\n") || `the server answered ${status}`);
-  }
+/** The unsaved text of a source in place. */
+export interface EditedText {
+  path: string;
+  text: string;
+  form?: string;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** All that an analysis is made from, besides the disk. */
+export interface Inputs {
+  home: Json.Home;
+  revision: Revision;
+  texts: EditedText[];
+  /** Its sources are taken from this commit. */
+  commit?: string;
 }
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
-
-async function call<Answer>(path: string, body?: unknown): Promise<Answer> {
-  const request: RequestInit = {
-    method: body === undefined ? "GET" : "POST",
-    headers: { "X-Shaderlens-Token": token, "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-    cache: "no-store",
-  };
-  const response = await fetch(`/api/${path}`, request).catch(() => undefined);
-  connected.value = response !== undefined;
-  if (!response) throw new Error("the server does not answer");
-  if (response.ok) return (await response.json()) as Answer;
-  const refusal = (await response.json().catch(() => ({}))) as Partial<RefusalReply>;
-  throw new Refusal(response.status, refusal.diagnostics ?? [], refusal.version);
-}
+/** What a project was opened from. */
+export type Origin = { path: string } | { row: string; entry?: string; stage?: string };
 
 const query = (fields: Record<string, string>) => new URLSearchParams(fields).toString();
 
+function bodyOf({ home, revision, ...rest }: Inputs, ...others: Revision[]) {
+  const revisions = [revision, ...others].map(({ folder }) => ({ folder }));
+  return { ...rest, project: { ...home, revisions }, revision: withoutPicture(revision) };
+}
+
 export const server = {
-  session: () => call<Session>("session"),
-  template: (name: string) => call<Project>(`template?${query({ name })}`),
+  session: () => call<Json.Session>("session"),
+  open: (origin: Origin) => call<Json.OpenReply>("open", origin),
+  template: (name: string) => call<Json.Project>(`template?${query({ name })}`),
   stage: (stage: string, language: string) =>
-    call<StageReply>(`stage?${query({ stage, language })}`),
-  analyze: (revision: Revision) => call<Result>("analyze", { revision: withoutPicture(revision) }),
-  profile: (revision: Revision, baseline: Revision | undefined, counters: string[]) =>
-    call<Run>("profile", { revision, baseline, counters }),
-  diff: (before: Result, after: Result) => call<Diff>("diff", { old: before, new: after }),
-  save: (project: Project, folder?: string) => call<Home>("save", { project, folder }),
-  capture: () => call<Capture>("capture"),
-  pipeline: (index: number) => call<PipelineReply>(`pipeline?index=${index}`),
-  changes: ({ version = "" }: Home) => call<ChangesReply>(`changes?${query({ version })}`),
-  reload: ({ version = "" }: Home) => call<Project>(`reload?${query({ version })}`, {}),
+    call<Json.StageReply>(`stage?${query({ stage, language })}`),
+  /** The files whose paths are `known` come without their texts. */
+  analyze: (inputs: Inputs, known: string[]) =>
+    call<Result & { files?: Json.LinkedFile[] }>("analyze", { ...bodyOf(inputs), known }),
+  profile: (
+    inputs: Inputs,
+    baseline: Revision | undefined,
+    counters: string[],
+    stop: AbortSignal,
+  ) =>
+    call<Json.Run>(
+      "profile",
+      { ...bodyOf(inputs, baseline ?? inputs.revision), baseline, counters },
+      stop,
+    ),
+  diff: (before: Result, after: Result) => call<Json.Diff>("diff", { old: before, new: after }),
+  verdicts: (pairs: { old: Json.Estimate; new: Json.Estimate }[]) =>
+    call<Json.VerdictsReply>("verdicts", { pairs }),
+  save: (project: Json.Project, folder?: string) => call<Json.Home>("save", { project, folder }),
+  capture: () => call<Json.Capture>("capture"),
+  pipeline: (index: number) => call<Json.PipelineReply>(`pipeline?index=${index}`),
+  changes: ({ version = "" }: Json.Home) =>
+    call<Json.ChangesReply>(`changes?${query({ version })}`),
+  reload: ({ version = "" }: Json.Home) => call<Json.Project>(`reload?${query({ version })}`, {}),
+  list: () => call<Json.ListReply>("files"),
+  read: (paths: string[]) => call<Json.FilesReply>("read", { paths }),
+  write: (files: (EditedText & { base?: string })[]) => call<Json.FilesReply>("write", { files }),
+  watch: (files: Json.StampedFile[]) => call<Json.StampsReply>("watch", { files }),
+  tree: (known: string) => call<Json.TreeReply>(`tree?${query({ known })}`),
+  rows: (rows: string[], texts: EditedText[]) => call<Json.MeasuredRows>("rows", { rows, texts }),
+  commits: (folder: string, name: string, count = 1) =>
+    call<Json.CommitsReply>("commits", { folder, name, count }),
+  drafts: () => call<Json.DraftsReply>("drafts"),
+  keepDrafts: (drafts: Json.KeptDraft[]) => call<unknown>("drafts", { drafts }),
 };

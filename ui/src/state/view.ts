@@ -1,9 +1,14 @@
 // Which stage, file, card and executable are in view.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, signal, untracked } from "@preact/signals";
 import { linesOf, mapLines } from "../model/line-map.ts";
 import { entryOf, executableKey, primaryShader } from "../model/lookup.ts";
+import { relative, resolve } from "../model/paths.ts";
 import type { Shader } from "../model/types.ts";
-import { draft, inputKey, revision } from "./project.ts";
+import { editedFiles, isEdited, realPath, sharedFile } from "./files.ts";
+import { folderOf, isOutcomeOf, type Outcome } from "./outcome.ts";
+import { draft, home, project, revision, subjectOf } from "./project.ts";
+
+export { showPanel } from "./layout.ts";
 
 const chosenStage = signal("fragment");
 const chosenShader = signal("");
@@ -13,8 +18,6 @@ export const chosenCard = signal("");
 /** What the left pane shows in place of the source, if anything. */
 export const settingsPage = signal<string | undefined>(undefined);
 export const comparing = signal(false);
-/** The panel in front in each dock. */
-export const frontPanels = signal<Record<string, string>>({});
 
 export const stage = computed(() => {
   const { stages } = revision.value;
@@ -28,7 +31,7 @@ export const diagnostics = computed(() => latestResult.value?.diagnostics ?? [])
 /** The code in view is of other text or settings than those being edited. */
 export const stale = computed(() => {
   const { shown } = draft.value;
-  return shown !== undefined && shown.key !== inputKey(revision.value);
+  return shown !== undefined && !isOutcomeOf(shown, subjectOf(draft.value));
 });
 
 export const target = computed(() => {
@@ -44,13 +47,13 @@ export const shader = computed(() => {
   return chosen ?? primaryShader(target.value, name) ?? shaders[0];
 });
 
-/** The executable in view as it was before the last edit. */
-export const previousShader = computed(() => {
-  const key = shader.value && executableKey(shader.value);
-  return draft.value.previous?.result.results
-    .find((each) => each.gpu === target.value?.gpu)
-    ?.shaders.find((each) => executableKey(each) === key);
-});
+/** The errors of the targets that gave no result, where others did. */
+export const failedTargets = computed(() =>
+  (result.value?.diagnostics ?? []).filter(
+    ({ severity, target: name }) =>
+      severity === "error" && name && !result.value?.results.some((each) => each.target === name),
+  ),
+);
 
 export function explanationOf(term: string): string | undefined {
   return entryOf(result.value?.explanations, term);
@@ -62,44 +65,102 @@ const tracedFiles = computed(() => {
   return [...new Set([...outermost, ...(shader.value?.lines ?? [])].map((each) => each.file))];
 });
 
-/** The stage's files, those of no stage, and those from outside that the code or the user names. */
-export const stageFiles = computed(() => {
-  const { files, stages } = revision.value;
-  const own = files.map((each) => each.name);
-  const loose = own.filter((name) => !stages.some((each) => each.files.includes(name)));
-  // A stale result may still name a file that was renamed or removed.
-  const former = draft.value.shown?.files ?? [];
-  const outside = [...new Set([...tracedFiles.value, chosenFile.value])].filter(
-    (name) => !own.includes(name) && !former.includes(name) && outsideLines(name),
+/** A stage with more files than this gets tabs only for those that the user opens. */
+const mostTabs = 5;
+const folder = computed(() => folderOf(home.value, revision.value));
+/** By the identity of a project, the files whose tabs the user has opened or closed. */
+const tabChoices = signal<Record<string, Map<string, boolean>>>({});
+const ownTabChoices = computed(() => tabChoices.value[project.value?.identity ?? ""]);
+
+export const pathOf = (name: string) => resolve(folder.value, name);
+
+/** As the results call it. */
+export function nameOf(path: string): string {
+  const compiled = [...(draft.value.latest?.files ?? [])].find(
+    ([, file]) => file.path === realPath(path),
   );
+  return compiled?.[0] ?? relative(folder.value, path);
+}
+
+/** A copy that the revision owns, a source in place, or else lines that only a result has. */
+export function fileNamed(name: string) {
+  const own = revision.value.files.find((each) => each.name === name);
+  const shared = own ? undefined : sharedFile(pathOf(name));
+  const lines = entryOf(latestResult.value?.sources, name) ?? entryOf(result.value?.sources, name);
+  // One that cannot be read may still have edits, or lines in a result.
+  const file = own ?? (shared?.problem && !isEdited(shared) ? undefined : shared);
   // Bytecode is seen through its source or its disassembly, which the result brings.
-  const binaries = files.filter((each) => each.binary).map((each) => each.name);
-  const all = [...(stage.value?.files ?? []), ...loose, ...outside];
-  return all.filter((name) => !binaries.includes(name));
+  const text = file?.binary ? undefined : (file?.text ?? lines?.join("\n"));
+  return { own, shared, text, isEditable: file !== undefined };
+}
+
+export function setTab(name: string, isOpen: boolean): void {
+  const choices = new Map(ownTabChoices.peek()).set(name, isOpen);
+  batch(() => {
+    tabChoices.value = { ...tabChoices.peek(), [project.peek()?.identity ?? ""]: choices };
+    if (!isOpen && chosenFile.peek() === name) chosenFile.value = "";
+  });
+}
+
+/** All that the stage uses: its own files, those of no stage, and those that the code names. */
+export const usedFiles = computed(() => {
+  const { files, stages } = revision.value;
+  const { latest, shown } = draft.value;
+  const loose = files
+    .map((each) => each.name)
+    .filter((name) => !stages.some((each) => each.files.includes(name)));
+  const reached = new Set(stage.value?.files);
+  for (const name of reached) {
+    for (const include of latest?.files.get(name)?.includes ?? []) reached.add(include.name);
+  }
+  // A stale result may still name a file that was renamed or removed.
+  const traced = tracedFiles.value.filter(
+    (name) => !shown?.files.has(name) || shown.files.get(name)?.path,
+  );
+  const all = [...new Set([...reached, ...loose, ...traced])];
+  return all.filter((name) => fileNamed(name).text !== undefined);
 });
 
-function outsideLines(name: string): string[] | undefined {
-  return entryOf(latestResult.value?.sources, name) ?? entryOf(result.value?.sources, name);
-}
+/** The files that have tabs. One with unsaved edits always has. */
+export const stageFiles = computed(() => {
+  const used = usedFiles.value;
+  const choices = ownTabChoices.value;
+  const usual = used.slice(0, used.length > mostTabs ? 1 : undefined);
+  const isOfOtherStage = (name: string) =>
+    !used.includes(name) && revision.value.stages.some((each) => each.files.includes(name));
+  const opened = [...(choices ?? [])].flatMap(([name, isOpen]) => (isOpen ? name : []));
+  const edited = used.filter((name) =>
+    editedFiles.value.some((file) => file === fileNamed(name).shared),
+  );
+  const others = [...opened, ...edited].filter((name) => !isOfOtherStage(name));
+  const kept = usual.filter((name, index) => index === 0 || choices?.get(name) !== false);
+  const all = new Set([...kept, ...others, chosenFile.value]);
+  return [...all].filter((name) => fileNamed(name).text !== undefined);
+});
 
 export const fileName = computed(() => {
   const names = stageFiles.value;
   return names.includes(chosenFile.value) ? chosenFile.value : (names[0] ?? "");
 });
 
-export const ownFile = computed(() =>
-  revision.value.files.find((each) => each.name === fileName.value),
-);
+export const openFile = computed(() => fileNamed(fileName.value));
+export const fileText = computed(() => openFile.value.text ?? "");
 
-export const fileText = computed(
-  () => ownFile.value?.text ?? outsideLines(fileName.value)?.join("\n") ?? "",
-);
+/** From the lines of a file as it was compiled to those that it has now, and back. */
+export function lineMapOf(outcome: Outcome | undefined, name: string) {
+  const edited = linesOf(fileNamed(name).text ?? "");
+  const compiled =
+    outcome?.files.get(name)?.text ?? entryOf(outcome?.result.sources, name)?.join("\n");
+  return mapLines(compiled === undefined ? edited : linesOf(compiled), edited);
+}
 
-/** From the lines of the open file as it was compiled to those in the editor, and back. */
+const shownOutcome = computed(() => draft.value.shown);
+
+/** Of the open file, and the code in view. */
 export const lineMap = computed(() => {
-  const edited = linesOf(fileText.value);
-  const compiled = stale.value ? entryOf(result.value?.sources, fileName.value) : undefined;
-  return mapLines(compiled ? linesOf(compiled.join("\n")) : edited, edited);
+  void fileText.value;
+  const [outcome, name] = [shownOutcome.value, fileName.value];
+  return untracked(() => lineMapOf(outcome, name));
 });
 
 export function showStage(name: string): void {
@@ -123,16 +184,13 @@ export function showShader(chosen: Shader): void {
 export function showFile(name: string): void {
   batch(() => {
     const owner = revision.value.stages.find((each) => each.files.includes(name));
-    if (owner && !stageFiles.value.includes(name)) {
+    if (owner && !usedFiles.value.includes(name)) {
       const kept = tracedFiles.value.includes(name) ? shader.value : undefined;
       showStage(owner.stage);
       chosenShader.value = kept ? executableKey(kept) : "";
     }
+    setTab(name, true);
     chosenFile.value = name;
     settingsPage.value = undefined;
   });
-}
-
-export function showPanel(dock: string, id: string): void {
-  frontPanels.value = { ...frontPanels.value, [dock]: id };
 }

@@ -28,18 +28,27 @@ export function askName(question: {
   label: string;
   initial: string;
   action: string;
-  accept: (name: string) => void | Promise<void>;
+  /** The label of a switch that starts on. */
+  option?: string;
+  accept: (name: string, isOptionOn: boolean) => void | Promise<void>;
 }): Promise<boolean> {
   const body = (
-    <label class="stacked">
-      {question.label}
-      <input name="name" defaultValue={question.initial} autocomplete="off" spellcheck={false} />
-    </label>
+    <>
+      <label class="stacked">
+        {question.label}
+        <input name="name" defaultValue={question.initial} autocomplete="off" spellcheck={false} />
+      </label>
+      {question.option && (
+        <label>
+          <input type="checkbox" name="option" defaultChecked /> {question.option}
+        </label>
+      )}
+    </>
   );
   const accept = (form: FormData) => {
     const name = (form.get("name") as string).trim();
     if (name === "") throw new Error("Give a name.");
-    return question.accept(name);
+    return question.accept(name, form.has("option"));
   };
   return ask({ ...question, body, accept });
 }

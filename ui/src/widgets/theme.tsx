@@ -3,7 +3,7 @@ import { preference } from "../state/preferences.ts";
 import { ChoiceField } from "./fields.tsx";
 
 const theme = preference("theme", "system");
-const labels: Record<string, string> = { system: "System theme", light: "Light", dark: "Dark" };
+const labels: Record<string, string> = { system: "Auto", light: "Light", dark: "Dark" };
 
 effect(() => {
   document.documentElement.dataset.theme = theme.value;

@@ -1,0 +1,50 @@
+// What can be compared: each revision, and the current one as saved, as pinned or at a commit.
+import { commitLabel, pinnedSubject, savedSubject, sourceFolder } from "../state/baseline.ts";
+import { compileIfStale } from "../state/compile.ts";
+import { analyze, isOutcomeOf, type Outcome, type Subject } from "../state/outcome.ts";
+import { draft, drafts } from "../state/project.ts";
+import { server } from "../state/server.ts";
+
+/** The id of a draft, `saved`, `pinned`, or `git` and the name of a commit. */
+export type Side = string;
+
+export const commitSide = (name: string): Side => `git ${name}`;
+
+const draftOf = (side: Side) => drafts.peek().find(({ id }) => String(id) === side);
+
+export function labelOf(side: Side): string {
+  const labels: Record<Side, string> = {
+    saved: "the saved text",
+    pinned: "the pinned text",
+    other: "another commit…",
+  };
+  return draftOf(side)?.revision.name ?? labels[side] ?? side;
+}
+
+async function outcomeFor(subject: Subject): Promise<Outcome | undefined> {
+  const { latest, reference } = draft.peek();
+  return [latest, reference].find((each) => isOutcomeOf(each, subject)) ?? analyze(subject);
+}
+
+/** Throws an error that says why, unless the side compiles. */
+export async function compileSide(side: Side): Promise<Outcome> {
+  const own = draftOf(side);
+  let label = `“${labelOf(side)}”`;
+  let outcome: Outcome | undefined;
+  if (own) {
+    await compileIfStale(own);
+    outcome = draftOf(side)?.latest;
+  } else if (side.startsWith("git ")) {
+    const name = side.slice("git ".length);
+    const [commit] = (await server.commits(sourceFolder.peek(), name)).commits;
+    label = commit ? commitLabel(name, commit) : name;
+    outcome = await outcomeFor(savedSubject(draft.peek(), commit?.hash));
+  } else {
+    outcome = await outcomeFor(
+      (side === "pinned" && pinnedSubject(draft.peek())) || savedSubject(draft.peek()),
+    );
+  }
+  if (outcome?.result.results.length) return outcome;
+  const error = outcome?.result.diagnostics.find((each) => each.severity === "error");
+  throw new Error(`${label} does not compile: ${error?.message ?? "the server does not answer"}`);
+}
