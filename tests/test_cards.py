@@ -107,7 +107,7 @@ def test_saved_results_take_no_workload(write):
     assert "cannot change saved results" in process.stderr
 
 
-def test_a_project_keeps_the_card_and_workload_that_it_is_explored_with(write, tmp_path):
+def test_a_project_keeps_a_card_file_and_a_workload_that_the_page_saves(write, tmp_path):
     project = new("compute-glsl", tmp_path / "project")
     write("half.toml", HALF_CARD)
     write("other.toml", HALF_CARD)
@@ -115,6 +115,7 @@ def test_a_project_keeps_the_card_and_workload_that_it_is_explored_with(write, t
     with explore("project", *options, cwd=tmp_path) as explorer:
         opened = explorer.project()
         (revision,) = opened["revisions"]
+        revision.update(explorer.call("session")["with_options"])
         assert revision["targets"] == ["../half.toml", "rx7800xt"]
         assert revision["workload"] == {"dispatch": "8,2,1", "elements": 64}
         assert len(explorer.analyze(revision)["results"]) == 2

@@ -40,7 +40,7 @@ def test_an_option_at_its_default_comes_before_the_project(project):
     assert settled() == (100, 3)
     assert settled(*DEFAULTS) == (8, 0)
     with explore(project, *DEFAULTS) as explorer:
-        (revision,) = explorer.project()["revisions"]
+        revision = explorer.call("session")["with_options"]
     assert (revision["trips"], revision["relaxed_as_half"]) == (["8"], False)
     assert revision["state"] == {"robust_access": False}
 
