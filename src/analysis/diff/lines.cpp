@@ -17,6 +17,7 @@
 
 #include "analysis/diff/alignment.hpp"
 #include "model/provenance.hpp"
+
 namespace shaderlens {
 namespace {
 

@@ -16,7 +16,7 @@ std::string stage_reply(const std::string& stage, const std::string& language) {
     throw Error(Status::WrongUsage, "there is no such stage or language");
   }
   const Revision revision = stage_template(*own_stage, *own_language);
-  return compact_json(json_of(StageReply{revision.stages.at(0), revision.files}));
+  return reply_text(StageReply{revision.stages.at(0), revision.files});
 }
 
 std::string diff_reply(const std::string& body) {
@@ -34,15 +34,15 @@ std::string verdicts_reply(const std::string& body) {
     reply.verdicts.push_back(
         judge_change(pair.raw("old").get<Estimate>(), pair.raw("new").get<Estimate>()));
   }
-  return compact_json(json_of(reply));
+  return reply_text(reply);
 }
 
 std::string refusal_reply(const std::vector<Diagnostic>& diagnostics) {
-  return compact_json(json_of(RefusalReply{diagnostics}));
+  return reply_text(RefusalReply{diagnostics});
 }
 
 std::string refusal_reply(const SaveConflict& conflict) {
-  return compact_json(json_of(RefusalReply{conflict.diagnostics(), conflict.version()}));
+  return reply_text(RefusalReply{conflict.diagnostics(), conflict.version()});
 }
 
 }  // namespace shaderlens

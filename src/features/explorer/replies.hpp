@@ -130,4 +130,9 @@ void describe_json(JsonObject<StageReply>& object);
 template <>
 void describe_json(JsonObject<RefusalReply>& object);
 
+template <typename Reply>
+std::string reply_text(const Reply& reply) {
+  return compact_json(json_of(reply));
+}
+
 }  // namespace shaderlens

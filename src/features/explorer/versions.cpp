@@ -108,11 +108,11 @@ Project Versions::outline() {
 }
 
 VersionedProject Versions::add(Project project) {
-  require_sources_within(project, folders_);
   const std::scoped_lock lock(mutex_);
   if (project.kind == Project::Kind::Saved) {
     return go_on_with(project, project);
   }
+  require_sources_within(project, folders_);
   std::string version = remember(project);
   return {std::move(project), std::move(version)};
 }

@@ -20,11 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-template <typename Reply>
-std::string reply_text(const Reply& reply) {
-  return compact_json(json_of(reply));
-}
-
 ProjectFile read_edited_file(Fields& fields) {
   return {fields.required_text("path"), fields.text("text").value_or(""), false,
           fields.text("form").value_or("")};

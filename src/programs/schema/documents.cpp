@@ -28,7 +28,6 @@ std::vector<GeneratedFile> generate_files() {
                                             json_type_of<CommitsReply>(),
                                             json_type_of<DraftsReply>(),
                                             json_type_of<VerdictsReply>(),
-
                                             json_type_of<SaveReply>(),
                                             json_type_of<ChangesReply>(),
                                             json_type_of<PipelineReply>(),

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { baseName } from "../model/wording.ts";
 import { preference } from "../state/preferences.ts";
 import { project } from "../state/project.ts";
+import { SwitchField } from "../widgets/fields.tsx";
 import { Severity } from "../widgets/severity.tsx";
 import { Split } from "../widgets/split.tsx";
 import { ThemePicker } from "../widgets/theme.tsx";
@@ -68,10 +69,10 @@ function Lists({ capture }: { capture: Capture }) {
         {showsEvents && (
           <>
             <label>
-              <input
-                type="checkbox"
-                checked={isFlat.value}
-                onChange={() => (isFlat.value = !isFlat.value)}
+              <SwitchField
+                name="without regions"
+                value={isFlat.value}
+                change={(isOn) => (isFlat.value = isOn)}
               />
               without regions
             </label>

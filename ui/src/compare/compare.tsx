@@ -1,6 +1,6 @@
 // Two revisions, or two states of one, side by side: figures, sources and code.
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { askForCommit } from "../explorer/change.tsx";
 import type { Diff } from "../model/types.ts";
 import { commitName } from "../state/baseline.ts";
@@ -74,7 +74,8 @@ function SidePicker({ name, side }: { name: string; side: { value: Side } }) {
 }
 
 export function Compare() {
-  const [old, now] = [useSignal(firstSides()[0]), useSignal(firstSides()[1])];
+  const first = useMemo(firstSides, []);
+  const [old, now] = [useSignal(first[0]), useSignal(first[1])];
   const comparison = useComparison(old.value, now.value);
   const diff = typeof comparison === "string" ? comparison : comparison.diff;
 

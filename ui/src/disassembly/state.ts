@@ -4,7 +4,8 @@ import { blockOf, executableKey } from "../model/lookup.ts";
 import { searchFor } from "../model/search.ts";
 import { preference, toggled } from "../state/preferences.ts";
 import { cursor, selectInstruction } from "../state/selection.ts";
-import { shader, showPanel, target } from "../state/view.ts";
+import { showPanel } from "../state/layout.ts";
+import { shader, target } from "../state/view.ts";
 import { layOut } from "./rows.ts";
 
 export const inlineSource = preference("inline-source", true);

@@ -31,12 +31,17 @@ function matching(paths: string[], text: string, home: string): string[] {
       0,
     );
   };
-  const has = (path: string, word: string) =>
-    (word.startsWith("/") ? path : relative(home, path)).toLowerCase().includes(word) ||
-    `/${relative(home, path)}`.toLowerCase().includes(word);
+  const hasWords = (path: string) => {
+    const [whole, short] = [path.toLowerCase(), `/${relative(home, path)}`.toLowerCase()];
+    return words.every(
+      (word) => short.includes(word) || (word.startsWith("/") && whole.includes(word)),
+    );
+  };
   return paths
-    .filter((path) => words.every((word) => has(path, word)))
-    .sort((one, other) => rank(other) - rank(one));
+    .filter(hasWords)
+    .map((path) => ({ path, fit: rank(path) }))
+    .sort((one, other) => other.fit - one.fit)
+    .map(({ path }) => path);
 }
 
 function Finder({ paths }: { paths: string[] }) {

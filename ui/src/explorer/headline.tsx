@@ -3,7 +3,8 @@ import type { Estimate } from "../model/types.ts";
 import { cardTitle, isBlank, rangeText, timeText } from "../model/time.ts";
 import { Limiter } from "../panels/term.tsx";
 import { readOnly } from "../state/project.ts";
-import { chosenCard, result, shader, showPanel } from "../state/view.ts";
+import { showPanel } from "../state/layout.ts";
+import { chosenCard, result, shader } from "../state/view.ts";
 import { stale, target } from "../state/view.ts";
 import { ChoiceField } from "../widgets/fields.tsx";
 import { Change } from "./change.tsx";
@@ -63,7 +64,6 @@ export function Headline() {
   return (
     <div class={stale.value ? "bar headline stale" : "bar headline"} role="group" aria-label="Time">
       <div class="sentence">
-        {" "}
         {!estimate || gpu === undefined ? (
           <span class="faint">There is no time until the shader compiles.</span>
         ) : isBlank(estimate) ? (

@@ -28,7 +28,9 @@ export function mapLines(compiled: string[], edited: string[]): LineMap {
     [at, shift] = [to, newTo - to];
     for (const line of range(newFrom, newTo)) {
       const text = edited[line]?.trim() ?? "";
-      added.set(text, [...(added.get(text) ?? []), line]);
+      const alike = added.get(text) ?? [];
+      alike.push(line);
+      added.set(text, alike);
     }
   }
   for (; at < compiled.length; at++) pair(at, at + shift);

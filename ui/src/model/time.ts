@@ -72,11 +72,6 @@ export function isBlank(estimate: Estimate): boolean {
   return estimate.workload === "";
 }
 
-/** Without what a verdict does not need. */
-export function forVerdict(estimate: Estimate): Estimate {
-  return { ...estimate, lines: [], functions: [], assumptions: [] };
-}
-
 /** Such as "+12%", with a decimal where the change is small. */
 export function changeText(before: number, after: number): string {
   const change = before > 0 ? 100 * (after / before - 1) : 0;

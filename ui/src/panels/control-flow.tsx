@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Block, Shader } from "../model/types.ts";
 import { blockTraits, counted, edgeName, figure } from "../model/wording.ts";
 import { selectBlock, selectedBlock } from "../state/selection.ts";
-import { showPanel } from "../state/view.ts";
+import { showPanel } from "../state/layout.ts";
 import { rove } from "../widgets/roving-focus.ts";
 import { curveThrough, layOutGraph, nodeSize, type Point } from "./graph-layout.ts";
 import type { PanelProperties } from "./panel.ts";

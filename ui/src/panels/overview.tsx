@@ -5,9 +5,10 @@ import { isBlank, limiterText, timeText } from "../model/time.ts";
 import type { Shader } from "../model/types.ts";
 import { counted, percent, placeName, shareOf } from "../model/wording.ts";
 import { measurement } from "../profile/state.ts";
+import { followPlace } from "../source/place-link.tsx";
 import { compiling } from "../state/compile.ts";
-import { jumpToSource, revealSource } from "../state/selection.ts";
-import { diagnostics, lineMapOf, result, shader, showPanel, stale, target } from "../state/view.ts";
+import { showPanel } from "../state/layout.ts";
+import { diagnostics, lineMapOf, result, shader, stale, target } from "../state/view.ts";
 import { draft } from "../state/project.ts";
 import { Meter } from "../widgets/meter.tsx";
 import { AdviceList } from "./advice.tsx";
@@ -59,11 +60,8 @@ function DearestLines({ shader, result }: PanelProperties) {
               ...place,
               line: maps.get(place.file)?.toEdited(place.line) ?? place.line,
             };
-            // A key that is held must not go on into the source.
-            const go = ({ detail }: MouseEvent) =>
-              (detail === 0 ? revealSource : jumpToSource)(place);
             return (
-              <tr onClick={go}>
+              <tr onClick={(event) => followPlace(place, event)}>
                 <td class="number">{amount}</td>
                 <td class="number share">
                   {percent(share)} <Meter share={share} />

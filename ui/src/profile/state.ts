@@ -4,11 +4,11 @@ import { same } from "../model/merge.ts";
 import { baseName } from "../model/wording.ts";
 import { compile } from "../state/compile.ts";
 import { diagnosticsOf } from "../state/failure.ts";
-import { showsCode } from "../state/layout.ts";
+import { showsCode, showPanel } from "../state/layout.ts";
 import { inputsOf } from "../state/outcome.ts";
 import { changeDraft, draft, drafts, readOnly, revision, subjectOf } from "../state/project.ts";
 import { server } from "../state/server.ts";
-import { result, showPanel, stale } from "../state/view.ts";
+import { result, stale } from "../state/view.ts";
 import type { Diagnostic, Measurement, Run } from "../model/types.ts";
 
 const run = signal<AbortController | undefined>(undefined);

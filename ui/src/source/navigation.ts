@@ -31,8 +31,7 @@ export function definitionOf(word: string): Place | undefined {
           text.includes(word) && head.test(text) ? { file, line: index + 1 } : [],
         ),
     );
-  const code = shader
-    .peek()
-    ?.locations.find((each) => new RegExp(`\\b${word}\\b`).test(each.function));
+  const whole = new RegExp(`\\b${word}\\b`);
+  const code = shader.peek()?.locations.find((each) => whole.test(each.function));
   return heads.findLast(({ file, line }) => file === code?.file && line <= code.line) ?? heads[0];
 }

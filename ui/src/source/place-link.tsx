@@ -7,6 +7,12 @@ import { jumpToSource, revealSource } from "../state/selection.ts";
 import { result } from "../state/view.ts";
 import { tip } from "../widgets/tooltip.tsx";
 
+/** A click that a key made leaves the focus, so that a held key does not go on into the source. */
+export function followPlace(place: Place, click: MouseEvent): void {
+  if (click.detail === 0) revealSource(place);
+  else jumpToSource(place);
+}
+
 type NamedPlace = Place & { function?: string };
 
 function Excerpt({ place, around }: { place: NamedPlace; around: number }) {
@@ -40,9 +46,7 @@ export function PlaceLink({ places, children, tabIndex }: Properties) {
       class="link"
       tabIndex={tabIndex}
       onClick={(event) => {
-        // A key that is held must not go on into the source.
-        if (event.detail === 0) revealSource(first);
-        else jumpToSource(first);
+        followPlace(first, event);
         event.stopPropagation();
       }}
       {...tip(() => places.map((place) => <Excerpt place={place} around={around} />))}

@@ -1,11 +1,11 @@
 // What the change of an edit is stated against: the saved text, a pin, or a commit.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { executableKey } from "../model/lookup.ts";
+import { same } from "../model/merge.ts";
 import type { Revision } from "../model/project.ts";
-import { forVerdict } from "../model/time.ts";
 import type { CommitTitle, TimeChange } from "../model/types.ts";
-import { compileAsYouType, compiling } from "./compile.ts";
-import { connected, messageOf, Refusal } from "./connection.ts";
+import { compilesByItself, compiling } from "./compile.ts";
+import { connected, ifRefused, messageOf } from "./connection.ts";
 import { sharedFiles, textOf } from "./files.ts";
 import { analyze, folderOf, isOutcomeOf, type Subject } from "./outcome.ts";
 import {
@@ -80,7 +80,7 @@ const reference = computed(() => {
 
 /** The figures in view may be older than the baseline's, and no compile is about to replace them. */
 const isLeftStale = computed(
-  () => stale.value && (isCompiled(draft.value) || !compileAsYouType.value || !connected.value),
+  () => stale.value && (isCompiled(draft.value) || !compilesByItself.value),
 );
 
 /** The executable in view, as the baseline has it. */
@@ -142,13 +142,11 @@ export function pinBaseline(): void {
 async function findCommit(): Promise<void> {
   const [name, folder] = [commitName.peek(), sourceFolder.peek()];
   if (name === undefined) return;
-  const commit = await server.commits(folder, name).then(
-    ({ commits }) => commits[0] ?? "",
-    (error: unknown) =>
-      error instanceof Refusal ? messageOf(error) : Promise.reject(error as Error),
-  );
+  const commit = await server
+    .commits(folder, name)
+    .then(({ commits }) => commits[0] ?? "", ifRefused(messageOf));
   const fresh = { name, folder, commit };
-  if (JSON.stringify(fresh) !== JSON.stringify(found.peek())) found.value = fresh;
+  if (!same(fresh, found.peek())) found.value = fresh;
 }
 
 /** The baseline outlasts a reload of the page, as far as the browser has room for it. */
@@ -201,7 +199,7 @@ export function startBaseline(): void {
   effect(() => {
     if (!old.value || !now.value || !connected.value) return;
     const asked = { old: old.value, now: now.value };
-    server.verdicts([{ old: forVerdict(asked.old), new: forVerdict(asked.now) }]).then(
+    server.verdicts([asked]).then(
       ({ verdicts: [change] }) => {
         if (change && asked.now === now.peek() && asked.old === old.peek())
           judged.value = { pair: asked, change };

@@ -21,6 +21,8 @@ interface Request {
 }
 
 export const compileAsYouType = preference("as-you-type", true);
+/** An edit is compiled without being asked for. */
+export const compilesByItself = computed(() => compileAsYouType.value && connected.value);
 const requests = signal<Request[]>([]);
 const ownRequests = computed(() =>
   requests.value.filter((each) => each.draftId === draft.value.id),
@@ -94,7 +96,7 @@ export function startCompiling(): void {
   const due = computed(() => {
     const targets = draft.value.revision.targets.join();
     const busy = ownRequests.value.some((each) => each.subject.revision.targets.join() === targets);
-    const wanted = compileAsYouType.value && connected.value && !isCompiled(draft.value);
+    const wanted = compilesByItself.value && !isCompiled(draft.value);
     return wanted && !busy && currentId.value !== 0
       ? (draft.value.latest ?? currentId.value)
       : undefined;

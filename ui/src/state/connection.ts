@@ -20,6 +20,14 @@ export class Refusal extends Error {
   }
 }
 
+/** A handler of failures that takes only the server's refusals, and passes the others on. */
+export function ifRefused<Value>(handle: (refusal: Refusal) => Value) {
+  return (error: unknown): Value => {
+    if (!(error instanceof Refusal)) throw error;
+    return handle(error);
+  };
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,12 +1,12 @@
 // Takes in what changes on disk, merged with the page's edits. Neither side is dropped unasked.
 import { batch, computed, signal } from "@preact/signals";
 import type { Choice } from "../model/merge.ts";
-import { messageOf, Refusal, restarts } from "./connection.ts";
+import { ifRefused, restarts } from "./connection.ts";
 import { discardEdits, editedFiles, mergeWithDisk, pullFiles } from "./files.ts";
 import { putFile, sharedFiles, withDiskText } from "./files.ts";
 import { attempt, notice } from "./notices.ts";
 import { filesOf, identityOf, mayDiscard } from "./opening.ts";
-import { changeProject, isProjectEdited, project, projects } from "./project.ts";
+import { changeProject, isProjectEdited, project, projects, projectWith } from "./project.ts";
 import type { OpenProject, Reading } from "./project.ts";
 import { mergeWithReading, readingOf, withReading } from "./reading.ts";
 import { queue, repeat } from "./repeat.ts";
@@ -77,7 +77,7 @@ export async function pullProject(open: OpenProject): Promise<void> {
   // A server that was started since knows no earlier version.
   const changed = await server.changes(home).then(
     (reply) => reply.changed.length > 0,
-    (error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error as Error)),
+    ifRefused(() => undefined),
   );
   if (changed === undefined || (changed && hasOptions)) {
     take(open, await readingOf(await server.open({ path: home.folder }), hasOptions));
@@ -104,13 +104,10 @@ export function watchDisk(): void {
     await pullFiles();
     const [now, failures] = [restarts.peek(), [] as string[]];
     for (const { identity } of projects.peek()) {
-      const open = projects.peek().find((each) => each.identity === identity);
+      const open = projectWith(identity);
       if (!open) continue;
       await (now === seenRestarts ? pullProject(open) : takeNewOptions(open)).catch(
-        (error: unknown) => {
-          if (!(error instanceof Refusal)) throw error;
-          failures.push(messageOf(error));
-        },
+        ifRefused((refusal) => failures.push(refusal.message)),
       );
     }
     seenRestarts = now;

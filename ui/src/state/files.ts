@@ -82,7 +82,7 @@ export function withDiskText(file: SharedFile, theirs: string, choices?: Map<str
   return { ...file, text, base: theirs, theirs: undefined, sent: undefined };
 }
 
-export function takeFromDisk(disk: DiskFile): void {
+function takeFromDisk(disk: DiskFile): void {
   const { real_path: path, text, stamp, form, binary, problem } = disk;
   noteRealPath(disk.name, path);
   const old = sharedFiles.peek().get(path) ?? { path, text, base: text, stamp };

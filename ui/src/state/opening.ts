@@ -1,13 +1,12 @@
 // Opens and closes projects and loose shaders.
 import { batch, effect, signal } from "@preact/signals";
-import { resolve } from "../model/paths.ts";
 import type { OpenReply } from "../model/types.ts";
 import { baseName } from "../model/wording.ts";
 import { confirm } from "../widgets/dialog.tsx";
 import { discardEdits, isEdited, sharedFile, type SharedFile } from "./files.ts";
 import { attempt, notice } from "./notices.ts";
-import { folderOf } from "./outcome.ts";
-import { chosenProject, currentOf, isProjectEdited, projects } from "./project.ts";
+import { sourcesInPlace } from "./outcome.ts";
+import { chosenProject, currentOf, isProjectEdited, projects, projectWith } from "./project.ts";
 import type { OpenProject, Reading } from "./project.ts";
 import { readingOf } from "./reading.ts";
 import { server, type Origin } from "./server.ts";
@@ -43,7 +42,7 @@ export function showProject(identity: string, stage = "fragment"): void {
 export async function addProject(reply: OpenReply, origin?: OpenProject["origin"], title?: string) {
   const reading = await readingOf(reply);
   const identity = identityOf(reading, title);
-  if (!projects.peek().some((each) => each.identity === identity)) {
+  if (!projectWith(identity)) {
     const { home, drafts, currentId } = reading;
     projects.value = [
       ...projects.peek(),
@@ -102,9 +101,8 @@ export function newProject(template: string): void {
 /** Its sources in place, with all that they include. */
 export function filesOf(open: OpenProject): SharedFile[] {
   const paths = open.drafts.flatMap(({ revision, latest }) => {
-    const named = revision.source_folder ? revision.stages.flatMap((each) => each.files) : [];
-    const compiled = [...(latest?.files.values() ?? [])].flatMap(({ path }) => path ?? []);
-    return [...named.map((name) => resolve(folderOf(open.home, revision), name)), ...compiled];
+    const all = [...sourcesInPlace(open.home, revision), ...(latest?.files.values() ?? [])];
+    return all.flatMap(({ path }) => path ?? []);
   });
   return [...new Set(paths.flatMap((path) => sharedFile(path) ?? []))];
 }

@@ -43,6 +43,12 @@ export function folderOf(home: Home, { source_folder, folder, name }: Revision):
   return resolve(home.folder, source_folder ?? (home.kind === "files" ? "." : (folder ?? name)));
 }
 
+/** The files that a revision's stages name, if they are sources in place. */
+export function sourcesInPlace(home: Home, revision: Revision): { name: string; path: string }[] {
+  const names = revision.source_folder ? revision.stages.flatMap((each) => each.files) : [];
+  return names.map((name) => ({ name, path: resolve(folderOf(home, revision), name) }));
+}
+
 const keys = new WeakMap<Revision, string>();
 
 export function keyOf({ revision, commit = "" }: Subject): string {
@@ -66,10 +72,9 @@ export function isOutcomeOf(outcome: Outcome | undefined, subject: Subject): boo
 /** Those that the revision names itself. */
 export function namedFiles(subject: Subject): Map<string, CompiledFile> {
   const { home, revision } = subject;
-  const inPlace = revision.source_folder ? revision.stages.flatMap((each) => each.files) : [];
   return new Map<string, CompiledFile>([
-    ...inPlace.map((name) => {
-      const path = realPath(resolve(folderOf(home, revision), name));
+    ...sourcesInPlace(home, revision).map(({ name, path: given }) => {
+      const path = realPath(given);
       return [
         name,
         { path, text: textIn(subject, path), binary: sharedFile(path)?.binary, includes: [] },

@@ -1,14 +1,13 @@
 // The messages of the last compile, and whether they still hold.
 import { computed } from "@preact/signals";
 import type { Diagnostic } from "../model/types.ts";
-import { compileAsYouType } from "./compile.ts";
-import { connected } from "./connection.ts";
+import { compilesByItself } from "./compile.ts";
 import { draft, isCompiled, readOnly } from "./project.ts";
 import { diagnostics, lineMapOf } from "./view.ts";
 
 /** They are of an older text, and no compile is about to replace them. */
 export const problemsAreOld = computed(
-  () => !readOnly.value && !isCompiled(draft.value) && !(compileAsYouType.value && connected.value),
+  () => !readOnly.value && !isCompiled(draft.value) && !compilesByItself.value,
 );
 
 export const currentProblems = computed(() => (problemsAreOld.value ? [] : diagnostics.value));

@@ -101,6 +101,10 @@ export function currentOf(open: OpenProject | undefined): Draft {
 export const draft = computed(() => currentOf(project.value));
 export const revision = computed(() => draft.value.revision);
 
+export function projectWith(identity: string): OpenProject | undefined {
+  return projects.peek().find((each) => each.identity === identity);
+}
+
 export function projectOf(id: number): OpenProject | undefined {
   return projects.value.find((open) => open.drafts.some((each) => each.id === id));
 }

@@ -13,19 +13,19 @@ import {
 import { editedFiles, isEdited, loadFiles, putFile } from "./files.ts";
 import { sharedFiles, withDiskText, type SharedFile } from "./files.ts";
 import { titleOf } from "./opening.ts";
-import { folderOf } from "./outcome.ts";
+import { sourcesInPlace } from "./outcome.ts";
 import {
   changeProject,
   chosenProject,
   isProjectEdited,
   newDraftId,
   projects,
+  projectWith,
   session,
 } from "./project.ts";
 import type { OpenProject } from "./project.ts";
 import { mergeWithReading, withReading } from "./reading.ts";
 import { repeat } from "./repeat.ts";
-import { resolve } from "../model/paths.ts";
 
 /** Stored drafts of this form must open in every later release. */
 type Content = { format: 1; launch: string } & ({ file: SharedFile } | { project: OpenProject });
@@ -116,7 +116,7 @@ function restoreProject(old: OpenProject, isWanted: boolean): boolean {
   const drafts = old.drafts.map((each) => ({ ...each, id: newDraftId() }));
   const currentId = drafts[old.drafts.findIndex(({ id }) => id === old.currentId)]?.id ?? 0;
   const edited = { ...old, drafts, currentId };
-  const now = projects.peek().find((each) => each.identity === old.identity);
+  const now = projectWith(old.identity);
   if (!now) {
     if (isWanted) projects.value = [...projects.peek(), edited];
     return isWanted;
@@ -185,11 +185,7 @@ export async function startRecovery(launch: string): Promise<void> {
         if ("file" in parsed) return parsed.file.path;
         const { home, drafts } = parsed.project;
         return drafts.flatMap(({ revision }) =>
-          revision.source_folder
-            ? revision.stages.flatMap(({ files }) =>
-                files.map((name) => resolve(folderOf(home, revision), name)),
-              )
-            : [],
+          sourcesInPlace(home, revision).map(({ path }) => path),
         );
       })
       .map((name) => ({ name })),

@@ -4,7 +4,7 @@ import { resolve } from "../model/paths.ts";
 import { sameRevision, type Revision } from "../model/project.ts";
 import type { Project } from "../model/types.ts";
 import { compileAsYouType, compileIfStale } from "./compile.ts";
-import { Refusal } from "./connection.ts";
+import { ifRefused, Refusal } from "./connection.ts";
 import { conflicts, inTurn, pullProject } from "./disk.ts";
 import { discardEdits, editedFiles, writeFiles } from "./files.ts";
 import { attempt, notice } from "./notices.ts";
@@ -17,6 +17,7 @@ import {
   isProjectEdited,
   project,
   projects,
+  projectWith,
 } from "./project.ts";
 import { revisionToSave, type Draft, type OpenProject } from "./project.ts";
 import { readingOf, withReading } from "./reading.ts";
@@ -32,9 +33,6 @@ const mostAttempts = 5;
 /** How many saves are under way. */
 export const saves = signal(0);
 export const resolving = signal(false);
-
-const current = ({ identity }: OpenProject) =>
-  projects.peek().find((each) => each.identity === identity);
 
 async function whileSaving(task: () => Promise<void>): Promise<void> {
   saves.value++;
@@ -93,11 +91,10 @@ async function saveProject(wanted: OpenProject): Promise<void> {
   for (let attempts = 1; ; attempts++) {
     // One that cannot be read, as for want of a file, may be whole again after this save.
     let unreadable: Refusal | undefined;
-    await pullProject(current(wanted) ?? wanted).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
-      unreadable = error;
-    });
-    const open = current(wanted);
+    await pullProject(projectWith(wanted.identity) ?? wanted).catch(
+      ifRefused((refusal) => (unreadable = refusal)),
+    );
+    const open = projectWith(wanted.identity);
     if (!open || open.theirs) return;
     try {
       return await writeProject(open);
@@ -115,7 +112,7 @@ export function saveAsProject(folder: string, inPlace: boolean): Promise<void> {
     const wanted = project.peek();
     if (!wanted) return;
     await awaitResults(wanted);
-    const open = current(wanted) ?? wanted;
+    const open = projectWith(wanted.identity) ?? wanted;
     const stored = open.drafts.map((each) =>
       inPlace || !each.revision.source_folder ? each.revision : withOwnCopies(open.home, each),
     );

@@ -2,7 +2,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import { blockOf, callersOf, locationsOf } from "../model/lookup.ts";
 import type { Place } from "../model/result.ts";
-import { fileName, lineMap, settingsPage, shader, showFile, showPanel } from "./view.ts";
+import { showPanel } from "./layout.ts";
+import { fileName, lineMap, settingsPage, shader, showFile } from "./view.ts";
 
 interface Cursor {
   /** A cursor means nothing in other code. */

@@ -31,6 +31,11 @@ function bodyOf({ home, revision, ...rest }: Inputs, ...others: Revision[]) {
   return { ...rest, project: { ...home, revisions }, revision: withoutPicture(revision) };
 }
 
+/** Without what a verdict does not need. */
+function forVerdict(estimate: Json.Estimate): Json.Estimate {
+  return { ...estimate, lines: [], functions: [], assumptions: [] };
+}
+
 export const server = {
   session: () => call<Json.Session>("session"),
   open: (origin: Origin) => call<Json.OpenReply>("open", origin),
@@ -52,8 +57,10 @@ export const server = {
       stop,
     ),
   diff: (before: Result, after: Result) => call<Json.Diff>("diff", { old: before, new: after }),
-  verdicts: (pairs: { old: Json.Estimate; new: Json.Estimate }[]) =>
-    call<Json.VerdictsReply>("verdicts", { pairs }),
+  verdicts: (pairs: { old: Json.Estimate; now: Json.Estimate }[]) =>
+    call<Json.VerdictsReply>("verdicts", {
+      pairs: pairs.map(({ old, now }) => ({ old: forVerdict(old), new: forVerdict(now) })),
+    }),
   save: (project: Json.Project, folder?: string) => call<Json.Home>("save", { project, folder }),
   capture: () => call<Json.Capture>("capture"),
   pipeline: (index: number) => call<Json.PipelineReply>(`pipeline?index=${index}`),

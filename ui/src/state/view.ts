@@ -4,11 +4,9 @@ import { linesOf, mapLines } from "../model/line-map.ts";
 import { entryOf, executableKey, primaryShader } from "../model/lookup.ts";
 import { relative, resolve } from "../model/paths.ts";
 import type { Shader } from "../model/types.ts";
-import { editedFiles, isEdited, realPath, sharedFile } from "./files.ts";
+import { isEdited, realPath, sharedFile } from "./files.ts";
 import { folderOf, isOutcomeOf, type Outcome } from "./outcome.ts";
 import { draft, home, project, revision, subjectOf } from "./project.ts";
-
-export { showPanel } from "./layout.ts";
 
 const chosenStage = signal("fragment");
 const chosenShader = signal("");
@@ -129,9 +127,10 @@ export const stageFiles = computed(() => {
   const isOfOtherStage = (name: string) =>
     !used.includes(name) && revision.value.stages.some((each) => each.files.includes(name));
   const opened = [...(choices ?? [])].flatMap(([name, isOpen]) => (isOpen ? name : []));
-  const edited = used.filter((name) =>
-    editedFiles.value.some((file) => file === fileNamed(name).shared),
-  );
+  const edited = used.filter((name) => {
+    const { shared } = fileNamed(name);
+    return shared !== undefined && isEdited(shared);
+  });
   const others = [...opened, ...edited].filter((name) => !isOfOtherStage(name));
   const kept = usual.filter((name, index) => index === 0 || choices?.get(name) !== false);
   const all = new Set([...kept, ...others, chosenFile.value]);

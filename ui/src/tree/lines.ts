@@ -5,7 +5,7 @@ import type { BatchItem, Estimate, ShaderSummary, TimeChange, TreeRow } from "..
 import { openProject } from "../state/opening.ts";
 import { session } from "../state/project.ts";
 import { chosenCard } from "../state/view.ts";
-import { entries, estimatesOf, type Entry } from "./state.ts";
+import { entries, estimateKey, estimatesOf, type Entry } from "./state.ts";
 
 export interface Line {
   /** Stays the same when its row is measured, and measured again. */
@@ -26,13 +26,20 @@ export interface Line {
 
 const made = new WeakMap<Entry, Line[]>();
 
+function variantOf(
+  { label, permutation }: TreeRow,
+  ...parts: (string | false | undefined)[]
+): string {
+  return [label, ...parts, permutation && `[${permutation}]`].filter(Boolean).join(" ");
+}
+
+const hasSeveralEntries = (items: BatchItem[]) => new Set(items.map((each) => each.entry)).size > 1;
+
 function linesOf({ row, first, now }: Entry, home: string): Omit<Line, "key">[] {
   const path = row.files.map((file) => relative(home, file)).join(" + ");
-  const variantOf = (...parts: (string | false)[]) =>
-    [row.label, ...parts, row.permutation && `[${row.permutation}]`].filter(Boolean).join(" ");
-  if (!now) return [{ row, path, variant: variantOf() }];
+  if (!now) return [{ row, path, variant: variantOf(row) }];
   const olds = estimatesOf(first);
-  const hasEntries = new Set(now.items.map((each) => each.entry)).size > 1;
+  const hasEntries = hasSeveralEntries(now.items);
   return now.items.flatMap((item): Omit<Line, "key">[] => {
     if (item.status === "skipped") return [];
     const entry = hasEntries && item.entry;
@@ -41,7 +48,7 @@ function linesOf({ row, first, now }: Entry, home: string): Omit<Line, "key">[] 
         {
           row,
           path,
-          variant: variantOf(entry),
+          variant: variantOf(row, entry),
           item,
           broke:
             olds.size > 0 &&
@@ -49,8 +56,8 @@ function linesOf({ row, first, now }: Entry, home: string): Omit<Line, "key">[] 
         },
       ];
     return item.shaders.map((shader) => {
-      const key = `${item.gpu} ${shader.entry} ${shader.name}`;
-      const variant = variantOf(entry, item.shaders.length > 1 && shader.stage);
+      const key = estimateKey(item, shader);
+      const variant = variantOf(row, entry, item.shaders.length > 1 && shader.stage);
       return {
         row,
         path,
@@ -88,10 +95,7 @@ export async function openLine({ row, item, shader }: Line): Promise<void> {
   // A failure that came before any entry point was found says `main` too.
   const entry = shader?.entry ?? (item?.entry === "main" ? undefined : item?.entry);
   const items = entries.peek()?.get(row.id)?.now?.items ?? [];
-  const named = new Set(items.map((each) => each.entry)).size > 1 && entry;
-  const title = [row.label, named, row.permutation && `[${row.permutation}]`]
-    .filter(Boolean)
-    .join(" ");
+  const title = variantOf(row, hasSeveralEntries(items) && entry);
   await openProject({ row: row.id, entry, stage: shader?.stage }, title);
   if (item) chosenCard.value = item.gpu;
 }

@@ -14,6 +14,7 @@ import { editedFiles } from "../state/files.ts";
 import { attempt } from "../state/notices.ts";
 import { project } from "../state/project.ts";
 import { chosenCard, target } from "../state/view.ts";
+import { SwitchField } from "../widgets/fields.tsx";
 import { Table } from "../widgets/table.tsx";
 import { changeOf, lines, openLine, type Line } from "./lines.ts";
 import { baselineTime, pending, resetBaseline, rowsInView, treeProblem } from "./state.ts";
@@ -119,11 +120,12 @@ const detailColumns: Column<Line>[] = [
 ];
 
 const allColumns = [nameColumn, timeColumn, changeColumn, ...detailColumns];
+const cardsOf = (some: Line[]) => new Set(some.flatMap(({ item }) => item?.gpu ?? []));
 const isNarrow = computed(() => project.value !== undefined);
 
 /** Beside a shader there is room only for the lines of one card, which is that in view. */
 const shownLines = computed(() => {
-  const cards = new Set(lines.value.flatMap(({ item }) => item?.gpu ?? []));
+  const cards = cardsOf(lines.value);
   const card = target.value?.gpu ?? chosenCard.value;
   if (!isNarrow.value || cards.size < 2 || !cards.has(card)) return lines.value;
   return lines.value.filter(({ item }) => !item || item.gpu === card);
@@ -132,9 +134,7 @@ const changed = computed(() =>
   shownLines.value.filter((line) => line.broke || changeOf(line) !== 0),
 );
 const hasChanges = computed(() => changed.value.length > 0);
-const hasCards = computed(
-  () => new Set(shownLines.value.flatMap(({ item }) => item?.gpu ?? [])).size > 1,
-);
+const hasCards = computed(() => cardsOf(shownLines.value).size > 1);
 const columns = computed(() => {
   if (!isNarrow.value) return allColumns;
   return [
@@ -160,10 +160,10 @@ function Changes() {
     <div class="tree-changes" role="status" aria-label="Changes in the tree">
       <span>{`Since ${clock.format(baselineTime.value)}: ${words.join(", ") || "no change"}.`}</span>
       <label>
-        <input
-          type="checkbox"
-          checked={onlyChanged.value}
-          onChange={() => (onlyChanged.value = !onlyChanged.value)}
+        <SwitchField
+          name="only these"
+          value={onlyChanged.value}
+          change={(isOn) => (onlyChanged.value = isOn)}
         />
         only these
       </label>

@@ -1,7 +1,13 @@
 // The shaders of the folders and manifests, measured again whenever a file of theirs changes.
 import { batch, computed, signal } from "@preact/signals";
-import { forVerdict } from "../model/time.ts";
-import type { BatchItem, Estimate, StampedFile, TimeChange, TreeRow } from "../model/types.ts";
+import type {
+  BatchItem,
+  Estimate,
+  ShaderSummary,
+  StampedFile,
+  TimeChange,
+  TreeRow,
+} from "../model/types.ts";
 import { compiling, millisecondsSinceEdit } from "../state/compile.ts";
 import { connected, messageOf, Refusal, restarts } from "../state/connection.ts";
 import { textsToSend } from "../state/files.ts";
@@ -42,9 +48,8 @@ const stamps = signal<ReadonlyMap<string, string>>(new Map());
 const listHash = signal("");
 const round = computed(() => `${restarts.value} ${listHash.value}`);
 const unsavedTexts = computed(() => textsToSend("edited"));
-const unsavedByPath = computed(
-  () => new Map(unsavedTexts.value.map(({ path, text }) => [path, text])),
-);
+const byPath = (texts: EditedText[]) => new Map(texts.map(({ path, text }) => [path, text]));
+const unsavedByPath = computed(() => byPath(unsavedTexts.value));
 
 function isFresh({ row, now }: Entry): boolean {
   if (now?.settings !== row.settings) return false;
@@ -60,38 +65,43 @@ export const pending = computed(
   () => new Set([...(entries.value ?? [])].flatMap(([id, entry]) => (isFresh(entry) ? [] : id))),
 );
 
+export const estimateKey = ({ gpu }: BatchItem, { entry, name }: ShaderSummary) =>
+  `${gpu} ${entry} ${name}`;
+
 export function estimatesOf(measure: Measure | undefined): Map<string, Estimate> {
   const all = (measure?.items ?? []).flatMap((item) =>
-    item.shaders.flatMap(({ name, entry, estimate }) =>
-      estimate ? [[`${item.gpu} ${entry} ${name}`, estimate] as const] : [],
+    item.shaders.flatMap((shader) =>
+      shader.estimate ? [[estimateKey(item, shader), shader.estimate] as const] : [],
     ),
   );
   return new Map(all);
 }
 
 async function judge(measured: [Entry, Measure][]): Promise<void> {
-  const pairs = measured.flatMap(([{ first }, now]) => {
+  const pairs = measured.flatMap(([{ first }, fresh]) => {
     const olds = estimatesOf(first);
-    return [...estimatesOf(now)].flatMap(([key, estimate]) => {
+    return [...estimatesOf(fresh)].flatMap(([key, now]) => {
       const old = olds.get(key);
-      return old && old.microseconds !== estimate.microseconds ? { now, key, old, estimate } : [];
+      return old && old.microseconds !== now.microseconds ? { fresh, key, old, now } : [];
     });
   });
   if (pairs.length === 0) return;
-  const { verdicts } = await server.verdicts(
-    pairs.map((each) => ({ old: forVerdict(each.old), new: forVerdict(each.estimate) })),
-  );
-  pairs.forEach(({ now, key }, index) => {
+  const { verdicts } = await server.verdicts(pairs);
+  pairs.forEach(({ fresh, key }, index) => {
     const change = verdicts[index];
-    if (change) now.verdicts = new Map(now.verdicts).set(key, change);
+    if (change) fresh.verdicts = new Map(fresh.verdicts).set(key, change);
   });
 }
 
+function noteStamps(files: StampedFile[]): void {
+  stamps.value = new Map([
+    ...stamps.peek(),
+    ...files.map(({ path, stamp }) => [path, stamp] as const),
+  ]);
+}
+
 async function measure(asked: Entry[], sent: EditedText[]): Promise<void> {
-  const common = {
-    texts: new Map(sent.map(({ path, text }) => [path, text])),
-    round: round.peek(),
-  };
+  const common = { texts: byPath(sent), round: round.peek() };
   const reply = await server.rows(
     asked.map(({ row }) => row.id),
     sent,
@@ -108,13 +118,9 @@ async function measure(asked: Entry[], sent: EditedText[]): Promise<void> {
     // The verdicts hold only against the measure that they were made with.
     if (entry && entry.first === first) next.set(row.id, { ...entry, first: first ?? now, now });
   }
-  const settled = reply.files.filter(({ stamp }) => stamp !== "changing");
   batch(() => {
     entries.value = next;
-    stamps.value = new Map([
-      ...stamps.peek(),
-      ...settled.map(({ path, stamp }) => [path, stamp] as const),
-    ]);
+    noteStamps(reply.files.filter(({ stamp }) => stamp !== "changing"));
   });
 }
 
@@ -170,11 +176,7 @@ async function watch(): Promise<void> {
   const { files } = await server.watch(
     [...stamps.peek()].map(([path, stamp]) => ({ path, stamp })),
   );
-  if (files.length === 0) return;
-  stamps.value = new Map([
-    ...stamps.peek(),
-    ...files.map(({ path, stamp }) => [path, stamp] as const),
-  ]);
+  if (files.length > 0) noteStamps(files);
 }
 
 /** States changes against the figures as they are now. */
