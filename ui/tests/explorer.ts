@@ -10,6 +10,13 @@ import { examples, explore, run, stateOf, type Server } from "./program.ts";
 
 const isCompile = (response: { url(): string }) => response.url().endsWith("/api/analyze");
 
+interface Launch {
+  server?: Server;
+  words: string[];
+  /** Of every server that the test has started. */
+  origins: Set<string>;
+}
+
 export class Explorer {
   readonly source: Locator;
   readonly listing: Locator;
@@ -27,7 +34,7 @@ export class Explorer {
     readonly page: Page,
     readonly folder: string,
     /** All the tabs of a test share it. */
-    private readonly launch: { server?: Server; words: string[] } = { words: [] },
+    private readonly launch: Launch = { words: [], origins: new Set() },
   ) {
     this.tree = page.getByRole("table", { name: "Shaders" }).getByRole("rowgroup").getByRole("row");
     this.change = page.getByRole("status", { name: "Change", exact: true });
@@ -46,7 +53,12 @@ export class Explorer {
     await this.stop();
     if (words.length > 0) this.launch.words = words;
     this.launch.server = await explore(this.folder, ...this.launch.words);
+    this.launch.origins.add(new URL(this.launch.server.address).origin);
     return this.launch.server.address;
+  }
+
+  serves(address: string): boolean {
+    return this.launch.origins.has(new URL(address).origin);
   }
 
   /** Starts `explore` with these arguments, and gives the page's first result. */
@@ -221,13 +233,16 @@ export function shaderOf(result: Result, stage = "fragment", target = 0): Shader
 export const test = base.extend<{ explorer: Explorer; showsCode: boolean }>({
   showsCode: [true, { option: true }],
   async explorer({ page, context, showsCode }, use) {
+    const folder = mkdtempSync(join(tmpdir(), "shaderlens-page-"));
+    cpSync(examples, folder, { recursive: true });
+    const explorer = new Explorer(page, folder);
     const faults: string[] = [];
     context.on("weberror", (fault) => faults.push(fault.error().stack ?? fault.error().message));
     context.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
     context.on("request", (request) => {
-      const own = request.isNavigationRequest() || new URL(request.url()).hostname === "127.0.0.1";
+      const own = request.isNavigationRequest() || explorer.serves(request.url());
       if (!own) faults.push(`fetched ${request.url()}`);
     });
     if (showsCode) {
@@ -235,9 +250,6 @@ export const test = base.extend<{ explorer: Explorer; showsCode: boolean }>({
         { name: "shaderlens-layout", value: "%22code%22", domain: "127.0.0.1", path: "/" },
       ]);
     }
-    const folder = mkdtempSync(join(tmpdir(), "shaderlens-page-"));
-    cpSync(examples, folder, { recursive: true });
-    const explorer = new Explorer(page, folder);
     await use(explorer);
     for (const each of context.pages()) await each.close();
     await explorer.stop();

@@ -37,7 +37,7 @@ test("the page leads with the time, and shares it out", async ({ explorer, page 
   await openWithKnownTimes(explorer);
   const headline = page.getByRole("group", { name: "Time", exact: true });
   await expect(headline).toContainText(
-    /^ ?1.31 mson.*7900 XTXfor 1920x1080 pixels, bound by texture raterange 0.94 ms to 1.83 ms/,
+    /^1.31 mson.*7900 XTXfor 1920x1080 pixels, bound by texture raterange 0.94 ms to 1.83 ms/,
   );
   await expect(page.getByRole("table", { name: "Limiters" }).getByRole("row")).toHaveText([
     "texture rate1.31 msbinds",
