@@ -76,7 +76,8 @@ endfunction()
 # All that the child processes need of the library: the messages that they get and give.
 set(protocol_sources src/base/diagnostic.cpp src/base/text.cpp src/compile/spirv/module.cpp
                      src/model/formats.cpp src/model/job.cpp src/model/message.cpp
-                     src/model/names.cpp src/model/noise.cpp src/model/run.cpp src/model/scene.cpp)
+                     src/model/names.cpp src/model/noise.cpp src/model/run.cpp src/model/scene.cpp
+                     src/model/texels.cpp src/model/texture.cpp)
 list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(shaderlens-protocol STATIC ${protocol_sources})
 target_include_directories(shaderlens-protocol PUBLIC include src)
@@ -85,12 +86,16 @@ target_link_libraries(shaderlens-protocol PUBLIC fmt::fmt nlohmann_json::nlohman
 # The two take about as long as each other.
 sources_in(lower_layers base model compile analysis)
 sources_in(upper_layers output engine features)
-# Sampling runs shaders, and its loops over the lanes are worth vector code.
-sources_in(sampling analysis/sampling)
+# Their loops over the lanes of a shader and the texels of a picture are worth vector code.
+sources_in(sampling analysis/sampling analysis/outputs)
 # A file that has options of its own joins no unit, so they go to the unit.
 set_source_files_properties(
   ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/shaderlens-library.dir/Unity/unity_sampling_cxx.cxx
   PROPERTIES COMPILE_OPTIONS -O3)
+if(NOT CMAKE_UNITY_BUILD)
+  file(GLOB texel_loops src/analysis/outputs/*.cpp src/model/texels.cpp)
+  set_source_files_properties(${texel_loops} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+endif()
 list(REMOVE_ITEM lower_layers ${protocol_sources})
 add_library(shaderlens-library STATIC ${lower_layers} ${upper_layers})
 set_target_properties(shaderlens-library PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -145,10 +150,8 @@ add_dependencies(shaderlens-worker shaderlens-glslang)
 
 # It drives real devices. The set-up builds it on first use.
 sources_in(runner_sources programs/runner)
-find_library(png png REQUIRED)
-find_library(jpeg turbojpeg REQUIRED)
 add_executable(shaderlens-runner ${runner_sources})
-target_link_libraries(shaderlens-runner PRIVATE shaderlens-steps ${png} ${jpeg})
+target_link_libraries(shaderlens-runner PRIVATE shaderlens-steps)
 set_target_properties(shaderlens-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
 

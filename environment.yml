@@ -19,8 +19,6 @@ dependencies:
   - glslang=16.6.0
   - gtest=1.18.0
   - libiconv=1.18
-  - libjpeg-turbo=3.2.0
-  - libpng=1.6.59
   - libvulkan-headers=1.4.341.0
   - miniz=3.1.1
   - nlohmann_json=3.12.0

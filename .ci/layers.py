@@ -13,7 +13,7 @@ LAYERS = ["base", "model", "compile", "analysis", "output", "engine", "features"
 PUBLIC_HEADERS = {
     "base": ["defaulted", "diagnostic", "files"],
     "model": [
-        *["analysis", "card", "cost", "estimate", "listing", "measurement", "names"],
+        *["analysis", "card", "cost", "estimate", "listing", "measurement", "names", "output_diff"],
         *["request", "result", "sample", "settings", "state", "targets", "workload"],
     ],
     "analysis/diff": ["diff"],
@@ -26,8 +26,10 @@ PUBLIC_HEADERS = {
     "features/explorer": ["workspace"],
     "features/git": ["git"],
     "features/install": ["dxc_offer"],
+    "features/outputs": ["outputs"],
     "features/profile": ["profile"],
     "features/project": ["project"],
+    "features/tune": ["tune"],
     "features": ["shaderlens"],
 }
 FOLDER_OF_HEADER = {name: folder for folder, names in PUBLIC_HEADERS.items() for name in names}

@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", type=Path)
     environment_names = ("toolchain", "mesa-tools", "lavapipe", "rust")
-    copied_names = ("slang", "pages", "drivers", "translator", "naga")
+    copied_names = ("slang", "pages", "drivers", "translator", "naga", "pictures")
     for name in (*environment_names, *copied_names, "mesa", "dxil-spirv", "patchelf"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     given = parser.parse_args()
@@ -54,7 +54,8 @@ def main() -> None:
 
     for name in copied_names:
         copy_folder(getattr(given, name), tools / name)
-    shutil.rmtree(tools / "naga/licences")
+    for name in ("naga", "pictures"):
+        shutil.rmtree(tools / name / "licences")
     glslang = given.toolchain / "bin/glslang"
     shutil.copy(glslang, tools)
     taken = [glslang, *copy_lavapipe(given.lavapipe, tools / "lavapipe")]
@@ -85,6 +86,7 @@ def main() -> None:
                 given.dxil_spirv / "third_party/glslang-spirv/Logger.h",
             ],
             "naga": sorted(given.naga.glob("licences/*")),
+            "pictures": sorted(given.pictures.glob("licences/*")),
             "slang": [given.slang / "LICENSE"],
             "pages": sorted(given.pages.glob("*.md")),
         },

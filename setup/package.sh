@@ -25,6 +25,7 @@ need_bundled_tools() {
   need_rust
   need_translator
   need_naga
+  need_pictures
   once "$dxil_spirv" get_dxil_spirv
   for driver in radv turnip anv nvk; do
     need_driver "$driver"
@@ -41,6 +42,7 @@ bundle_tools() {
   "$toolchain/bin/python" -B -E -s "$root/package/bundle.py" "$1" --toolchain "$toolchain" \
     --slang "$slang" --pages "$pages" --drivers "$drivers" --lavapipe "$lavapipe" --rust "$rust" \
     --translator "$translator" --dxil-spirv "$dxil_spirv/source" --naga "$naga" \
+    --pictures "$pictures" \
     --mesa "$mesa_work/source" --mesa-tools "$mesa_tools" --patchelf "$packaging/bin/patchelf"
 }
 

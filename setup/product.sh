@@ -14,6 +14,7 @@ link_tools() {
   ln -sfn "$lavapipe" "$tools/lavapipe"
   ln -sfn "$translator" "$tools/translator"
   ln -sfn "$naga" "$tools/naga"
+  ln -sfn "$pictures" "$tools/pictures"
   ln -sfn "$drivers" "$tools/drivers"
   ln -sfn "$root/setup/provision" "$tools/provision"
 }

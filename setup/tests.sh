@@ -11,6 +11,7 @@ need_test_programs() {
   need_nanobind
   need_translator
   need_naga
+  need_pictures
   need_product unit-tests shaderlens-runner counter-layer shaderlens-layer queues-layer \
     test-application hand-over
 }

@@ -93,7 +93,15 @@ def test_run_is_silent_once_everything_is_built(tmp_path):
 
 
 def test_a_library_for_the_product_leaves_the_drivers_as_they_are(tmp_path):
-    for name in ("setup", "drivers", "ui", "naga", "translator", "src/compile/direct3d"):
+    for name in (
+        "setup",
+        "drivers",
+        "ui",
+        "naga",
+        "pictures",
+        "translator",
+        "src/compile/direct3d",
+    ):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("node_modules"))
     for name in ("environment.yml", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)

@@ -42,7 +42,9 @@ struct Finding {
     IdleBudget,
     IdleTrips,
     /// It seems no slower, but that depends on something that is not known.
-    Unclear
+    Unclear,
+    /// What it writes is too far from its reference.
+    OutputChanged
   };
 
   Kind kind = Kind::Failing;
@@ -89,6 +91,23 @@ struct CheckReport {
 /// Throws Error if the baseline is of other compilers, another cost table, another workload or
 /// other figures for a card.
 CheckReport check(const std::vector<BatchItem>& items, const CheckOptions& options);
+
+struct ReferenceOptions {
+  /// It has a file for each shader.
+  std::string folder;
+  /// For OutputDiff::is_within().
+  double max_error = invisible_error;
+  /// Its files and seed come before those of each shader's workload.
+  Workload inputs;
+  /// As Request::device.
+  std::string device = "lavapipe";
+  /// Save each shader's outputs as its reference.
+  bool updates = false;
+};
+
+/// Runs each shader of the batch that compiles, holds what it writes to its reference, and adds the
+/// findings to the report. Throws Error if a reference is damaged or cannot be written.
+void check_outputs(const BatchOptions& batch, const ReferenceOptions& options, CheckReport& report);
 
 /// The findings of one kind that have one cause: an edited file, an error or a budget.
 struct FindingGroup {

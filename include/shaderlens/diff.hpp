@@ -8,6 +8,7 @@
 #include "shaderlens/diagnostic.hpp"
 #include "shaderlens/estimate.hpp"
 #include "shaderlens/listing.hpp"
+#include "shaderlens/measurement.hpp"
 #include "shaderlens/workload.hpp"
 
 namespace shaderlens {
@@ -104,6 +105,8 @@ struct Diff {
   /// Warnings where the two sides are not like for like.
   std::vector<Diagnostic> diagnostics;
   std::vector<ShaderDiff> shaders;
+  /// What compare_outputs() gave, if both sides were also run.
+  std::optional<OutputComparison> outputs;
 };
 
 /// Throws Error if either is no result, or the two have no stage in common.
@@ -126,6 +129,8 @@ struct DiffTextOptions {
   bool shows_costs = false;
   /// The instructions that came and went.
   bool shows_isa = false;
+  /// The range of values on every line, if both sides were run.
+  bool shows_ranges = false;
 };
 
 std::string to_text(const Diff& diff, const DiffTextOptions& options);

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "shaderlens/diagnostic.hpp"
+#include "shaderlens/output_diff.hpp"
 #include "shaderlens/request.hpp"
 #include "shaderlens/sample.hpp"
 
@@ -71,6 +73,9 @@ struct TimeComparison {
   double lowest = 1;
   double highest = 1;
   Verdict verdict = Verdict::WithinNoise;
+  /// What it wrote against what the baseline wrote, and the values on its own lines.
+  std::vector<OutputDiff> outputs;
+  std::vector<LineRange> ranges;
 };
 
 /// The waves of one stage over time.
@@ -166,6 +171,21 @@ struct Profile {
   std::optional<CountedSample> sample;
   /// The addresses and branches of each stage on these inputs, for several wave sizes.
   std::vector<StageSample> stage_samples;
+  /// The files of the images that were asked for, in that order.
+  std::vector<std::string> kept_images;
+};
+
+/// What two pipelines wrote on the same inputs.
+struct OutputComparison {
+  std::vector<OutputDiff> outputs;
+  /// Of the new side, by file and line.
+  std::vector<LineRange> ranges;
+  LiveDevice device;
+  /// As in Profile.
+  std::string workload;
+  std::vector<InputValue> inputs;
+  /// Warnings where the comparison says less than it seems to.
+  std::vector<Diagnostic> diagnostics;
 };
 
 struct DeviceOffer {

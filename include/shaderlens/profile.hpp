@@ -25,6 +25,9 @@ struct ProfileOptions {
   std::optional<Request> baseline;
   /// Count every invocation, even where a sample would be much quicker.
   bool counts_whole = false;
+  /// Render targets and storage images to give back as files: each one's name, or none for the
+  /// first, and a path whose extension is the kind of file. Without an extension it is PNG.
+  std::vector<Setting> kept_images;
 };
 
 /// Runs a compute shader, or a vertex and a fragment shader or either of them, on the request's
@@ -32,6 +35,9 @@ struct ProfileOptions {
 /// request may have no targets. The runner, and lavapipe if there is no GPU, are set up first if
 /// need be. Failures come back as the report's status and diagnostics.
 Report profile(const Request& request, const ProfileOptions& options);
+
+/// Whether its extension is that of PNG, JPEG, HDR, EXR, DDS or KTX2.
+bool names_picture(const std::string& path);
 
 /// `name` is as Request::device. Throws Error if there is no such device.
 DeviceOffer describe_device(const std::string& name);

@@ -43,6 +43,8 @@ enum class View : uint8_t {
   Time,
   /// As Cost, for every executable, with the whole source and call tree.
   Annotated,
+  /// The range of values on each line, if a profile had a baseline.
+  Ranges,
 };
 
 struct TextOptions {

@@ -30,7 +30,7 @@ struct Workload {
   Defaulted<unsigned, 1> seed;
   /// Uniforms, members of buffers, vertex attributes and varyings, by name.
   std::vector<Setting> values;
-  /// Paths by name: PNG or JPEG for a texture or image, raw bytes for a buffer or `vertices`.
+  /// Paths by name: a picture file for a texture or image, raw bytes for a buffer or `vertices`.
   std::vector<Setting> files;
   /// By the name of a texture, its format, size and filter: `rgba16f,2048x2048,trilinear`.
   std::vector<Setting> textures;

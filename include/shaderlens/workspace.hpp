@@ -54,6 +54,14 @@ class Workspace {
   std::string analyze(const std::string& body);
   /// It stops soon after `is_cancelled` holds.
   std::string profile(const std::string& body, const std::function<bool()>& is_cancelled = {});
+  /// Runs the two sides, and keeps their pictures for output_pixels(). It stops as profile() does.
+  std::string outputs(const std::string& body, const std::function<bool()>& is_cancelled = {});
+  /// Not JSON, but planes of 32-bit floats: four of the old side, four of the new one, and FLIP.
+  std::string output_pixels(const std::string& body);
+  /// It stops as profile() does.
+  std::string tune(const std::string& body, const std::function<bool()>& is_cancelled = {});
+  /// How far that search is. It can also have it end with what it has.
+  std::string tune_progress(const std::string& body);
   /// Throws SaveConflict. A project that names no version started from that of the launch.
   std::string save(const std::string& body);
   /// These two start from the newest version if none is named.

@@ -197,7 +197,7 @@ namespace json_kinds {
 template <typename Value>
 concept Constant = requires { Value::constant; };
 template <typename Value>
-concept Written = requires { typename Value::Described; };
+concept WrittenEarlier = requires { typename Value::Described; };
 template <typename Value>
 concept Text = std::convertible_to<const Value&, std::string_view>;
 template <typename Value>
@@ -238,7 +238,7 @@ Json json_of(const Value& value) {
   using namespace json_kinds;
   if constexpr (Constant<Value>) {
     return Value::constant;
-  } else if constexpr (Written<Value>) {
+  } else if constexpr (WrittenEarlier<Value>) {
     return value.json;
   } else if constexpr (std::is_arithmetic_v<Value> || Text<Value>) {
     return value;
@@ -269,7 +269,7 @@ JsonType json_type_of() {
   using Kind = JsonType::Kind;
   if constexpr (Constant<Value>) {
     return choice_of(Json::array({Value::constant}));
-  } else if constexpr (Written<Value>) {
+  } else if constexpr (WrittenEarlier<Value>) {
     return json_type_of<typename Value::Described>();
   } else if constexpr (std::is_same_v<Value, bool>) {
     return {Kind::Boolean};

@@ -8,6 +8,8 @@ namespace shaderlens::limits {
 constexpr size_t file_bytes = size_t{64} << 20;
 /// For files that we wrote: results, baselines and shards.
 constexpr size_t result_bytes = size_t{1} << 30;
+/// Of a picture or buffer that a shader is run on.
+constexpr size_t input_bytes = size_t{1} << 30;
 /// Of a shader with all that it includes.
 constexpr size_t source_bytes = size_t{256} << 20;
 constexpr size_t include_depth = 128;

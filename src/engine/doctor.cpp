@@ -97,7 +97,7 @@ std::vector<ToolCheck> check_tools() {
 }
 
 std::vector<std::string> installable_tools() {
-  std::vector<std::string> names = {"dxc", "naga", "translator"};
+  std::vector<std::string> names = {"dxc", "naga", "pictures", "translator"};
   std::ranges::transform(find_devices({"all"}), std::back_inserter(names), &Device::driver);
   return names;
 }

@@ -251,14 +251,26 @@ bool FormatInfo::is_compressed() const {
   return name.ends_with("_BLOCK");
 }
 
+bool FormatInfo::is_normalised() const {
+  return has("NORM") || has("SRGB");
+}
+
+std::array<unsigned, 2> FormatInfo::block() const {
+  if (!name.starts_with("ASTC")) {
+    return is_compressed() ? std::array{4U, 4U} : std::array{1U, 1U};
+  }
+  const std::string sides(name.substr(name.find('_') + 1));
+  return {static_cast<unsigned>(std::stoi(sides)),
+          static_cast<unsigned>(std::stoi(sides.substr(sides.find('x') + 1)))};
+}
+
 double FormatInfo::texel_bytes() const {
   if (!is_compressed()) {
     // A depth of 24 bits is stored in 32.
     return is_depth() ? std::bit_ceil(bytes()) : bytes();
   }
   if (name.starts_with("ASTC")) {
-    const std::string sides(name.substr(name.find('_') + 1));
-    return 16.0 / (std::stoi(sides) * std::stoi(sides.substr(sides.find('x') + 1)));
+    return 16.0 / (block()[0] * block()[1]);
   }
   const bool is_narrow =
       std::ranges::any_of(std::array{"BC1", "BC4", "ETC2_R8G8B8_", "ETC2_R8G8B8A1", "EAC_R11_"},

@@ -3,6 +3,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -18,6 +19,13 @@ struct FormatInfo {
   [[nodiscard]] bool is_integer() const;
   /// It is stored in blocks of texels.
   [[nodiscard]] bool is_compressed() const;
+  /// Its values lie between 0 or -1 and 1, so it cannot hold a NaN.
+  [[nodiscard]] bool is_normalised() const;
+  [[nodiscard]] bool has(std::string_view part) const {
+    return name.find(part) != std::string_view::npos;
+  }
+  /// The width and height of a block; 1 and 1 unless it is compressed.
+  [[nodiscard]] std::array<unsigned, 2> block() const;
   /// Of one element, unless it is compressed.
   [[nodiscard]] unsigned bytes() const;
   /// What sampling a texel reads from memory: a share of a block, or a depth without its stencil.

@@ -11,6 +11,8 @@ SHADERLENS_JSON_FIELDS(Counter, name, category, description, unit, value)
 SHADERLENS_JSON_FIELDS(InputValue, name, value, is_synthetic)
 SHADERLENS_JSON_FIELDS(CountedSample, unit, taken, whole)
 SHADERLENS_JSON_FIELDS(Timing, median, lower_quartile, upper_quartile, samples)
-SHADERLENS_JSON_FIELDS(TimeComparison, verdict, ratio, lowest, highest, baseline)
+SHADERLENS_JSON_FIELDS(LineRange, file, line, text, low, high)
+SHADERLENS_JSON_FIELDS(OutputDiff, name, description, identical, max_error, mean_error, psnr, flip,
+                       new_non_finite, file, line, text, error, worst_error, problem)
 
 }  // namespace shaderlens

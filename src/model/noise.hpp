@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "model/texture.hpp"
+
 namespace shaderlens {
 
 /// It repeats after so many texels, along both axes.
@@ -57,5 +59,8 @@ class NoiseChannel {
   Octave<4> coarse_;
   Octave<32> fine_;
 };
+
+/// As much of the noise as tiles an image of that size, in 8-bit RGBA.
+Texture make_noise(uint64_t seed, uint32_t width, uint32_t height);
 
 }  // namespace shaderlens

@@ -9,26 +9,33 @@ namespace shaderlens {
 // The JSON library finds these by argument, so they cannot be in an anonymous namespace.
 // NOLINTBEGIN(misc-use-internal-linkage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferData, bytes, repeat_from, size, addresses, may_shrink)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageData, view, extent, layers, samples, file, seed, levels,
-                                   filter, has_given_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texture, format, extent, layers, is_cube, levels)
+void to_json(nlohmann::json& value, const std::shared_ptr<const Texture>& texture) {
+  value = texture ? nlohmann::json(*texture) : nlohmann::json();
+}
+void from_json(const nlohmann::json& value, std::shared_ptr<const Texture>& texture) {
+  texture = value.is_null() ? nullptr : std::make_shared<const Texture>(value.get<Texture>());
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageData, view, extent, layers, samples, texture, seed, levels,
+                                   filter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundInput, set, binding, name, format, buffer, image,
                                    is_read_only, compares, attachment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, job, inputs, push_constants, vertex_buffers, groups,
                                    vertices, resolution, is_upside_down, push_constant_addresses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, job, words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SamplePlan, units, budget, first_word, end_word, word_work)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DecodedImage, input, extent, levels, texels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Written, kind, index, texture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, mode, device, validates, checks_bounds, scenes, counting,
                                    clocking, fewest_turns, most_turns, run_limit, counters,
-                                   wants_picture, kept_buffers, sampling)
+                                   wants_images, kept_buffers, sampling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, device, storing_stages, ballot_stages,
                                    has_timestamps, has_statistics, has_clock, reports_executables,
-                                   counters, largest_buffer, most_groups)
+                                   counters, largest_buffer, most_groups, compressions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bytes, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOutcome, status, cause, message, device_names, has_loader,
                                    facts, executables, times, counts, clocks, output, statistics,
-                                   counter_values, counter_passes, picture, kept_buffers,
-                                   executable_counts, refusals, stride, decoded)
+                                   counter_values, counter_passes, written, kept_buffers,
+                                   executable_counts, refusals, stride)
 // NOLINTEND(misc-use-internal-linkage)
 
 std::string encode(const RunJob& job) {

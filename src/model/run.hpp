@@ -44,6 +44,8 @@ enum class RunMode : uint8_t {
   Measure,
   /// Only time the scenes, one after another.
   Time,
+  /// Only run the first scene once, and read all that it wrote.
+  Outputs,
 };
 
 struct RunJob {
@@ -64,7 +66,7 @@ struct RunJob {
   double run_limit = 0;
   /// Indices into DeviceFacts::counters.
   std::vector<uint32_t> counters;
-  bool wants_picture = false;
+  bool wants_images = false;
   /// The storage buffers to read back, as indices into the first scene's inputs.
   std::vector<uint32_t> kept_buffers;
   SamplePlan sampling;
@@ -83,6 +85,8 @@ struct DeviceFacts {
   /// The bytes of a storage buffer, and the workgroups along each axis.
   uint64_t largest_buffer = 0;
   std::array<uint32_t, 3> most_groups{};
+  /// How the names of the compressed formats that it has start.
+  std::vector<std::string> compressions;
 };
 
 struct Record {
@@ -92,13 +96,15 @@ struct Record {
   double time = 0;
 };
 
-/// What an image of the first scene got from its file.
-struct DecodedImage {
-  uint32_t input = 0;
-  std::array<uint32_t, 3> extent{};
-  uint32_t levels = 1;
-  /// As ImageData::texels.
-  std::string texels;
+/// What a run left in something that it may write.
+struct Written {
+  enum class Kind : uint8_t { Buffer, Image, RenderTarget, Depth };
+
+  Kind kind = Kind::Buffer;
+  /// Of the scene's input, or a render target's location.
+  uint32_t index = 0;
+  /// A buffer's bytes are its one level. Samples are averaged.
+  Texture texture;
 };
 
 struct RunOutcome {
@@ -118,7 +124,8 @@ struct RunOutcome {
   std::vector<Counter> statistics;
   std::vector<double> counter_values;
   unsigned counter_passes = 0;
-  std::string picture;
+  /// By the first scene: its images if they were wanted, and all with RunMode::Outputs.
+  std::vector<Written> written;
   std::vector<std::string> kept_buffers;
   /// With RunMode::Time, for each scene: how many of the executables are its own, and why it has
   /// no times, if it has none.
@@ -126,7 +133,6 @@ struct RunOutcome {
   std::vector<std::string> refusals;
   /// Of the sample that was counted; 1 for the whole.
   uint32_t stride = 1;
-  std::vector<DecodedImage> decoded;
 };
 
 std::string encode(const RunJob& job);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "model/job.hpp"
+#include "model/texture.hpp"
 
 namespace shaderlens {
 
@@ -13,6 +15,16 @@ enum class WordSource : uint8_t {
   MadeUp,
   /// The user gave it, or it follows from the workload, as a resolution does.
   Known,
+};
+
+/// A scalar, vector or matrix of a block, in all elements of the arrays around it.
+struct NumberField {
+  /// Of one scalar.
+  VkFormat format = VK_FORMAT_R32_UINT;
+  /// Of each scalar, in the first element.
+  std::vector<uint64_t> offsets;
+  /// The length and the stride of each of those arrays. The buffer may end sooner.
+  std::vector<std::pair<uint64_t, uint64_t>> arrays;
 };
 
 /// `bytes`, and then their part from `repeat_from` on, again and again up to `size`.
@@ -31,6 +43,8 @@ struct BufferData {
   std::vector<bool> float_words;
   /// In the same way, the names of members by their offsets, each after a dot.
   std::map<uint64_t, std::string> member_names;
+  /// What its bytes are, for comparing them. The runner does not get it.
+  std::vector<NumberField> fields;
 };
 
 enum class Filter : uint8_t { Nearest, Bilinear, Trilinear, Anisotropic };
@@ -42,16 +56,18 @@ struct ImageData {
   std::array<uint32_t, 3> extent{1, 1, 1};
   uint32_t layers = 1;
   uint32_t samples = 1;
-  /// The bytes of a PNG or JPEG file, which then settles the width and height unless the user gave
-  /// them. Else it is the noise of NoiseChannel.
+  /// The path of the user's picture, if there is one.
   std::string file;
+  /// What it holds, in the format that the device is to use. A lone layer stands for all of them,
+  /// and a lone level makes the others. If null, it is the noise of NoiseChannel.
+  std::shared_ptr<const Texture> texture;
   uint64_t seed = 0;
   uint32_t levels = 1;
   Filter filter = Filter::Trilinear;
   /// Its format is declared or given, and not our guess.
   bool has_known_format = false;
   bool has_given_size = false;
-  /// After a run, the file's picture as 8-bit RGBA, by rows of the first level's extent.
+  /// For a profile's sample, the file's picture as 8-bit RGBA, by rows of the first level's extent.
   std::string texels;
 };
 

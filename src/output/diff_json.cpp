@@ -1,6 +1,7 @@
 // A diff as JSON; docs/json.md describes it.
 #include "output/diff_json.hpp"
 
+#include "model/measurement_json.hpp"
 #include "model/result_json.hpp"
 #include "shaderlens/names.hpp"
 #include "shaderlens/report.hpp"
@@ -106,6 +107,16 @@ void describe_json(JsonObject<Diff>& object) {
   object.field("schema", [](auto&) { return SchemaVersion(); });
   object.field("diagnostics", &Diff::diagnostics);
   object.field("shaders", &Diff::shaders);
+  const auto part = [](auto member) {
+    return [member](const Diff& diff) {
+      return diff.outputs ? std::optional((*diff.outputs).*member) : std::nullopt;
+    };
+  };
+  object.optional_field("outputs", part(&OutputComparison::outputs));
+  object.optional_field("ranges", part(&OutputComparison::ranges));
+  object.optional_field("device", part(&OutputComparison::device));
+  object.optional_field("workload", part(&OutputComparison::workload));
+  object.optional_field("inputs", part(&OutputComparison::inputs));
 }
 
 std::string to_json(const Diff& diff) {

@@ -277,6 +277,13 @@ std::string to_text(const Diff& diff, const DiffTextOptions& options) {
     }
   }
   print_verdicts(primary, page);
+  if (const std::optional<OutputComparison>& run = diff.outputs) {
+    page.heading(fmt::format("Outputs of {}", run->workload));
+    print_outputs(run->outputs, page);
+    page.row("run on").wrap(run->device.name).end_line();
+    print_inputs(run->inputs, options.shows_costs, page);
+    print_ranges(run->ranges, options.shows_ranges, page);
+  }
   if (!options.shows_costs) {
     print_brief_changes(primary, page);
   }

@@ -84,6 +84,24 @@ Timeline read_timeline(const Json& object) {
   return timeline;
 }
 
+template <typename Visit>
+void visit_comparison_fields(Visit visit) {
+  visit("verdict", &TimeComparison::verdict);
+  visit("ratio", &TimeComparison::ratio);
+  visit("lowest", &TimeComparison::lowest);
+  visit("highest", &TimeComparison::highest);
+  visit("baseline", &TimeComparison::baseline);
+}
+
+TimeComparison read_comparison(const Json& object) {
+  TimeComparison comparison;
+  visit_comparison_fields(
+      [&](const char* name, auto member) { read_field(object, name, comparison.*member); });
+  comparison.outputs = object.value("outputs", comparison.outputs);
+  comparison.ranges = object.value("ranges", comparison.ranges);
+  return comparison;
+}
+
 /// Calls `visit` with the name and the member of each field that is read back as it is.
 template <typename Visit>
 void visit_plain_fields(Visit visit) {
@@ -91,7 +109,6 @@ void visit_plain_fields(Visit visit) {
   visit("workload", &Profile::workload);
   visit("inputs", &Profile::inputs);
   visit("timing", &Profile::timing);
-  visit("comparison", &Profile::comparison);
   visit("counting_time", &Profile::counting_time);
   visit("output", &Profile::output);
   visit("statistics", &Profile::statistics);
@@ -177,9 +194,18 @@ void describe_json(JsonObject<Timeline>& object) {
 }
 
 template <>
+void describe_json(JsonObject<TimeComparison>& object) {
+  object.name("TimeComparison");
+  visit_comparison_fields([&](const char* name, auto member) { object.field(name, member); });
+  object.optional_field("outputs", &TimeComparison::outputs);
+  object.optional_field("ranges", &TimeComparison::ranges);
+}
+
+template <>
 void describe_json(JsonObject<Profile>& object) {
   object.name("Profile");
   visit_plain_fields([&](const char* name, auto member) { object.field(name, member); });
+  object.field("comparison", &Profile::comparison);
   object.field("timeline", &Profile::timeline);
   object.field("sample", &Profile::sample);
   object.field("stages", [](auto& it) { return views_of<StageCountsView>(it.stages); });
@@ -269,6 +295,9 @@ Profile read_profile(const std::string& text, const std::string& file) {
     const Json& object = root.at("profile");
     visit_plain_fields(
         [&](const char* name, auto member) { read_field(object, name, profile.*member); });
+    if (!object.at("comparison").is_null()) {
+      profile.comparison = read_comparison(object.at("comparison"));
+    }
     if (!object.at("timeline").is_null()) {
       profile.timeline = read_timeline(object.at("timeline"));
     }

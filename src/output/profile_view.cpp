@@ -34,7 +34,7 @@ std::string describe_timing(const Timing& timing) {
                      duration_of(timing.upper_quartile));
 }
 
-std::pair<std::string, Style> describe_difference(const TimeComparison& other) {
+std::pair<std::string, Style> describe_time_change(const TimeComparison& other) {
   const auto change = [](double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); };
   constexpr std::array verdicts = {std::pair("within the noise", Style::Bold),
                                    std::pair("faster, beyond the noise", Style::Good),
@@ -53,9 +53,10 @@ void print_times(const Profile& profile, Page& page) {
         .end_line();
   }
   if (const std::optional<TimeComparison>& other = profile.comparison) {
-    const auto [text, style] = describe_difference(*other);
+    const auto [text, style] = describe_time_change(*other);
     page.row("baseline").wrap(describe_timing(other->baseline)).end_line();
     page.row("difference").wrap(text, style).end_line();
+    print_outputs(other->outputs, page);
   }
   std::vector<std::string> overheads;
   const auto add = [&](const char* name, std::optional<double> time) {
@@ -82,27 +83,6 @@ void print_counters(std::string_view label, const std::vector<Counter>& counters
         .add(counter.value ? text + (counter.unit.empty() ? "" : " " + counter.unit)
                            : "not on this device",
              counter.value ? Style::Plain : Style::Warning)
-        .end_line();
-  }
-}
-
-void print_inputs(const Profile& profile, Page& page) {
-  for (const bool is_synthetic : {false, true}) {
-    std::vector<std::string> parts;
-    for (const InputValue& input : profile.inputs) {
-      if (input.is_synthetic == is_synthetic) {
-        parts.push_back(input.name + " = " + shortened(input.value, Page::width));
-      }
-    }
-    if (!parts.empty()) {
-      page.row(is_synthetic ? "made-up inputs" : "given inputs")
-          .wrap(fmt::to_string(fmt::join(parts, "; ")))
-          .end_line();
-    }
-  }
-  if (std::ranges::any_of(profile.inputs, &InputValue::is_synthetic)) {
-    page.row("")
-        .wrap("Trips and branches depend on these; --set and --input give real ones.", Style::Faint)
         .end_line();
   }
 }
@@ -164,6 +144,23 @@ void print_timeline(const Report& report, const LiveDevice& device, const Timeli
 
 }  // namespace
 
+void print_inputs(const std::vector<InputValue>& inputs, bool whole, Page& page) {
+  constexpr size_t brief_length = 150;
+  for (const bool is_synthetic : {false, true}) {
+    std::vector<std::string> parts;
+    for (const InputValue& input : inputs) {
+      if (input.is_synthetic == is_synthetic) {
+        parts.push_back(input.name + " = " + shortened(input.value, Page::width));
+      }
+    }
+    if (const std::string text = fmt::to_string(fmt::join(parts, "; ")); !text.empty()) {
+      page.row(is_synthetic ? "made-up inputs" : "given inputs")
+          .wrap(whole ? text : shortened(text, brief_length))
+          .end_line();
+    }
+  }
+}
+
 void print_measured(const Report& report, Page& page) {
   if (!report.profile) {
     return;
@@ -187,12 +184,13 @@ void print_measured(const Report& report, Page& page) {
         .end_line();
   }
   if (const std::optional<TimeComparison>& other = profile.comparison) {
-    const auto [text, style] = describe_difference(*other);
+    const auto [text, style] = describe_time_change(*other);
     page.row("difference")
         .wrap(fmt::format("{}{}, against {}", is_cpu ? "on that CPU only, " : "", text,
                           time_of(other->baseline)),
               is_cpu ? Style::Faint : style)
         .end_line();
+    print_outputs(other->outputs, page);
   }
 }
 
@@ -208,7 +206,12 @@ void print_profile(const Report& report, Page& page) {
   const std::string& driver = profile.device.driver;
   page.heading("Measured on " + profile.device.name + (driver.empty() ? "" : ", driver " + driver));
   page.row("workload").wrap(profile.workload).end_line();
-  print_inputs(profile, page);
+  print_inputs(profile.inputs, true, page);
+  if (std::ranges::any_of(profile.inputs, &InputValue::is_synthetic)) {
+    page.row("")
+        .wrap("Trips and branches depend on these; --set and --input give real ones.", Style::Faint)
+        .end_line();
+  }
   print_counters("statistics", profile.statistics, page);
   print_counters("counters", profile.counters, page);
   if (profile.counter_passes > 1) {

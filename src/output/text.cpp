@@ -103,6 +103,7 @@ void print_view(View view, const Subject& subject, Page& page) {
     case View::Profile:
     case View::Summary:
     case View::Comparison:
+    case View::Ranges:
       break;
   }
 }
@@ -141,6 +142,9 @@ void print_live_views(const Report& report, const std::set<View>& views, Page& p
   }
   if (views.contains(View::Profile) && !is_answer) {
     print_profile(report, page);
+  }
+  if (views.contains(View::Ranges) && report.profile && report.profile->comparison) {
+    print_ranges(report.profile->comparison->ranges, true, page);
   }
 }
 

@@ -47,10 +47,19 @@ void print_summary(const Report& report, Page& page);
 void print_hot_spots(const Report& report, const StageCounts& counts, const Subject* subject,
                      bool all, Page& page);
 void print_profile(const Report& report, Page& page);
+/// Those that were given, and those that were made up. A long list loses its end unless it is
+/// `whole`.
+void print_inputs(const std::vector<InputValue>& inputs, bool whole, Page& page);
+void print_outputs(const std::vector<OutputDiff>& outputs, Page& page);
+/// Without `all`, only the lines with the largest values.
+void print_ranges(std::vector<LineRange> ranges, bool all, Page& page);
 void print_device_result(const DeviceResult& result, bool with_code, Page& page);
 
 /// An apostrophe keeps a spreadsheet from taking the user's text for a formula.
 std::string csv_cell(std::string text);
+
+/// `identical`, or `FLIP 0.0042, which cannot be seen; largest error 0.0039, ...`.
+std::string describe_difference(const OutputDiff& output);
 
 /// `1,234,567`.
 std::string grouped(uint64_t number);

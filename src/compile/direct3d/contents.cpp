@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
+#include <utility>
 
 // NOLINTBEGIN(misc-no-recursion): the translator limits how deep structures nest.
 namespace shaderlens::direct3d {
@@ -40,39 +42,79 @@ class WordFollower {
   }
 
  private:
+  using Words = std::vector<spirv::RawPlace>;
+  using Components = std::vector<Words>;
+
   void load(const spirv::Operation& operation) {
     spirv::RawPlace place = place_of(declared_, operation.at(2));
     if (place.variable == 0 || scalar_of(declared_, operation.at(0)).at(1) != 32) {
       return;
     }
     for (uint32_t index = 0; index < component_count(declared_, operation.at(0)); ++index) {
-      words_[operation.at(1)].push_back(place);
+      words_[operation.at(1)].push_back({place});
       place.offset += 4;
     }
   }
 
+  /// For each component of a value, the words that it may be. A value of no words has empty ones.
+  [[nodiscard]] Components components_of(Id value) const {
+    const auto found = words_.find(value);
+    return found != words_.end() ? found->second
+                                 : Components(component_count(declared_, declared_[value].at(0)));
+  }
+
   bool move(const spirv::Operation& operation) {
-    if (operation.opcode == Op::OpCompositeConstruct) {
-      for (const Id part : std::span(operation.operands).subspan(2)) {
-        const auto found = words_.find(part);
-        const spirv::RawPlace word =
-            found == words_.end() ? spirv::RawPlace() : found->second.front();
-        words_[operation.at(1)].push_back(word);
+    const std::span<const Id> all = operation.operands;
+    Components moved;
+    const auto append = [&](std::span<const Id> parts) {
+      for (const Id part : parts) {
+        std::ranges::move(components_of(part), std::back_inserter(moved));
       }
-      return true;
+    };
+    const auto choose = [&](std::span<const uint32_t> indices) {
+      const Components offered = std::exchange(moved, {});
+      for (const uint32_t index : indices) {
+        moved.push_back(index < offered.size() ? offered[index] : Words());
+      }
+    };
+    switch (operation.opcode) {
+      case Op::OpCompositeConstruct:
+      case Op::OpCopyObject:
+      case Op::OpBitcast:
+        append(all.subspan(2));
+        break;
+      case Op::OpCompositeExtract:
+        append(all.subspan(2, 1));
+        choose(all.subspan(3, 1));
+        break;
+      case Op::OpVectorShuffle:
+        append(all.subspan(2, 2));
+        choose(all.subspan(4));
+        break;
+      case Op::OpSelect:
+      case Op::OpPhi:
+        for (const Id source : all.subspan(2)) {
+          merge(source, moved);
+        }
+        break;
+      default:
+        return false;
     }
-    const auto found = words_.find(operation.at(2));
-    if (found == words_.end()) {
-      return false;
+    if (!std::ranges::all_of(moved, &Words::empty)) {
+      words_[operation.at(1)] = std::move(moved);
     }
-    if (operation.opcode == Op::OpCompositeExtract && operation.at(3) < found->second.size()) {
-      words_[operation.at(1)] = {found->second[operation.at(3)]};
-      return true;
+    return true;
+  }
+
+  void merge(Id source, Components& merged) const {
+    // So that long chains of choices take no more than their length.
+    constexpr size_t most_sources = 16;
+    const auto found = words_.find(source);
+    for (size_t index = 0; found != words_.end() && index < found->second.size(); ++index) {
+      merged.resize(std::max(merged.size(), index + 1));
+      std::ranges::copy(found->second[index], std::back_inserter(merged[index]));
+      merged[index].resize(std::min(merged[index].size(), most_sources));
     }
-    if (operation.opcode == Op::OpBitcast) {
-      words_[operation.at(1)] = std::vector(found->second);
-    }
-    return operation.opcode == Op::OpBitcast;
   }
 
   void use(Id value) {
@@ -82,7 +124,7 @@ class WordFollower {
     }
     // Small integers do no harm when read as floats, but the bits of a float make a huge count.
     const bool is_integer = scalar_of(declared_, declared_[value].at(0)).opcode == Op::OpTypeInt;
-    for (const spirv::RawPlace& word : found->second) {
+    for (const spirv::RawPlace& word : found->second | std::views::join) {
       WordUses& own = uses_[word.variable];
       (word.is_dynamic ? own.indexed[word.offset % bytes_in_register] : own.fixed[word.offset]) |=
           is_integer;
@@ -91,7 +133,7 @@ class WordFollower {
 
   const spirv::Module& module_;
   spirv::Declarations declared_;
-  std::unordered_map<Id, std::vector<spirv::RawPlace>> words_;
+  std::unordered_map<Id, Components> words_;
   std::map<Id, WordUses> uses_;
 };
 

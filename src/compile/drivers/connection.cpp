@@ -6,7 +6,9 @@
 
 #include "base/files.hpp"
 #include "base/tools.hpp"
+#include "compile/pictures/picture_files.hpp"
 #include "compile/spirv/guards.hpp"
+#include "model/formats.hpp"
 
 namespace shaderlens::live {
 namespace {
@@ -41,7 +43,24 @@ ShortBuffers short_buffers_of(const Scene& scene, const DeviceFacts& facts) {
   return found;
 }
 
+void decompress_for(const DeviceFacts& facts, Scene& scene) {
+  for (BoundInput& input : scene.inputs) {
+    std::shared_ptr<const Texture>& texture = input.image.texture;
+    if (texture && !can_store(facts, texture->format)) {
+      texture = std::make_shared<const Texture>(decompressed(*texture));
+    }
+  }
+}
+
 }  // namespace
+
+bool can_store(const DeviceFacts& facts, VkFormat format) {
+  const FormatInfo info = describe_format(format);
+  return !info.is_compressed() ||
+         std::ranges::any_of(facts.compressions, [&](const std::string& start) {
+           return info.name.starts_with(start);
+         });
+}
 
 Connection::Connection(std::string name)
     : name_(name.empty() ? setting("SHADERLENS_DEVICE") : std::move(name)) {
@@ -93,15 +112,17 @@ void Connection::use_own_loader() {
 RunOutcome Connection::ask(RunJob job, std::chrono::seconds time_limit) const {
   job.device = name_;
   job.validates = job.mode != RunMode::Describe && !setting("SHADERLENS_VALIDATE").empty();
-  if (job.mode == RunMode::Measure || job.mode == RunMode::Time) {
+  if (job.mode != RunMode::Describe && job.mode != RunMode::Compile) {
     const auto guard = [&](Job& own, const Scene& scene) {
       // What is kept must be where the shader put it.
-      const bool may_wrap = job.kept_buffers.empty() && !job.wants_picture;
+      const bool may_wrap =
+          job.kept_buffers.empty() && !job.wants_images && job.mode != RunMode::Outputs;
       spirv::add_guards(own, job.checks_bounds,
                         may_wrap ? short_buffers_of(scene, facts()) : ShortBuffers());
     };
     for (Scene& scene : job.scenes) {
       guard(scene.job, scene);
+      decompress_for(facts(), scene);
     }
     if (!job.scenes.empty()) {
       guard(job.counting.job, job.scenes.front());

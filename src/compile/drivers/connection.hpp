@@ -6,6 +6,9 @@
 
 namespace shaderlens::live {
 
+/// A texture of a compressed format that the device lacks is decoded for it.
+bool can_store(const DeviceFacts& facts, VkFormat format);
+
 class Connection {
  public:
   /// `name` is as Request::device. Sets up the runner and lavapipe if they are needed and missing.

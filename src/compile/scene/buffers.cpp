@@ -15,6 +15,7 @@
 
 #include "compile/scene/suggestions.hpp"
 #include "compile/spirv/specialise.hpp"
+#include "model/formats.hpp"
 
 // Types nest only as deep as the validator allows, and no chain of pointers repeats a type.
 // NOLINTBEGIN(misc-no-recursion)
@@ -124,6 +125,7 @@ class BlockFiller {
     if (file) {
       data_ = std::move(*file);
       place_addresses(block, 0);
+      list_fields(block, 0, {});
       return std::move(data_);
     }
     fill(block, {.name = names_elements_ ? name : "", .given = block.given});
@@ -134,6 +136,7 @@ class BlockFiller {
       }
     }
     finish(block.bytes);
+    list_fields(block, 0, {});
     return std::move(data_);
   }
 
@@ -273,8 +276,9 @@ class BlockFiller {
     part.bytes = offset_of(part, (part.columns * part.rows) - 1) + (bits / 8);
     const bool is_float = part.scalar->opcode == Op::OpTypeFloat;
     if (!part.is_data && !is_matrix && bits >= 32) {
+      const std::string& name = inputs_.known_as(part.name);
       part.suggested =
-          suggest_values(part.name.substr(part.name.rfind('.') + 1),
+          suggest_values(name.substr(name.rfind('.') + 1),
                          {is_float ? spirv::Number::Float : spirv::Number::Signed, bits, part.rows},
                          part.is_element ? Field() : part.member, stage_.uses, inputs_);
     }
@@ -336,6 +340,26 @@ class BlockFiller {
       are_all &= declared_.decoration(type, Decoration::NonWritable, member).has_value();
     }
     return are_all;
+  }
+
+  /// `arrays` are those around the part. Addresses are left out, since they differ between runs.
+  void list_fields(const BlockPart& part, uint64_t offset,
+                   std::vector<std::pair<uint64_t, uint64_t>> arrays) {
+    if (part.kind == PartKind::Numbers && !inputs_.is_sketch) {
+      const char* whole = part.scalar->at(2) != 0 ? "SINT" : "UINT";
+      const std::optional<FormatInfo> format = format_named(fmt::format(
+          "R{}_{}", part.scalar->at(1), part.scalar->opcode == Op::OpTypeFloat ? "SFLOAT" : whole));
+      NumberField& field = data_.fields.emplace_back(format ? format->format : VK_FORMAT_R8_UINT,
+                                                     std::vector<uint64_t>(), arrays);
+      for (uint32_t index = 0; index < part.columns * part.rows; ++index) {
+        field.offsets.push_back(offset + offset_of(part, index));
+      }
+    } else if (part.kind == PartKind::Array || part.kind == PartKind::EndlessArray) {
+      arrays.emplace_back(part.kind == PartKind::Array ? part.count : data_.size, part.stride);
+    }
+    for (const BlockPart& inner : part.parts) {
+      list_fields(inner, offset + inner.offset, arrays);
+    }
   }
 
   // The contents.
@@ -501,7 +525,13 @@ class BlockFiller {
     const size_t index = own.used++ % own.words.size();
     std::optional<uint64_t>& bits = own.bits[index];
     if (!bits) {
-      const spirv::Words words = spirv::literal(scalar, own.words[index], setting);
+      // The type of a word of bytecode may be only our guess.
+      const bool is_bare_word =
+          !stage_.raw_blocks.empty() && scalar.at(1) == 32 &&
+          (own.words[index].ends_with('u') || own.words[index].starts_with("0x"));
+      const spirv::Words words =
+          spirv::literal(is_bare_word ? spirv::Operation{Op::OpTypeInt, {0, 32, 0}} : scalar,
+                         own.words[index], setting);
       bits = words.front() | (words.size() > 1 ? uint64_t{words.back()} << 32 : 0);
     }
     return {*bits, &own.words[index]};

@@ -15,7 +15,8 @@ namespace shaderlens::live {
 const Setting* WorkloadInputs::take(const std::vector<Setting>& settings, const std::string& name) {
   const Setting* best = nullptr;
   for (const Setting& setting : settings) {
-    if (("." + name).ends_with("." + setting.name)) {
+    if (("." + name).ends_with("." + setting.name) ||
+        ("." + known_as(name)).ends_with("." + setting.name)) {
       taken_.insert(&setting);
       best = best == nullptr || setting.name.size() > best->name.size() ? &setting : best;
     }
@@ -40,7 +41,13 @@ const Setting* WorkloadInputs::texture_for(const std::string& name) {
 }
 
 uint64_t WorkloadInputs::seed_for(const std::string& name) const {
-  return XXH3_64bits_withSeed(name.data(), name.size(), workload_.seed);
+  const std::string& known = known_as(name);
+  return XXH3_64bits_withSeed(known.data(), known.size(), workload_.seed);
+}
+
+const std::string& WorkloadInputs::known_as(const std::string& name) const {
+  const auto former = former_names.find(name);
+  return former == former_names.end() ? name : former->second;
 }
 
 void WorkloadInputs::note(const std::string& name, const std::string& value, bool is_synthetic) {

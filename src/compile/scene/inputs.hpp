@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include "compile/scene/picture_cache.hpp"
 #include "shaderlens/diagnostic.hpp"
 #include "shaderlens/measurement.hpp"
 #include "shaderlens/workload.hpp"
@@ -26,6 +27,9 @@ class WorkloadInputs {
   /// It depends only on the seed and the name, so two revisions of a shader get the same inputs.
   [[nodiscard]] uint64_t seed_for(const std::string& name) const;
 
+  /// The name whose inputs `name` gets, which is its own unless it was renamed.
+  [[nodiscard]] const std::string& known_as(const std::string& name) const;
+
   /// The first note on a name stands.
   void note(const std::string& name, const std::string& value, bool is_synthetic);
   [[nodiscard]] const std::vector<InputValue>& notes() const { return notes_; }
@@ -41,6 +45,13 @@ class WorkloadInputs {
   std::vector<Setting> usual_values;
   /// The scene is only for an estimate: no file is read, and bulk data is left unwritten.
   bool is_sketch = false;
+  /// Made-up textures hold a chart, and not noise.
+  bool has_charts = false;
+  /// Made-up times and counts of frames are those of an application that has run for an hour.
+  bool is_late = false;
+  /// By its present name, the former name of each input that was renamed.
+  std::map<std::string, std::string> former_names;
+  std::shared_ptr<PictureCache> pictures = std::make_shared<PictureCache>();
   std::array<uint32_t, 2> resolution{};
   /// Invocations along each axis of a dispatch, or the pixels of a draw.
   std::array<uint32_t, 3> grid{1, 1, 1};

@@ -10,6 +10,7 @@
 #include "compile/scene/buffers.hpp"
 #include "compile/scene/dispatch.hpp"
 #include "compile/scene/heaps.hpp"
+#include "compile/scene/picture_loading.hpp"
 #include "compile/scene/surface.hpp"
 #include "compile/scene/textures.hpp"
 #include "shaderlens/names.hpp"
@@ -179,6 +180,7 @@ class SceneMaker {
       }
       add_inputs(stage, uses);
     }
+    load_pictures(inputs_, scene_);
     settle_filters(samplings_, inputs_, scene_);
     return std::move(scene_);
   }

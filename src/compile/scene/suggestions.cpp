@@ -42,14 +42,19 @@ class NameReader {
     return count_ == 1 ? one_size() : several_sizes();
   }
 
-  [[nodiscard]] std::vector<double> fair_values() const {
+  [[nodiscard]] std::vector<double> fair_values(bool is_late) const {
+    constexpr double hour = 3600;
     if (is_float_ && hints_at(name_, {"mouse"})) {
       return {width_ / 2, height_ / 2, 0, 0};
     }
     if (is_float_ && (hints_at(name_, {"delta"}) || name_ == "dt")) {
       return {1.0 / 60};
     }
-    return is_float_ && hints_at(name_, {"time"}) ? std::vector{10.0} : std::vector<double>();
+    if (is_late && count_ == 1 && has({"frame"}) && !has({"direction", "rate"})) {
+      return {60 * hour};
+    }
+    return is_float_ && hints_at(name_, {"time"}) ? std::vector{is_late ? hour : 10.0}
+                                                  : std::vector<double>();
   }
 
  private:
@@ -118,7 +123,8 @@ Suggestions suggest_values(const std::string& name, spirv::VectorType type, Fiel
       name, type,
       name == "iChannelResolution" ? workload_inputs.texture_size : workload_inputs.resolution);
   const std::vector<double> sizes = reader.sizes();
-  const std::vector<double> named = sizes.empty() ? reader.fair_values() : sizes;
+  const std::vector<double> named =
+      sizes.empty() ? reader.fair_values(workload_inputs.is_late) : sizes;
   const bool is_float = type.number == spirv::Number::Float;
   constexpr double largest_integer = std::numeric_limits<int32_t>::max();
   Suggestions all;

@@ -7,11 +7,11 @@
 
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "compile/spirv/editor.hpp"
 #include "compile/spirv/specialise.hpp"
 #include "model/formats.hpp"
+#include "model/texels.hpp"
 
 namespace shaderlens::live {
 namespace {
@@ -59,6 +59,17 @@ std::pair<Gradients, std::string> made_up_gradients(const std::string& name, spi
   return {gradients, "a gradient between 0.2 and 1"};
 }
 
+double given_number(const std::string& text, spirv::VectorType type, const Setting& setting) {
+  if (type.number == Number::Float) {
+    const spirv::Words bits = spirv::literal({Op::OpTypeFloat, {0, 64}}, text, setting);
+    return std::bit_cast<double>(std::array{bits[0], bits[1]});
+  }
+  const bool is_signed = type.number == Number::Signed;
+  const uint32_t bits =
+      spirv::literal({Op::OpTypeInt, {0, 32, is_signed ? 1U : 0U}}, text, setting).front();
+  return is_signed ? static_cast<double>(static_cast<int32_t>(bits)) : bits;
+}
+
 /// What is not `is_ours` comes from a file or an earlier stage, so it takes no value and no note.
 Gradients gradients_for(const spirv::Varying& varying, const spirv::Slot& slot, bool is_position,
                         bool is_ours, WorkloadInputs& workload_inputs) {
@@ -78,8 +89,7 @@ Gradients gradients_for(const spirv::Varying& varying, const spirv::Slot& slot, 
     for (size_t component = 0; component < slot.type.components; ++component) {
       const std::string& text =
           values[((index * slot.type.components) + component) % values.size()];
-      const spirv::Words bits = spirv::literal({Op::OpTypeFloat, {0, 64}}, text, *given);
-      std::memcpy(&gradients.at(component).base, bits.data(), sizeof(double));
+      gradients.at(component).base = given_number(text, slot.type, *given);
     }
     description = given->value;
   } else if (varying.slots.size() == slot.type.components && varying.slots.size() > 1) {
@@ -152,6 +162,10 @@ OpFunctionEnd
   }
 
   spirv::Id value_of(const Gradient& gradient, spirv::VectorType type) {
+    // A float would round it.
+    if (type.number != Number::Float && type.bits == 32) {
+      return code_.constant(scalar_type(type), static_cast<uint32_t>(std::llround(gradient.base)));
+    }
     const spirv::Id real = scalar_type({});
     const auto number = [&](double value) {
       return code_.constant(real, std::bit_cast<uint32_t>(static_cast<float>(value)));
@@ -188,65 +202,12 @@ OpFunctionEnd
   spirv::Id v_ = 0;
 };
 
-/// Writes values in a format, which it knows from the format's name.
-class AttributeWriter {
- public:
-  explicit AttributeWriter(VkFormat format) : name_(describe_format(format).name) {
-    for (size_t at = 0; name_[at] != '_'; at = name_.find_first_not_of("0123456789", at + 1)) {
-      channels_.emplace_back(std::string_view("RGBA").find(name_[at]),
-                             std::stoi(name_.substr(at + 1)));
-    }
-    if (has("UFLOAT")) {
-      throw Error(Cause::Unsupported, "profile cannot make up vertices of the format " + name_ +
-                                          "; give them as a file named `vertices`");
-    }
-    // The name of a packed format starts at its highest bits.
-    if (has("PACK")) {
-      std::ranges::reverse(channels_);
-    }
-  }
-
-  void write(const Gradients& gradients, double u, double v, char* bytes) const {
-    unsigned position = 0;
-    for (const auto& [component, bits] : channels_) {
-      const Gradient& own = gradients.at(component);
-      const uint64_t value = encode(own.base + (own.along_u * u) + (own.along_v * v), bits);
-      for (unsigned done = 0; done < bits;) {
-        const unsigned step = std::min(bits - done, 8 - (position % 8));
-        const uint64_t part = (value >> done) & ((1U << step) - 1);
-        bytes[position / 8] = static_cast<char>(bytes[position / 8] | part << (position % 8));
-        done += step;
-        position += step;
-      }
-    }
-  }
-
- private:
-  [[nodiscard]] bool has(const char* part) const { return name_.find(part) != std::string::npos; }
-
-  [[nodiscard]] uint64_t encode(double value, unsigned bits) const {
-    if (has("SFLOAT")) {
-      return spirv::float_bits(value, bits);
-    }
-    if (has("SNORM")) {
-      value = std::clamp(value, -1.0, 1.0) * (std::ldexp(1, static_cast<int>(bits) - 1) - 1);
-    } else if (has("UNORM") || has("SRGB")) {
-      value = std::clamp(value, 0.0, 1.0) * (std::ldexp(1, static_cast<int>(bits)) - 1);
-    }
-    return static_cast<uint64_t>(std::llround(value));
-  }
-
-  std::string name_;
-  /// The component and its bits, lowest first.
-  std::vector<std::pair<size_t, unsigned>> channels_;
-};
-
 void write_attribute(const VertexAttribute& attribute, const Gradients& gradients, Scene& scene) {
   constexpr std::array<std::array<uint32_t, 2>, vertices_per_cell> corners = {
       {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}}};
   const VertexBuffer& layout = scene.job.state.vertex_buffers.at(attribute.buffer);
   std::string& bytes = scene.vertex_buffers.at(attribute.buffer).bytes;
-  const AttributeWriter writer(attribute.format);
+  const TexelCodec codec(attribute.format);
   const auto cells =
       static_cast<uint32_t>(std::max(1.0, std::sqrt(scene.vertices / vertices_per_cell)));
   for (uint32_t vertex = 0; vertex < (layout.per_instance ? 1 : scene.vertices); ++vertex) {
@@ -256,7 +217,11 @@ void write_attribute(const VertexAttribute& attribute, const Gradients& gradient
     const uint32_t row = (cell / cells % cells) + lower;
     const double u = static_cast<double>(column) / cells;
     const double v = static_cast<double>(row) / cells;
-    writer.write(gradients, u, v, &bytes[(size_t{vertex} * layout.stride) + attribute.offset]);
+    Texel values{};
+    std::ranges::transform(gradients, values.begin(), [&](const Gradient& each) {
+      return each.base + (each.along_u * u) + (each.along_v * v);
+    });
+    codec.write(values, &bytes[(size_t{vertex} * layout.stride) + attribute.offset]);
   }
 }
 

@@ -316,11 +316,8 @@ void fill_picture(const Setting* given, const TextureChoice& choice,
         true);
     return;
   }
-  image.file = workload_inputs.contents_of(*file);
+  image.file = file->value;
   image.has_given_size = !choice.sides.empty();
-  if (image.file.empty()) {
-    throw Error(Status::InputFailed, "it is empty", file->value);
-  }
   workload_inputs.note(input.name, file->value + said, false);
 }
 

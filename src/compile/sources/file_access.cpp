@@ -75,7 +75,7 @@ std::vector<std::string> FileAccess::list(const fs::path& folder) const {
   return {names.begin(), names.end()};
 }
 
-std::string FileAccess::read(const fs::path& path, const std::string& shown) const {
+std::string FileAccess::read(const fs::path& path, const std::string& shown, size_t limit) const {
   if (!allows(path)) {
     throw Error(Status::InputFailed,
                 "this is outside the project and its include folders; to use it, start the "
@@ -86,7 +86,7 @@ std::string FileAccess::read(const fs::path& path, const std::string& shown) con
   record(path);
   try {
     const std::string* text = find_text(path);
-    return text != nullptr ? *text : read_file(path);
+    return text != nullptr ? *text : read_file(path, limit);
   } catch (const Error& error) {
     throw Error(error.status(), error.what(), shown);
   }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.hpp"
 #include "shaderlens/files.hpp"
 #include "shaderlens/request.hpp"
 
@@ -45,7 +46,8 @@ class FileAccess {
       const std::filesystem::path& name, const std::filesystem::path& folder) const;
 
   /// Throws Error about `shown` if it cannot or may not be read.
-  [[nodiscard]] std::string read(const std::filesystem::path& path, const std::string& shown) const;
+  [[nodiscard]] std::string read(const std::filesystem::path& path, const std::string& shown,
+                                 size_t limit = limits::file_bytes) const;
 
   /// Counts a file as read that a compiler, or another part of the analysis, opens by itself.
   void record(const std::filesystem::path& path) const;

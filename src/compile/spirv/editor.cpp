@@ -238,6 +238,23 @@ void Editor::when(Id condition, const std::function<void()>& body) {
   perform(Op::OpLabel, {after});
 }
 
+void Editor::repeat(const std::function<Id()>& body) {
+  const Id header = new_id();
+  const Id inside = new_id();
+  const Id again = new_id();
+  const Id after = new_id();
+  perform(Op::OpBranch, {header});
+  perform(Op::OpLabel, {header});
+  perform(Op::OpLoopMerge, {after, again, operand(spv::LoopControlMask::DontUnroll)});
+  perform(Op::OpBranch, {inside});
+  perform(Op::OpLabel, {inside});
+  const Id goes_on = body();
+  perform(Op::OpBranch, {again});
+  perform(Op::OpLabel, {again});
+  perform(Op::OpBranchConditional, {goes_on, header, after});
+  perform(Op::OpLabel, {after});
+}
+
 Id Editor::load_built_in(spv::BuiltIn built_in, Id type) {
   if (!built_ins_.contains(built_in)) {
     const Id id = variable(spv::StorageClass::Input, type);

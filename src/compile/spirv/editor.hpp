@@ -67,6 +67,8 @@ class Editor {
   void call(Id function, Words arguments);
   /// Not within an insertion, since it ends the block.
   void when(Id condition, const std::function<void()>& body);
+  /// Likewise. It goes round until the condition that `body` gives is false.
+  void repeat(const std::function<Id()>& body);
   /// `type` is the boolean, or a scalar or vector of 32 bits.
   Id load_built_in(spv::BuiltIn built_in, Id type);
 

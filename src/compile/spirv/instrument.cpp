@@ -10,14 +10,14 @@
 
 #include <set>
 
+#include "compile/spirv/recorder.hpp"
+
 namespace shaderlens::spirv {
 namespace {
 
 using spv::Capability;
 using spv::Op;
 
-/// The first version with subgroup operations and the storage buffer class.
-constexpr uint32_t recording_version = 0x10300;
 constexpr uint32_t words_per_counter = 4;
 constexpr uint32_t words_per_span = 4;
 
@@ -34,136 +34,6 @@ Stripes counting_stripes(RecordForm form) {
 Stripes clocking_stripes(RecordForm form) {
   return form != RecordForm::Compact ? Stripes{16, 16 * 32} : Stripes{1, 1};
 }
-
-/// The code that both kinds of record are made with.
-class Recorder : public Editor {
- public:
-  Recorder(const Module& module, const EntryPoint& entry, RecordPlace place)
-      : Editor(module, entry.function),
-        is_fragment_(entry.stage == Stage::Fragment),
-        first_word_(place.first_word),
-        address_(place.address) {
-    const Id array = new_type(Op::OpTypeRuntimeArray, {word_type()});
-    decorate(array, spv::Decoration::ArrayStride, {sizeof(uint32_t)});
-    const Id block = new_type(Op::OpTypeStruct, {array});
-    decorate(block, spv::Decoration::Block);
-    decorate_member(block, 0, spv::Decoration::Offset, 0);
-    if (address_ != 0) {
-      use_addresses();
-      block_pointer_ = pointer_type(spv::StorageClass::PhysicalStorageBuffer, block);
-      return;
-    }
-    buffer_ = variable(spv::StorageClass::StorageBuffer, block);
-    decorate(buffer_, spv::Decoration::DescriptorSet, {place.set});
-    decorate(buffer_, spv::Decoration::Binding, {place.binding});
-  }
-
-  Id add(Id value, uint32_t amount) {
-    return compute(Op::OpIAdd, word_type(), {value, word(amount)});
-  }
-
-  Id times(Id value, uint32_t factor) {
-    return compute(Op::OpIMul, word_type(), {value, word(factor)});
-  }
-
-  Id load(Id variable) { return compute(Op::OpLoad, word_type(), {variable}); }
-
-  /// To the word `offset` after that at `index`.
-  Id pointer_to(Id index, uint32_t offset) {
-    const spv::StorageClass storage =
-        address_ == 0 ? spv::StorageClass::StorageBuffer : spv::StorageClass::PhysicalStorageBuffer;
-    return compute(Op::OpAccessChain, pointer_type(storage, word_type()),
-                   {buffer(), word(0), add(index, first_word_ + offset)});
-  }
-
-  /// On that word. Gives its old value.
-  Id atomic(Op opcode, Id index, uint32_t offset, Id value) {
-    const Id pointer = pointer_to(index, offset);
-    // Under Vulkan's memory model the device scope is a feature of its own.
-    const spv::Scope scope =
-        has(Capability::VulkanMemoryModel) ? spv::Scope::QueueFamily : spv::Scope::Device;
-    return compute(opcode, word_type(), {pointer, word(operand(scope)), word(0), value});
-  }
-
-  void add_with_carry(Id index, uint32_t offset, Id amount) {
-    const Id old = atomic(Op::OpAtomicIAdd, index, offset, amount);
-    const Id sum = compute(Op::OpIAdd, word_type(), {old, amount});
-    when(compute(Op::OpULessThan, bool_type(), {sum, old}),
-         [&] { atomic(Op::OpAtomicIAdd, index, offset + 1, word(1)); });
-  }
-
-  /// A helper lane's atomics do nothing, so it must not be the one that is elected.
-  void in_real_lanes(const std::function<void()>& body) {
-    if (!is_fragment_) {
-      body();
-      return;
-    }
-    when(is_real(truth(true)), body);
-  }
-
-  /// Whether `condition` holds, in a lane that is no helper.
-  Id is_real(Id condition) {
-    if (!is_fragment_) {
-      return condition;
-    }
-    const Id is_helper = has(Capability::DemoteToHelperInvocation)
-                             ? compute(Op::OpIsHelperInvocationEXT, bool_type(), {})
-                             : load_built_in(spv::BuiltIn::HelperInvocation, bool_type());
-    return compute(Op::OpSelect, bool_type(), {is_helper, truth(false), condition});
-  }
-
-  Id across_wave(Op opcode, Id type, Words operands) {
-    require(Capability::GroupNonUniform);
-    require(Capability::GroupNonUniformBallot);
-    operands.insert(operands.begin(), word(operand(spv::Scope::Subgroup)));
-    return compute(opcode, type, std::move(operands));
-  }
-
-  void in_one_lane(const std::function<void()>& body) {
-    when(across_wave(Op::OpGroupNonUniformElect, bool_type(), {}), body);
-  }
-
-  /// One lane works it out, and all active lanes get it in `variable`.
-  void share(Id variable, const std::function<Id()>& value) {
-    in_one_lane([&] { perform(Op::OpStore, {variable, value()}); });
-    perform(Op::OpStore, {variable, across_wave(Op::OpGroupNonUniformBroadcastFirst, word_type(),
-                                                {load(variable)})});
-  }
-
-  /// The active lanes in which `condition` holds: all, or those before this one.
-  Id count_lanes(Id condition, spv::GroupOperation which) {
-    const Id ballot = across_wave(Op::OpGroupNonUniformBallot,
-                                  type(Op::OpTypeVector, {word_type(), 4}), {condition});
-    return across_wave(Op::OpGroupNonUniformBallotBitCount, word_type(), {operand(which), ballot});
-  }
-
-  /// The low and the high word.
-  std::pair<Id, Id> clock() {
-    require(Capability::ShaderClockKHR, "SPV_KHR_shader_clock");
-    const Id both = compute(Op::OpReadClockKHR, type(Op::OpTypeVector, {word_type(), 2}),
-                            {word(operand(spv::Scope::Device))});
-    const Id low = compute(Op::OpCompositeExtract, word_type(), {both, 0});
-    return {low, compute(Op::OpCompositeExtract, word_type(), {both, 1})};
-  }
-
- private:
-  Id buffer() {
-    if (address_ == 0) {
-      return buffer_;
-    }
-    const Words halves = {word(static_cast<uint32_t>(address_)),
-                          word(static_cast<uint32_t>(address_ >> 32))};
-    const Id pair = type(Op::OpTypeVector, {word_type(), 2});
-    return compute(Op::OpBitcast, block_pointer_,
-                   {compute(Op::OpCompositeConstruct, pair, halves)});
-  }
-
-  bool is_fragment_;
-  uint32_t first_word_;
-  uint64_t address_;
-  Id block_pointer_ = 0;
-  Id buffer_ = 0;
-};
 
 /// After the phis and variables, which must come first.
 size_t first_free_place(const Module& module, const CountingSite& site) {
@@ -266,6 +136,18 @@ uint64_t wide_at(std::span<const uint32_t> words, size_t index) {
 
 }  // namespace
 
+Job with_record(Job job) {
+  Descriptor record{.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+  for (const Descriptor& descriptor : job.state.descriptors) {
+    record.binding = std::max(record.binding, descriptor.set == 0 ? descriptor.binding + 1 : 0);
+  }
+  for (const StageCode& code : job.stages) {
+    record.stages |= code.stage;
+  }
+  job.state.descriptors.push_back(record);
+  return job;
+}
+
 Module count_blocks(const Module& module, const EntryPoint& entry, const CountedBlocks& blocks,
                     RecordPlace place, bool by_wave) {
   Recorder code(module, entry, place);
@@ -291,7 +173,7 @@ Module count_blocks(const Module& module, const EntryPoint& entry, const Counted
       code.insert_before(site.end, [&] { code.perform(Op::OpStore, {base, own}); });
     }
   }
-  return code.finish(recording_version);
+  return code.recorded();
 }
 
 size_t counting_words(const CountedBlocks& blocks, RecordForm form) {
@@ -319,16 +201,7 @@ Module run_if(const Module& module, const EntryPoint& entry, RecordPlace place,
     code.when(test(code, code.load(code.pointer_to(code.word(0), 0))),
               [&] { code.call(entry.function, {}); });
   });
-  Module result = code.finish(recording_version);
-  for (Operation& operation : result.operations) {
-    if (operation.opcode == Op::OpEntryPoint) {
-      operation.operands[1] = outer;
-    } else if (operation.opcode == Op::OpExecutionMode ||
-               operation.opcode == Op::OpExecutionModeId) {
-      operation.operands[0] = outer;
-    }
-  }
-  return result;
+  return code.recorded(outer);
 }
 
 BlockCounts read_counts(std::span<const uint32_t> words, RecordForm form) {
@@ -399,7 +272,7 @@ Module clock_waves(const Module& module, const EntryPoint& entry, RecordPlace pl
   for (const size_t at : ends) {
     code.insert_before(at, [&] { code.call(stop, {}); });
   }
-  return code.finish(recording_version);
+  return code.recorded();
 }
 
 size_t clocking_words(uint32_t capacity, RecordForm form) {

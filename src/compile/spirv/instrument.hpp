@@ -33,6 +33,9 @@ struct RecordPlace {
   uint64_t address = 0;
 };
 
+/// The job with a storage buffer at the first free binding of set 0, as its last descriptor.
+Job with_record(Job job);
+
 /// Counts the runs of `blocks`, which are those of `entry`. Without `by_wave` it counts only
 /// invocations; with it, the device must have ballots in this stage.
 Module count_blocks(const Module& module, const EntryPoint& entry, const CountedBlocks& blocks,

@@ -44,9 +44,10 @@ uint64_t integer_bits(const std::string& text, unsigned width, bool is_signed,
   if (text == "true" || text == "false") {
     return text == "true" ? 1 : 0;
   }
-  const std::optional<int64_t> number = text.starts_with("0x")
-                                            ? read_number<int64_t>(text.substr(2), 16)
-                                            : read_number<int64_t>(text);
+  const std::string digits = text.ends_with('u') ? text.substr(0, text.size() - 1) : text;
+  const std::optional<int64_t> number = digits.starts_with("0x")
+                                            ? read_number<int64_t>(digits.substr(2), 16)
+                                            : read_number<int64_t>(digits);
   const double end = std::ldexp(1, static_cast<int>(width) - (is_signed ? 1 : 0));
   if (!number || static_cast<double>(*number) >= end ||
       static_cast<double>(*number) < (is_signed ? -end : 0)) {

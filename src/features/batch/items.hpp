@@ -20,6 +20,9 @@ std::vector<BatchItem> analyze_work(const Work& work, bool with_lines,
 /// The same for work that cannot start.
 std::vector<BatchItem> failed_work(const Work& work, const Error& error);
 
+/// Gives the item the files and entry points of the request.
+void name_after(const Request& request, BatchItem& item);
+
 using PathChange = std::function<std::string(const std::string&)>;
 
 /// Changes each path that the item has, but for those within messages.

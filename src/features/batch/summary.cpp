@@ -135,14 +135,7 @@ void add_items(const Request& request, const Report& report, bool with_lines,
     BatchItem& item = items.emplace_back();
     item.target = target;
     item.gpu = card.name;
-    std::vector<std::string> entries;
-    for (const Input& input : request.inputs) {
-      item.files.push_back(input.path);
-      entries.push_back(input.entry.empty() ? "main" : input.entry);
-    }
-    item.files.erase(std::ranges::unique(item.files).begin(), item.files.end());
-    entries.erase(std::ranges::unique(entries).begin(), entries.end());
-    item.entry = fmt::to_string(fmt::join(entries, "+"));
+    name_after(request, item);
     std::ranges::copy_if(report.diagnostics, std::back_inserter(item.diagnostics),
                          [&](const Diagnostic& diagnostic) {
                            return (diagnostic.target.empty() || diagnostic.target == target) &&
@@ -174,6 +167,17 @@ void add_items(const Request& request, const Report& report, bool with_lines,
 }
 
 }  // namespace
+
+void name_after(const Request& request, BatchItem& item) {
+  std::vector<std::string> entries;
+  for (const Input& input : request.inputs) {
+    item.files.push_back(input.path);
+    entries.push_back(input.entry.empty() ? "main" : input.entry);
+  }
+  item.files.erase(std::ranges::unique(item.files).begin(), item.files.end());
+  entries.erase(std::ranges::unique(entries).begin(), entries.end());
+  item.entry = fmt::to_string(fmt::join(entries, "+"));
+}
 
 std::vector<BatchItem> failed_work(const Work& work, const Error& error) {
   Request request = work.request;

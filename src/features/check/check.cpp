@@ -91,7 +91,7 @@ Finding finding_for(Finding::Kind kind, const BatchItem& item, const ShaderSumma
 std::string_view name_of(Finding::Kind kind) {
   constexpr std::array names = {"failing",     "over_budget", "hurt",    "loops_changed",
                                 "helped",      "new",         "missing", "unsupported",
-                                "idle_budget", "idle_trips",  "unclear"};
+                                "idle_budget", "idle_trips",  "unclear", "output_changed"};
   return names.at(static_cast<size_t>(kind));
 }
 

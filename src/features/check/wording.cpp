@@ -25,8 +25,9 @@ std::string verdict_of(const CheckReport& report, const std::vector<FindingGroup
 
 std::string_view heading_for(Finding::Kind kind, bool is_harmless) {
   constexpr std::array headings = {
-      "Failing", "Over budget", "Hurt",           "Loops changed shape", "Helped", "New",
-      "Missing", "Unsupported", "Unused budgets", "Unused trips",        "Unclear"};
+      "Failing",        "Over budget",  "Hurt",    "Loops changed shape",
+      "Helped",         "New",          "Missing", "Unsupported",
+      "Unused budgets", "Unused trips", "Unclear", "Output changed"};
   return is_harmless ? "No real change in time" : headings.at(static_cast<size_t>(kind));
 }
 

@@ -8,7 +8,9 @@
 #include "base/hash.hpp"
 #include "compile/languages/source.hpp"
 #include "features/batch/items.hpp"
+#include "features/explorer/compared_pictures.hpp"
 #include "features/explorer/replies.hpp"
+#include "features/explorer/searches.hpp"
 #include "features/explorer/versions.hpp"
 #include "features/project/includes.hpp"
 #include "features/project/layout.hpp"
@@ -105,6 +107,13 @@ struct Workspace::Parts {
     return request;
   }
 
+  /// For its `revision`, at its `commit` if it has one.
+  Request side_in(Fields& fields) {
+    const Request request = request_in(fields, "revision");
+    const std::optional<std::string> commit = fields.text("commit");
+    return commit ? at_commit(request, *commit) : request;
+  }
+
   /// With the options of the launch beside it, if it is a project that must not take them in.
   [[nodiscard]] OpenReply reply_for(const explorer::VersionedProject& opened) const {
     OpenReply reply{{opened.project, opened.version}};
@@ -168,6 +177,8 @@ struct Workspace::Parts {
   explorer::Sources sources{folders};
   explorer::Versions versions;
   std::optional<explorer::Tree> tree;
+  explorer::ComparedPictures pictures;
+  explorer::Searches searches;
   /// Two runs at once would spoil each other's times.
   std::mutex device_mutex;
 };
@@ -209,10 +220,7 @@ std::string Workspace::analyze(const std::string& body) {
   const Document document = parse_document(body, "");
   Fields fields(document);
   try {
-    Request request = parts_->request_in(fields, "revision");
-    if (const std::optional<std::string> commit = fields.text("commit")) {
-      request = at_commit(std::move(request), *commit);
-    }
+    const Request request = parts_->side_in(fields);
     if (!fields.has("known")) {
       return analyze_revision(request);
     }
@@ -241,6 +249,47 @@ std::string Workspace::profile(const std::string& body, const std::function<bool
   const CancellationScope scope(is_cancelled);
   throw_if_cancelled();
   return profile_revision(request, options, baseline ? baseline->required_text("name") : "");
+}
+
+std::string Workspace::outputs(const std::string& body, const std::function<bool()>& is_cancelled) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  const auto side = [&](const std::string& key) {
+    std::optional<Fields> own = fields.table(key);
+    if (!own) {
+      fields.refuse(key, "it is missing");
+    }
+    return parts_->side_in(*own);
+  };
+  const Request before = side("old");
+  const Request after = side("new");
+  const std::scoped_lock lock(parts_->device_mutex);
+  const CancellationScope scope(is_cancelled);
+  throw_if_cancelled();
+  return reply_text(parts_->pictures.compare(before, after));
+}
+
+std::string Workspace::output_pixels(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  return parts_->pictures.planes_of(fields.whole("run").value_or(0),
+                                    fields.whole("output").value_or(0),
+                                    fields.whole("slice").value_or(0));
+}
+
+std::string Workspace::tune(const std::string& body, const std::function<bool()>& is_cancelled) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  const Request request = parts_->request_in(fields, "revision");
+  const std::scoped_lock lock(parts_->device_mutex);
+  const CancellationScope scope(is_cancelled);
+  return parts_->searches.run(request, fields, is_cancelled);
+}
+
+std::string Workspace::tune_progress(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  return reply_text(parts_->searches.progress(fields.required_text("id"), fields.flag("stop")));
 }
 
 std::string Workspace::save(const std::string& body) {

@@ -10,7 +10,8 @@ namespace shaderlens::live {
 Scene within_limits(Scene scene, const DeviceFacts& facts, const ProfileOptions& options,
                     Report& report) {
   const bool only_counts = facts.device.is_cpu && !options.counts_whole && !options.baseline &&
-                           !options.wants_picture && options.kept_buffers.empty();
+                           !options.wants_picture && options.kept_buffers.empty() &&
+                           options.kept_images.empty();
   const std::array<uint32_t, 3> whole = scene.groups;
   for (size_t axis = 0; axis < whole.size() && (only_counts || !options.workload.dispatch);
        ++axis) {

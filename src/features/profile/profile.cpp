@@ -4,13 +4,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/cancellation.hpp"
 #include "base/text.hpp"
 #include "compile/drivers/connection.hpp"
 #include "compile/scene/scene.hpp"
 #include "compile/sources/file_access.hpp"
 #include "engine/analyze.hpp"
 #include "engine/stage_samples.hpp"
+#include "features/outputs/comparison.hpp"
 #include "features/profile/device_limits.hpp"
+#include "features/profile/pictures.hpp"
 #include "features/profile/recordings.hpp"
 #include "features/profile/timing.hpp"
 #include "model/targets.hpp"
@@ -33,6 +36,12 @@ void check_options(const Request& request, const ProfileOptions& options) {
   refuse_if(!request.trace_source,
             "profile needs the source to be traced, to tell its counts apart");
   refuse_if(!request.profile_file.empty(), "profile measures anew; give saved counts to analyze");
+  for (const Setting& image : options.kept_images) {
+    refuse_if(std::filesystem::path(image.value).has_extension() && !names_picture(image.value),
+              fmt::format("a picture cannot be saved as `{}`; the extensions are .png, .jpg, .hdr, "
+                          ".exr, .dds and .ktx2",
+                          image.value));
+  }
   refuse_if(options.repeats == 0U, "the repeats start at 1");
   refuse_if(!(options.run_limit.count() > 0) || options.run_limit > std::chrono::hours(1),
             "the limit for a run is above 0 and at most 3600 seconds");
@@ -163,16 +172,29 @@ void read_measurements(RunOutcome& outcome, Profile& profile) {
     profile.counters.at(index).value = outcome.counter_values[index];
   }
   profile.counter_passes = outcome.counter_passes;
-  profile.picture = std::move(outcome.picture);
   profile.kept_buffers = std::move(outcome.kept_buffers);
 }
 
-void keep_decoded(std::vector<DecodedImage> images, Scene& scene) {
-  for (DecodedImage& decoded : images) {
-    ImageData& image = scene.inputs.at(decoded.input).image;
-    image.extent = decoded.extent;
-    image.levels = decoded.levels;
-    image.texels = std::move(decoded.texels);
+void add_output_comparison(const Request& request, const Request& baseline,
+                           const ProfileOptions& options, TimeComparison& comparison,
+                           Report& report) {
+  Request before = baseline;
+  before.workload = request.workload;
+  // Its paths start where the other's do.
+  const FileAccess access(request);
+  for (Setting& file : before.workload.files) {
+    file.value = access.locate(file.value);
+  }
+  try {
+    const outputs::Rig rig(request.device, options.run_limit);
+    OutputComparison found = outputs::compare_runs(rig, before, request).comparison;
+    comparison.outputs = std::move(found.outputs);
+    comparison.ranges = std::move(found.ranges);
+    std::ranges::move(found.diagnostics, std::back_inserter(report.diagnostics));
+  } catch (const Error& error) {
+    throw_if_cancelled();
+    report.diagnostics.push_back(
+        {Severity::Warning, std::string("the outputs were not compared: ") + error.what()});
   }
 }
 
@@ -191,9 +213,7 @@ Profile measure(const Build& build, const Request& request, const ProfileOptions
                 Report& report) {
   check_options(request, options);
   const FileAccess access(request);
-  WorkloadInputs workload_inputs(options.workload, [&](const std::string& path) {
-    return access.read(access.locate(path), path);
-  });
+  WorkloadInputs workload_inputs = outputs::inputs_of(options.workload, access);
   Scene scene = make_scene(build.job, scene_stages(build), workload_inputs);
   RunJob job{.mode = RunMode::Measure,
              .checks_bounds = options.checks_bounds,
@@ -202,7 +222,7 @@ Profile measure(const Build& build, const Request& request, const ProfileOptions
                  options.repeats.value_or(options.baseline ? 2 * fewest_turns : fewest_timed_runs),
              .most_turns = options.repeats.value_or(most_timed_runs),
              .run_limit = options.run_limit.count(),
-             .wants_picture = options.wants_picture};
+             .wants_images = options.wants_picture || !options.kept_images.empty()};
   job.kept_buffers = choose_buffers(options.kept_buffers, scene);
   const uint64_t invocations = std::max<uint64_t>(workload_inputs.invocations(), scene.vertices) *
                                scene.job.state.samples * std::max(scene.job.state.views, 1U);
@@ -235,7 +255,12 @@ Profile measure(const Build& build, const Request& request, const ProfileOptions
   read_measurements(outcome, profile);
   comment_on_profile(profile, connection.fell_back(), report);
   recordings.warn_of_unrun_code(profile, report);
-  keep_decoded(std::move(outcome.decoded), scene);
+  keep_pictures(outcome.written, scene, options, profile);
+  warn_of_decoded_textures(scene, connection.facts(), report);
+  if (options.baseline && profile.comparison) {
+    add_output_comparison(request, *options.baseline, options, *profile.comparison, report);
+  }
+  add_sampled_texels(scene);
   profile.stage_samples =
       sample_thoroughly(build, scene, options.workload, wave_sizes_for(request));
   return profile;

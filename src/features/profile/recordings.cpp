@@ -21,19 +21,6 @@ constexpr uint64_t most_clocked_waves = 4'000'000;
 constexpr uint64_t fewest_lanes = 2;
 constexpr uint64_t spare_waves = 65536;
 
-/// The job with a storage buffer at the first free binding of set 0.
-Job with_record(Job job) {
-  Descriptor record{.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
-  for (const Descriptor& descriptor : job.state.descriptors) {
-    record.binding = std::max(record.binding, descriptor.set == 0 ? descriptor.binding + 1 : 0);
-  }
-  for (const StageCode& code : job.stages) {
-    record.stages |= code.stage;
-  }
-  job.state.descriptors.push_back(record);
-  return job;
-}
-
 spirv::RecordPlace next_place(const Recording& recording, spirv::RecordForm form) {
   return {0, recording.job.state.descriptors.back().binding, static_cast<uint32_t>(recording.words),
           form};
@@ -66,7 +53,7 @@ Recordings::Recordings(const Build& build, const Scene& scene, const DeviceFacts
     : build_(build),
       facts_(facts),
       form_(spirv::record_form_for(facts.device)),
-      counting_{with_record(scene.job)},
+      counting_{spirv::with_record(scene.job)},
       clocking_(counting_) {
   if (!facts.has_clock) {
     profile.unavailable.emplace_back("Occupancy over time: the device has no clock for shaders.");

@@ -77,6 +77,7 @@ void define_views(CLI::App& command, std::set<View>& views) {
       {"annotated", {Annotated}},
       {"hot", {HotSpots}},
       {"profile", {Profile}},
+      {"ranges", {Ranges}},
       {"advice", {Advice}},
       {"isa", {Isa}},
       {"excerpt", {Excerpt}},
@@ -91,7 +92,7 @@ void define_views(CLI::App& command, std::set<View>& views) {
       {"ir", {Ir}},
       {"all",
        {Answer, Time, Summary, Comparison, Annotated, Advice, Counts, Isa, Source, Peak, Lifetime,
-        Blocks, Dependencies, Spirv, Ir, HotSpots, Profile}}};
+        Blocks, Dependencies, Spirv, Ir, HotSpots, Profile, Ranges}}};
   const auto add = [&views, choices](const std::vector<std::string>& names) {
     for (const std::string& name : names) {
       views.insert(choices.at(name).begin(), choices.at(name).end());
@@ -106,7 +107,8 @@ void define_views(CLI::App& command, std::set<View>& views) {
           "by side), statistics (Adreno's, with their lines), isa (with source and callers), "
           "excerpt (its part at the peak pressure), source (instructions by line), "
           "peak (the values live there), lifetime (register chart), blocks, dependencies, spirv, "
-          "ir, hot (a profile's counts by line), profile (its times and counters), or all")
+          "ir, hot (a profile's counts by line), profile (its times and counters), "
+          "ranges (the values on each line, where outputs are compared), or all")
       ->delimiter(',')
       ->check(CLI::IsMember(choices))
       ->option_text("VIEW,...");
@@ -154,6 +156,17 @@ void complete_request(AnalyzeOptions& options) {
   options.request.keep_intermediates = options.format == Format::Html ||
                                        options.views.contains(View::Spirv) ||
                                        options.views.contains(View::Ir);
+}
+
+void add_inputs(const Workload& inputs, Request& request) {
+  Workload own = inputs;
+  for (Setting& file : own.files) {
+    note_read(file.value);
+    // The paths of a project or a commit start at another folder.
+    file.value =
+        request.folder.empty() ? file.value : std::filesystem::absolute(file.value).string();
+  }
+  request.workload = merge_settings({.workload = own}, {.workload = request.workload}).workload;
 }
 
 Status run_analyze(AnalyzeOptions options) {

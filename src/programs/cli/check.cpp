@@ -20,6 +20,7 @@ baseline is of other compilers or another workload.
 EXAMPLES:
   shaderlens check shaders -t rx7900xtx --update
   shaderlens check shaders -t rx7900xtx --tolerance time=2 --format markdown
+  shaderlens check shaders --outputs --max-error 0.005
   shaderlens check shaders -t steamdeck --resolution 1280x800 --max-time 0.5 --no-spills)";
 
 using CheckFormat = std::string (*)(const CheckReport&);
@@ -33,6 +34,8 @@ struct CheckCommand {
   bool updates = false;
   CheckFormat format = to_text;
   std::string output;
+  bool checks_outputs = false;
+  ReferenceOptions references;
 };
 
 void read_tolerance(const std::string& text, CheckOptions& options) {
@@ -90,7 +93,10 @@ std::vector<Budget> gather_budgets(const CheckCommand& command, std::vector<Budg
   return budgets;
 }
 
-Status report_check(const CheckReport& report, const CheckCommand& command) {
+Status report_check(CheckReport report, const BatchOptions& batch, const CheckCommand& command) {
+  if (command.checks_outputs) {
+    check_outputs(batch, command.references, report);
+  }
   write_output(command.output, command.format(report));
   if (!report.passes() &&
       (!command.output.empty() || command.format != static_cast<CheckFormat>(to_text))) {
@@ -99,7 +105,8 @@ Status report_check(const CheckReport& report, const CheckCommand& command) {
   return report.passes() ? Status::Done : Status::InputFailed;
 }
 
-Status run_update(const std::string& path, const BatchResults& results, CheckCommand command) {
+Status run_update(const std::string& path, const BatchResults& results, const BatchOptions& batch,
+                  CheckCommand command) {
   const auto count = [&](ItemStatus status) {
     return std::ranges::count(results.items, status, &BatchItem::status);
   };
@@ -117,7 +124,7 @@ Status run_update(const std::string& path, const BatchResults& results, CheckCom
   command.options.baseline = update_baseline(path, results.items, results.scope);
   const CheckReport report = check(results.items, command.options);
   std::cerr << "recorded " << report.checked << " in " << path << '\n';
-  return report_check(report, command);
+  return report_check(report, batch, command);
 }
 
 /// Whether the paths are the results of a batch, rather than what one takes.
@@ -196,6 +203,43 @@ void require_sources(const std::vector<BatchItem>& items) {
   }
 }
 
+void define_references(CLI::App& command, CheckCommand& own) {
+  command.add_flag("--outputs", own.checks_outputs,
+                   "Also run each shader, and hold what it writes to a saved reference");
+  command
+      .add_option("--references", own.references.folder,
+                  "Their folder; the default is shaderlens-outputs beside the baseline")
+      ->option_text("FOLDER");
+  command
+      .add_option("--max-error", own.references.max_error,
+                  "How far an output may be from its reference; the default is a mean FLIP of 0.01")
+      ->option_text("E");
+  command.add_option("--device", own.references.device, "What runs them; the default is lavapipe")
+      ->option_text("NAME");
+  define_inputs(command, own.references.inputs);
+}
+
+void settle_references(const CLI::App& given, const std::filesystem::path& baseline, bool is_saved,
+                       CheckCommand& command) {
+  for (const std::string option :
+       {"--references", "--max-error", "--device", "--input", "--seed"}) {
+    if (given.count(option) != 0 && !command.checks_outputs) {
+      throw Error(Status::WrongUsage, option + " is for --outputs, which runs the shaders");
+    }
+  }
+  if (is_saved && command.checks_outputs) {
+    throw Error(Status::WrongUsage, "--outputs runs the shaders, so it takes no saved results");
+  }
+  ReferenceOptions& references = command.references;
+  references.updates = command.updates;
+  if (references.folder.empty()) {
+    references.folder = baseline.parent_path() / "shaderlens-outputs";
+  }
+  for (const Setting& file : references.inputs.files) {
+    note_read(file.value);
+  }
+}
+
 Status run_check(CheckCommand command, const CLI::App& given,
                  const std::vector<std::string>& words) {
   BatchOptions batch = complete_batch(command.batch, words);
@@ -208,6 +252,7 @@ Status run_check(CheckCommand command, const CLI::App& given,
   if (!command.output.empty() && is_within(command.output, baseline)) {
     throw Error(Status::WrongUsage, "-o would overwrite the baseline", baseline);
   }
+  settle_references(given, baseline, is_saved, command);
   command.options.scope = results.scope;
   command.options.budgets = gather_budgets(command, results.scope.budgets);
   if (command.updates) {
@@ -217,7 +262,8 @@ Status run_check(CheckCommand command, const CLI::App& given,
     command.options.baseline = read_baseline(baseline);
   } else if (std::filesystem::is_symlink(baseline)) {
     throw Error(Status::InputFailed, "this link to the baseline leads nowhere", baseline);
-  } else if (!command.baseline.empty() || command.options.budgets.empty()) {
+  } else if (!command.baseline.empty() ||
+             (command.options.budgets.empty() && !command.checks_outputs)) {
     throw Error(Status::InputFailed,
                 std::string("there is no such baseline") +
                     (command.baseline.empty() ? ", and no budget, so nothing can be checked" : "") +
@@ -228,8 +274,8 @@ Status run_check(CheckCommand command, const CLI::App& given,
   if (!is_saved) {
     run_with_progress(batch, [&](const BatchItem& item) { results.items.push_back(item); });
   }
-  return command.updates ? run_update(baseline, results, command)
-                         : report_check(check(results.items, command.options), command);
+  return command.updates ? run_update(baseline, results, batch, command)
+                         : report_check(check(results.items, command.options), batch, command);
 }
 
 }  // namespace
@@ -256,6 +302,7 @@ Subcommand add_check(CLI::App& app) {
       [own](const std::string& path) { own->budget_files.push_back(path); },
       "Limits by file, target and stage");
   define_limits(*command, own->budget);
+  define_references(*command, *own);
   add_choice<CheckFormat>(
       *command, "--format", own->format,
       {{"text", to_text}, {"markdown", to_markdown}, {"sarif", to_sarif}, {"json", to_json}},

@@ -44,6 +44,9 @@ struct DiffOptions {
   Format format = Format::Text;
   Colour colour = Colour::Auto;
   std::string output;
+  /// Run both sides, on these files and with this seed.
+  bool compares_outputs = false;
+  Workload inputs;
 };
 
 struct ExploreOptions {
@@ -80,6 +83,9 @@ void resolve_inputs(AnalyzeOptions& options);
 
 /// Adds the files and compiler flags to the request. Throws Error for wrong usage.
 void complete_request(AnalyzeOptions& options);
+
+/// Puts the files and the seed of `inputs` before those of the request.
+void add_inputs(const Workload& inputs, Request& request);
 
 /// Whether any option of the workload was given.
 bool has_workload(const AnalyzeOptions& options);

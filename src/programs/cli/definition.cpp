@@ -139,6 +139,16 @@ void define_workload(CLI::App& command, Workload& workload) {
                "What a texture or image is, such as albedo=rgba16f,2048x2048,trilinear");
 }
 
+void define_inputs(CLI::App& command, Workload& workload) {
+  add_settings(
+      command, "--input", "NAME=FILE", workload.files,
+      "PNG, JPEG, HDR, EXR, DDS or KTX2 for an image; raw bytes for a buffer or `vertices`");
+  command
+      .add_option_function<unsigned>(
+          "--seed", [&](unsigned seed) { workload.seed = seed; }, "For the inputs that are made up")
+      ->option_text("N");
+}
+
 void define_route(CLI::App& command, std::optional<Route>& route) {
   add_choice<Route>(command, "--route", route, {{"spirv", Route::Spirv}, {"dxil", Route::Dxil}},
                     "For HLSL: spirv (the default) as a Vulkan game compiles it, or dxil as a "

@@ -21,6 +21,7 @@ struct Subcommand {
 
 Subcommand add_analyze(CLI::App& app);
 Subcommand add_diff(CLI::App& app);
+Subcommand add_tune(CLI::App& app);
 Subcommand add_batch(CLI::App& app);
 Subcommand add_merge(CLI::App& app);
 Subcommand add_check(CLI::App& app);
@@ -58,6 +59,8 @@ void add_settings(CLI::App& command, const std::string& flag, const std::string&
                   std::vector<Setting>& settings, const std::string& help);
 
 void define_workload(CLI::App& command, Workload& workload);
+/// The part of a workload that only a run has use for.
+void define_inputs(CLI::App& command, Workload& workload);
 void define_route(CLI::App& command, std::optional<Route>& route);
 
 /// The options that say how to compile and cost, whatever the command.

@@ -112,6 +112,30 @@ std::optional<SavedResult> choose_revisions(const Project& project, DiffOptions&
   return std::nullopt;
 }
 
+/// The estimates are then for the pictures that the sides ran on.
+std::optional<OutputComparison> run_sides(Side& before, Side& after, const DiffOptions& options) {
+  if (!options.compares_outputs) {
+    if (!options.inputs.files.empty() || options.inputs.seed.is_set()) {
+      throw Error(Status::WrongUsage,
+                  "--input and --seed are for --outputs, which runs the shaders");
+    }
+    return std::nullopt;
+  }
+  for (Side* side : {&before, &after}) {
+    if (side->saved) {
+      throw Error(Status::WrongUsage, "--outputs runs both sides, and a saved result cannot be run",
+                  side->saved->name);
+    }
+    add_inputs(options.inputs, side->options.request);
+  }
+  protect_inputs(options.output);
+  OutputComparison outputs = compare_outputs(before.options.request, after.options.request);
+  for (Side* side : {&before, &after}) {
+    side->options.request = with_pictures_described(std::move(side->options.request));
+  }
+  return outputs;
+}
+
 constexpr const char* diff_footer =
     R"(OLD and NEW are shaders, or results saved with `analyze --format json`. Every option of `analyze`
 applies to both sides. The answer is by estimated time. `--show isa` adds the instructions that came
@@ -121,6 +145,7 @@ on real inputs, save each side with `profile --format json` and give those two f
 EXAMPLES:
   shaderlens diff sky.hlsl sky_half.hlsl -t vega64 --resolution 1920x1080
   shaderlens diff --git HEAD sky.hlsl
+  shaderlens diff --outputs old.frag new.frag --input scene=frame.exr
   shaderlens diff saved.json sky.hlsl
   shaderlens diff blur.hlsl --old "-D RADIUS=4" --new "-D RADIUS=2")";
 
@@ -139,6 +164,9 @@ CLI::App* define_diff(CLI::App& app, DiffOptions& options) {
       ->option_text("\"WORDS\"");
   command->add_option("--old-revision", options.old_revision, "Of a project")->option_text("NAME");
   command->add_option("--new-revision", options.new_revision, "Likewise")->option_text("NAME");
+  command->add_flag("--outputs", options.compares_outputs,
+                    "Also run both sides on the same inputs, and compare what they write");
+  define_inputs(*command, options.inputs);
   define_text_or_json(*command, options.format);
   define_output(*command, options.output, options.colour);
   return command;
@@ -183,16 +211,23 @@ Status run_diff(DiffOptions options) {
   note_inputs(before.options.request);
   note_inputs(after.options.request);
   protect_inputs(options.output);
+  const std::optional<OutputComparison> outputs = run_sides(before, after, options);
   before.report = report_of(before, after);
   after.report = report_of(after, before);
   const SavedResult old_result = result_of(before, after, options);
-  const Diff diff = compare(old_result, result_of(after, before, options));
+  Diff diff = compare(old_result, result_of(after, before, options));
+  if (outputs) {
+    std::ranges::copy(outputs->diagnostics, std::back_inserter(diff.diagnostics));
+    diff.outputs = outputs;
+  }
   std::set<View> views = after.options.views;
   const bool shows_isa = views.erase(View::Isa) != 0;
+  const bool shows_ranges = views.erase(View::Ranges) != 0;
   const DiffTextOptions text{
       .colour = wants_colour(options.colour, options.output.empty() ? STDOUT_FILENO : -1),
       .shows_costs = !views.empty(),
-      .shows_isa = shows_isa};
+      .shows_isa = shows_isa,
+      .shows_ranges = shows_ranges};
   write_output(options.output,
                options.format == Format::Json ? to_json(diff) : to_text(diff, text));
   for (const Diagnostic& diagnostic : diff.diagnostics) {

@@ -94,12 +94,16 @@ void save_outputs(const ProfileCommand& command, Report& report) {
     note_read(path);
   };
   note_inputs(report);
-  if (!command.image.empty() && report.profile->picture.empty()) {
-    report.diagnostics.push_back(
-        {Severity::Warning,
-         "there is no picture: the pipeline writes no colour target or 2D image"});
-  } else if (!command.image.empty()) {
-    save("--image", command.image, report.profile->picture);
+  const ProfileOptions& options = command.options;
+  for (size_t index = 0; index < options.kept_images.size(); ++index) {
+    const auto& [name, path] = options.kept_images[index];
+    if (const std::string& file = report.profile->kept_images.at(index); !file.empty()) {
+      save(name.empty() ? "--image" : "--save", path, file);
+    } else {
+      report.diagnostics.push_back(
+          {Severity::Warning,
+           "there is no picture: the pipeline writes no colour target or image"});
+    }
   }
   for (size_t index = 0; index < command.saves.size(); ++index) {
     save("--save", command.saves[index].value, report.profile->kept_buffers.at(index));
@@ -116,15 +120,6 @@ EXAMPLES:
   shaderlens profile new.frag --against old.frag
   shaderlens profile pbr.frag -t none --format json -o counts.json)";
 
-void define_inputs(CLI::App& command, Workload& workload) {
-  add_settings(command, "--input", "NAME=FILE", workload.files,
-               "PNG or JPEG for a texture or image; raw bytes for a buffer or `vertices`");
-  command
-      .add_option_function<unsigned>(
-          "--seed", [&](unsigned seed) { workload.seed = seed; }, "For the inputs that are made up")
-      ->option_text("N");
-}
-
 CLI::App* define_profile(CLI::App& app, ProfileCommand& profile) {
   ProfileOptions& options = profile.options;
   CLI::App* command = app.add_subcommand(
@@ -134,8 +129,9 @@ CLI::App* define_profile(CLI::App& app, ProfileCommand& profile) {
   define_workload(*command, options.workload);
   define_inputs(*command, options.workload);
   command
-      ->add_option("--against", profile.baseline_words,
-                   "A revision, or the files or options of a baseline, to time in turns with this")
+      ->add_option(
+          "--against", profile.baseline_words,
+          "A revision, or the files or options of a baseline, to time and compare with this")
       ->option_text("\"WORDS\"");
   command
       ->add_option("--repeats", options.repeats,
@@ -158,10 +154,13 @@ CLI::App* define_profile(CLI::App& app, ProfileCommand& profile) {
       "Read a hardware counter, or all");
   command->add_flag("--list-counters", profile.lists_counters,
                     "List the devices, and the counters of the chosen one");
-  command->add_option("--image", profile.image, "Save the first render target or storage image")
-      ->option_text("FILE.png");
+  command
+      ->add_option(
+          "--image", profile.image,
+          "Save the first render target or storage image as .png, .jpg, .hdr, .exr, .dds or .ktx2")
+      ->option_text("FILE");
   add_settings(*command, "--save", "NAME=FILE", profile.saves,
-               "Save a buffer as one run leaves it");
+               "Save a buffer as one run leaves it, or an image to such a file");
   return command;
 }
 
@@ -179,7 +178,13 @@ Status run_profile(ProfileCommand command) {
   for (const Setting& file : command.options.workload.files) {
     note_read(file.value);
   }
-  command.options.wants_picture = !command.image.empty() || options.format == Format::Html;
+  command.options.wants_picture = options.format == Format::Html;
+  if (!command.image.empty()) {
+    command.options.kept_images.push_back({"", command.image});
+  }
+  const auto is_image = [](const Setting& save) { return names_picture(save.value); };
+  std::ranges::copy_if(command.saves, std::back_inserter(command.options.kept_images), is_image);
+  std::erase_if(command.saves, is_image);
   std::ranges::transform(command.saves, std::back_inserter(command.options.kept_buffers),
                          &Setting::name);
   if (options.views.empty() && !command.options.counters.empty()) {

@@ -158,6 +158,13 @@ void read_facts(OpenDevice& device) {
   facts.has_statistics = core.pipelineStatisticsQuery != 0;
   facts.largest_buffer = gpu.properties.limits.maxStorageBufferRange;
   std::ranges::copy(gpu.properties.limits.maxComputeWorkGroupCount, facts.most_groups.begin());
+  for (const auto& [is_there, start] : {std::pair(core.textureCompressionBC, "BC"),
+                                        {core.textureCompressionETC2, "E"},
+                                        {core.textureCompressionASTC_LDR, "ASTC"}}) {
+    if (is_there != 0) {
+      facts.compressions.emplace_back(start);
+    }
+  }
   facts.has_clock = clock.shaderDeviceClock != 0;
   facts.reports_executables =
       offered.contains(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);

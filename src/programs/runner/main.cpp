@@ -52,6 +52,8 @@ void run_job(const char* loader, RunJob job, RunOutcome& outcome) {
         device->gpu, create_checked_pipeline(device->gpu, job.scenes.front().job), true);
   } else if (job.mode == RunMode::Time) {
     time_scenes(*device, job, outcome);
+  } else if (job.mode == RunMode::Outputs) {
+    read_outputs(*device, job, outcome);
   } else {
     measure(*device, job, outcome);
   }

@@ -179,12 +179,11 @@ class Measurer {
   /// A CPU counts first, and runs a slow workload whole only as far as the job needs that.
   void run(RunOutcome& outcome) {
     Resources& own = resources_.front();
-    outcome.decoded = own.take_decoded();
     const bool counts_first = device_.facts.device.is_cpu && job_.sampling.units != 0;
     std::optional<uint64_t> counted = counts_first ? count(outcome, timeout_) : std::nullopt;
     const bool is_brief = outcome.stride > 1;
     const bool needs_times = job_.scenes.size() > 1 || !job_.counters.empty();
-    if (is_brief && !needs_times && !job_.wants_picture && job_.kept_buffers.empty()) {
+    if (is_brief && !needs_times && !job_.wants_images && job_.kept_buffers.empty()) {
       return;
     }
     for (size_t index = 0; index < resources_.size(); ++index) {
@@ -192,7 +191,9 @@ class Measurer {
                              job_.scenes[index].job);
     }
     std::ignore = stopwatch_.time(programs_.front(), timeout_);
-    outcome.picture = job_.wants_picture ? own.picture() : "";
+    if (job_.wants_images) {
+      outcome.written = own.read_written(false);
+    }
     for (const uint32_t input : job_.kept_buffers) {
       outcome.kept_buffers.push_back(own.contents_of(input));
     }
@@ -330,6 +331,18 @@ class Measurer {
 
 void measure(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {
   Measurer(device, job).run(outcome);
+}
+
+void read_outputs(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {
+  const Scene& scene = job.scenes.front();
+  Resources resources(device, scene);
+  do_now(device, [&](VkCommandBuffer commands) { resources.reset(commands, true); });
+  const Program program(device, scene, resources, scene.job);
+  Timeout timeout = run_timeout(job);
+  // A CPU's driver compiles in the first run.
+  timeout.seconds += device.facts.device.is_cpu ? 2 * job.run_limit : 0;
+  std::ignore = Stopwatch(device).time(program, timeout);
+  outcome.written = resources.read_written(true);
 }
 
 void time_scenes(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {

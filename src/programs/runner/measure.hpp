@@ -12,4 +12,6 @@ void measure(const OpenDevice& device, const RunJob& job, RunOutcome& outcome);
 /// device, nothing more can run, so the rest get none either.
 void time_scenes(const OpenDevice& device, const RunJob& job, RunOutcome& outcome);
 
+void read_outputs(const OpenDevice& device, const RunJob& job, RunOutcome& outcome);
+
 }  // namespace shaderlens::runner

@@ -150,11 +150,10 @@ VkImageSubresourceRange Image::range() const {
 }
 
 Image create_image(const Gpu& gpu, Image image, const std::string& name) {
-  const bool is_cube = image.view_type == VK_IMAGE_VIEW_TYPE_CUBE ||
-                       image.view_type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
   const VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .flags = is_cube && image.usage != 0 ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+      .flags =
+          image.is_cube() && image.usage != 0 ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
       .imageType = image_type_of(image.view_type),
       .format = image.format,
       .extent = image.extent,

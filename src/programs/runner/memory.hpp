@@ -39,6 +39,9 @@ struct Image {
   VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
 
   [[nodiscard]] bool is_depth() const;
+  [[nodiscard]] bool is_cube() const {
+    return view_type == VK_IMAGE_VIEW_TYPE_CUBE || view_type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+  }
   [[nodiscard]] VkImageSubresourceRange range() const;
   [[nodiscard]] uint64_t layer_texels() const {
     return uint64_t{extent.width} * extent.height * extent.depth;

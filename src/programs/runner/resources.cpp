@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "model/formats.hpp"
-#include "model/noise.hpp"
-#include "programs/runner/pictures.hpp"
 
 namespace shaderlens::runner {
 namespace {
-
-constexpr float made_up_grey = 0.5;
 
 /// A source is at least this long if its buffer is, so that few copies fill the buffer.
 constexpr uint64_t least_source_bytes = 1 << 20;
@@ -69,131 +66,6 @@ VkBufferView create_texel_view(const Gpu& gpu, const BoundInput& input, const Bu
   check(VULKAN(gpu, vkCreateBufferView)(gpu.device, &info, nullptr, &view),
         "making a texel buffer");
   return view;
-}
-
-/// The red of each texel, as copies to a depth image of that format take it.
-std::string as_depths(const Picture& picture, VkFormat format) {
-  std::string depths;
-  for (size_t at = 0; at < picture.bytes.size(); at += Picture::channels) {
-    const uint8_t red = picture.bytes[at];
-    if (describe_format(format).name.starts_with("D32")) {
-      const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<float>(red) / 255);
-      depths.append(bytes.begin(), bytes.end());
-    } else {
-      depths.append(format == VK_FORMAT_D16_UNORM ? 2 : 4, static_cast<char>(red));
-    }
-  }
-  return depths;
-}
-
-/// Repeats `texels`, which are those of `picture` in some format, over one layer.
-std::string tiled(std::string_view texels, const Picture& picture, VkExtent3D extent) {
-  const size_t line_bytes = texels.size() / picture.height;
-  const size_t texel = line_bytes / picture.width;
-  std::string layer;
-  for (uint64_t row = 0; row < uint64_t{extent.height} * extent.depth; ++row) {
-    // The slices of a volume are shifted against each other.
-    const uint64_t slice = row / extent.height;
-    const std::string_view line =
-        texels.substr(((row % extent.height) + slice) % picture.height * line_bytes, line_bytes);
-    const size_t end = layer.size() + (extent.width * texel);
-    for (size_t start = 2 * slice % picture.width * texel; layer.size() < end; start = 0) {
-      layer += line.substr(start, end - layer.size());
-    }
-  }
-  return layer;
-}
-
-std::string_view bytes_of(const Picture& picture) {
-  return {reinterpret_cast<const char*>(picture.bytes.data()), picture.bytes.size()};
-}
-
-uint32_t all_levels(VkExtent3D extent) {
-  return std::bit_width(std::max({extent.width, extent.height, extent.depth}));
-}
-
-/// Counts do not depend on how texels are stored, so a CPU may keep them uncompressed.
-VkFormat fillable_format(const Gpu& gpu, VkFormat wanted, const std::string& name) {
-  const FormatInfo format = describe_format(wanted);
-  if (format.is_compressed() && gpu.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) {
-    throw Error(Cause::Unsupported,
-                fmt::format("profile cannot compress a picture to {} for `{}`, so it cannot time "
-                            "that on a GPU; --device lavapipe gives the counts",
-                            format.name, name));
-  }
-  return format.is_compressed() ? byte_format_for(wanted) : wanted;
-}
-
-/// Converting a small tile and copying it is much quicker than converting a large image.
-void add_contents(const Gpu& gpu, const Picture& picture, const std::string& name,
-                  LoadedImage& image) {
-  const Image& own = image.own;
-  const bool is_flat =
-      own.view_type == VK_IMAGE_VIEW_TYPE_2D || own.view_type == VK_IMAGE_VIEW_TYPE_2D_ARRAY;
-  const VkExtent3D part = {std::min(picture.width, own.extent.width),
-                           std::min(picture.height, own.extent.height), 1};
-  const bool is_tiled = is_flat && std::max(picture.width, picture.height) == noise_period &&
-                        uint64_t{part.width} * part.height < own.layer_texels();
-  if (is_tiled) {
-    image.tile = create_image(
-        gpu,
-        {.format = own.format, .extent = part, .levels = std::min(own.levels, all_levels(part))},
-        name);
-  }
-  const VkExtent3D extent = is_tiled ? part : own.extent;
-  const std::string layer = own.is_depth() ? tiled(as_depths(picture, own.format), picture, extent)
-                                           : tiled(bytes_of(picture), picture, extent);
-  image.source = create_buffer(gpu, layer.size(), 0);
-  std::ranges::copy(layer, image.source->bytes.begin());
-  if (!own.is_depth() && own.format != byte_format_for(own.format)) {
-    image.converter = create_image(gpu, {byte_format_for(own.format), own.view_type, extent}, name);
-  }
-}
-
-LoadedImage load_image(const Gpu& gpu, Image wanted, const BoundInput& input,
-                       const Picture& picture) {
-  const std::string name = "`" + input.name + "`";
-  wanted.format = fillable_format(gpu, wanted.format, input.name);
-  const bool is_direct = wanted.is_depth() || wanted.format == byte_format_for(wanted.format);
-  const bool takes_data =
-      wanted.samples == 1 &&
-      (is_direct || has_features(gpu, wanted.format, VK_FORMAT_FEATURE_BLIT_DST_BIT));
-  if (!input.image.file.empty() && !takes_data) {
-    throw Error(Cause::Unsupported, "the device cannot copy a picture into " + name);
-  }
-  constexpr VkFormatFeatureFlags blits =
-      VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
-  if (input.image.levels > 1 && (!takes_data || has_features(gpu, wanted.format, blits))) {
-    wanted.levels = all_levels(wanted.extent);
-  }
-  const bool is_storage = wanted.usage == VK_IMAGE_USAGE_STORAGE_BIT;
-  LoadedImage image{
-      .own = create_image(gpu, wanted, name),
-      .layout = is_storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
-      .is_written = is_storage && !input.is_read_only,
-      .grey = made_up_grey};
-  if (takes_data) {
-    add_contents(gpu, picture, name, image);
-  }
-  return image;
-}
-
-/// A tile keeps its contents, so it is filled only `at_first`.
-void fill_image(const Gpu& gpu, VkCommandBuffer commands, LoadedImage& image, bool at_first) {
-  Image& filled = image.tile ? *image.tile : image.own;
-  if (!image.source) {
-    clear_image(gpu, commands, image.own, image.grey);
-  } else if (at_first || !image.tile) {
-    upload_image(gpu, commands, *image.source, image.converter ? *image.converter : filled);
-    if (image.converter) {
-      convert_image(gpu, commands, *image.converter, filled);
-    }
-    fill_levels(gpu, commands, filled);
-  }
-  if (image.tile) {
-    repeat_image(gpu, commands, *image.tile, image.own);
-  }
-  change_layout(gpu, commands, image.own, image.layout);
 }
 
 Image attachment_like(const Scene& scene, VkFormat format, VkImageUsageFlags usage) {
@@ -268,8 +140,11 @@ void Resources::add_input(uint32_t index, VkDescriptorType type) {
                                       input.buffer.size, is_storage);
     buffer.texels = create_texel_view(gpu, input, buffer.own);
   } else if (type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) {
-    add_image(index, attachment_like(scene_, scene_.job.state.subpass_inputs.at(input.attachment),
-                                     VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT));
+    images_[index] =
+        load_image(gpu,
+                   attachment_like(scene_, scene_.job.state.subpass_inputs.at(input.attachment),
+                                   VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT),
+                   input);
   } else if (type != VK_DESCRIPTOR_TYPE_SAMPLER) {
     // A sampler alone may be bound to a combined descriptor, which still needs an image.
     const Image wanted{
@@ -279,37 +154,8 @@ void Resources::add_input(uint32_t index, VkDescriptorType type) {
         .layers = data.layers,
         .samples = data.samples,
         .usage = is_storage_image ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT};
-    add_image(index, wanted);
+    images_[index] = load_image(gpu, wanted, input);
   }
-  if (is_storage_image && !shown_ && !input.is_read_only && data.extent[2] == 1) {
-    shown_ = index;
-  }
-}
-
-void Resources::add_image(uint32_t index, Image wanted) {
-  const BoundInput& input = scene_.inputs[index];
-  VkExtent3D& extent = wanted.extent;
-  if (input.image.file.empty()) {
-    images_[index] = load_image(device_.gpu, wanted, input,
-                                make_noise(input.image.seed, extent.width + (2 * extent.depth),
-                                           extent.height + extent.depth));
-    return;
-  }
-  Picture picture = decode_picture(input.image.file, input.name);
-  const bool is_attachment = wanted.usage == VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
-  if (scene_.is_upside_down && !is_attachment) {
-    turn_upside_down(picture);
-  }
-  const bool is_flat =
-      wanted.view_type == VK_IMAGE_VIEW_TYPE_2D || wanted.view_type == VK_IMAGE_VIEW_TYPE_2D_ARRAY;
-  if (is_flat && !input.image.has_given_size && !is_attachment) {
-    extent = {picture.width, picture.height, 1};
-  }
-  const LoadedImage& image = images_[index] = load_image(device_.gpu, wanted, input, picture);
-  decoded_.push_back({index,
-                      {extent.width, extent.height, extent.depth},
-                      image.own.levels,
-                      tiled(bytes_of(picture), picture, extent)});
 }
 
 void Resources::add_attachments() {
@@ -323,9 +169,9 @@ void Resources::add_attachments() {
         .grey = grey};
     attachments_.push_back(image.own.view);
   };
-  for (const VkFormat format : state.render_targets) {
-    if (format != VK_FORMAT_UNDEFINED) {
-      shown_ = attachments_.empty() ? next_key_ : shown_;
+  for (uint32_t location = 0; location < state.render_targets.size(); ++location) {
+    if (const VkFormat format = state.render_targets[location]; format != VK_FORMAT_UNDEFINED) {
+      locations_[next_key_] = location;
       add(format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, 0);
     }
   }
@@ -403,45 +249,48 @@ Image& Resources::resolved(Image& image) {
   return single;
 }
 
-uint64_t Resources::hash_outputs() {
-  std::string hashes;
-  const auto add = [&](std::string_view bytes) {
-    hashes += std::to_string(std::hash<std::string_view>()(bytes));
-  };
+std::vector<Written> Resources::read_written(bool with_buffers) {
+  std::vector<Written> all;
+  for (auto& [key, image] : images_) {
+    Image& own = image.own;
+    // No copy reads a multisampled depth buffer.
+    if (!image.is_written || (own.samples > 1 && own.is_depth())) {
+      continue;
+    }
+    Written written{Written::Kind::Image, key};
+    if (key >= scene_.inputs.size()) {
+      written = {own.is_depth() ? Written::Kind::Depth : Written::Kind::RenderTarget,
+                 locations_[key]};
+    }
+    written.texture = {own.format,
+                       {own.extent.width, own.extent.height, own.extent.depth},
+                       own.layers,
+                       own.is_cube(),
+                       {std::string(read(resolved(own)))}};
+    all.push_back(std::move(written));
+  }
+  std::ranges::stable_partition(
+      all, [](const Written& each) { return each.kind == Written::Kind::RenderTarget; });
   for (const auto& [key, buffer] : buffers_) {
-    if (buffer.is_written) {
-      add(read(buffer.own));
+    if (with_buffers && buffer.is_written) {
+      all.push_back({Written::Kind::Buffer,
+                     key,
+                     {.format = scene_.inputs[key].format, .levels = {contents_of(key)}}});
     }
   }
-  for (auto& [key, image] : images_) {
-    // No copy reads a multisampled depth buffer.
-    if (image.is_written && (image.own.samples == 1 || !image.own.is_depth())) {
-      add(read(resolved(image.own)));
-    }
+  return all;
+}
+
+uint64_t Resources::hash_outputs() {
+  std::string hashes;
+  for (const Written& written : read_written(true)) {
+    hashes += std::to_string(std::hash<std::string>()(written.texture.levels.front()));
   }
   return std::hash<std::string>()(hashes);
 }
 
 std::string Resources::contents_of(uint32_t input) {
   return std::string(read(buffers_.at(input).own));
-}
-
-std::string Resources::picture() {
-  const Gpu& gpu = device_.gpu;
-  if (!shown_ ||
-      !has_features(gpu, images_.at(*shown_).own.format, VK_FORMAT_FEATURE_BLIT_SRC_BIT)) {
-    return {};
-  }
-  Image& shown = resolved(images_.at(*shown_).own);
-  Image bytes = create_image(gpu, {byte_format_for(shown.format), shown.view_type, shown.extent},
-                             "the picture");
-  do_now(device_, [&](VkCommandBuffer commands) { convert_image(gpu, commands, shown, bytes); });
-  const std::string_view texels = read(bytes);
-  Picture picture{shown.extent.width, shown.extent.height, {texels.begin(), texels.end()}};
-  if (scene_.is_upside_down) {
-    turn_upside_down(picture);
-  }
-  return encode_png(std::move(picture));
 }
 
 }  // namespace shaderlens::runner

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "programs/runner/arena.hpp"
+#include "programs/runner/image_loading.hpp"
 
 namespace shaderlens::runner {
 
@@ -16,23 +17,9 @@ struct LoadedBuffer {
   VkBufferView texels = VK_NULL_HANDLE;
 };
 
-struct LoadedImage {
-  Image own;
-  /// The layout that runs need.
-  VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
-  bool is_written = false;
-  /// One layer of its first contents. Without them it is cleared to `grey`.
-  std::optional<Buffer> source;
-  float grey = 0;
-  /// They pass through this if their format is not its own.
-  std::optional<Image> converter;
-  /// If it repeats them, they are made once in this, with their levels.
-  std::optional<Image> tile;
-};
-
 class Resources {
  public:
-  /// Throws Error for an input that the device cannot hold, or a picture that cannot be read.
+  /// Throws Error for an input that the device cannot hold.
   Resources(const OpenDevice& device, const Scene& scene);
 
   /// Restores all that a run may write. Before the first run, `all` must be set once.
@@ -41,8 +28,8 @@ class Resources {
   /// A hash of all that a run may write.
   uint64_t hash_outputs();
 
-  /// The first render target or 2D storage image as PNG; empty if there is none.
-  std::string picture();
+  /// The render targets come first, and the buffers last.
+  std::vector<Written> read_written(bool with_buffers);
 
   /// By the index of a scene's input.
   std::string contents_of(uint32_t input);
@@ -51,14 +38,11 @@ class Resources {
 
   [[nodiscard]] const std::vector<VkBuffer>& vertex_buffers() const { return vertex_buffers_; }
   [[nodiscard]] const Arena& arena() const { return arena_; }
-  /// What the images that have files got from them.
-  [[nodiscard]] std::vector<DecodedImage> take_decoded() { return std::move(decoded_); }
   /// In the order of the render pass.
   [[nodiscard]] const std::vector<VkImageView>& attachments() const { return attachments_; }
 
  private:
   void add_input(uint32_t index, VkDescriptorType type);
-  void add_image(uint32_t index, Image wanted);
   void add_attachments();
   /// Where a read lands. It is kept, since nothing is ever freed.
   const Buffer& landing(uint64_t size);
@@ -70,12 +54,12 @@ class Resources {
   const OpenDevice& device_;
   const Scene& scene_;
   Arena arena_;
-  std::vector<DecodedImage> decoded_;
   /// By the index of their input. Vertex buffers and attachments come after all of those.
   std::map<uint32_t, LoadedBuffer> buffers_;
   std::map<uint32_t, LoadedImage> images_;
   uint32_t next_key_;
-  std::optional<uint32_t> shown_;
+  /// Of the render targets, by their keys.
+  std::map<uint32_t, uint32_t> locations_;
   std::vector<VkBuffer> vertex_buffers_;
   std::vector<VkImageView> attachments_;
   std::map<VkImage, Image> resolved_;

@@ -2,7 +2,10 @@
 
 #include "features/batch/json.hpp"
 #include "features/capture/json.hpp"
+#include "features/explorer/compared_pictures.hpp"
 #include "features/explorer/replies.hpp"
+#include "features/explorer/searches.hpp"
+#include "features/tune/json.hpp"
 #include "output/diff_json.hpp"
 #include "output/report_json.hpp"
 #include "programs/schema/writers.hpp"
@@ -32,6 +35,9 @@ std::vector<GeneratedFile> generate_files() {
                                             json_type_of<ChangesReply>(),
                                             json_type_of<PipelineReply>(),
                                             json_type_of<StageReply>(),
+                                            json_type_of<explorer::OutputsReply>(),
+                                            json_type_of<explorer::SearchProgress>(),
+                                            json_type_of<TuningView>(),
                                             json_type_of<RefusalReply>()};
   return {{CHECKOUT "/data/result.schema.json",
            write_json_schema(report, "shaderlens analyze --format json")},

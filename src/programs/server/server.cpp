@@ -55,11 +55,12 @@ int http_status_of(const Error& error) {
 }
 
 httplib::Server::Handler answering(
-    const std::function<std::string(const httplib::Request&)>& answer) {
-  return [answer](const httplib::Request& request, httplib::Response& response) {
+    const std::function<std::string(const httplib::Request&)>& answer,
+    const std::string& type = "application/json; charset=utf-8") {
+  return [answer, type](const httplib::Request& request, httplib::Response& response) {
     try {
       // The library leaves a type with a parameter uncompressed, which on loopback is quicker.
-      response.set_content(answer(request), "application/json; charset=utf-8");
+      response.set_content(answer(request), type);
     } catch (const SaveConflict& conflict) {
       response.status = httplib::StatusCode::Conflict_409;
       response.set_content(refusal_reply(conflict), "application/json");
@@ -104,14 +105,22 @@ void add_routes(httplib::Server& server, Workspace& workspace) {
                                    {"/api/watch", &Workspace::changed_files},
                                    {"/api/rows", &Workspace::measure_rows},
                                    {"/api/commits", &Workspace::commits},
+                                   {"/api/tuning", &Workspace::tune_progress},
                                    {"/api/drafts", &Workspace::keep_drafts}}) {
     server.Post(path, answering([&workspace, own = call](Asked asked) {
                   return (workspace.*own)(asked.body);
                 }));
   }
-  server.Post("/api/profile", answering([&](Asked asked) {
-                return workspace.profile(asked.body, asked.is_connection_closed);
-              }));
+  for (const auto& [path, call] : {std::pair("/api/profile", &Workspace::profile),
+                                   {"/api/outputs", &Workspace::outputs},
+                                   {"/api/tune", &Workspace::tune}}) {
+    server.Post(path, answering([&workspace, own = call](Asked asked) {
+                  return (workspace.*own)(asked.body, asked.is_connection_closed);
+                }));
+  }
+  server.Post("/api/pixels",
+              answering([&](Asked asked) { return workspace.output_pixels(asked.body); },
+                        "application/octet-stream"));
   server.Post("/api/diff", answering([](Asked asked) { return diff_reply(asked.body); }));
   server.Post("/api/verdicts", answering([](Asked asked) { return verdicts_reply(asked.body); }));
   server.Post("/api/reload", answering([&](Asked asked) {

@@ -391,13 +391,13 @@ export interface Profile {
   workload: string;
   inputs: InputValue[];
   timing: Timing | null;
-  comparison: TimeComparison | null;
   counting_time: number | null;
   output: "same" | "unsteady" | "changed";
   statistics: Counter[];
   counters: Counter[];
   counter_passes: number;
   unavailable: string[];
+  comparison: TimeComparison | null;
   timeline: Timeline | null;
   sample: CountedSample | null;
   stages: StageCounts[];
@@ -417,20 +417,47 @@ export interface Timing {
   samples: number[];
 }
 
-export interface TimeComparison {
-  verdict: "within_noise" | "faster" | "slower";
-  ratio: number;
-  lowest: number;
-  highest: number;
-  baseline: Timing;
-}
-
 export interface Counter {
   name: string;
   category: string;
   description: string;
   unit: string;
   value: number | null;
+}
+
+export interface TimeComparison {
+  verdict: "within_noise" | "faster" | "slower";
+  ratio: number;
+  lowest: number;
+  highest: number;
+  baseline: Timing;
+  outputs?: OutputDiff[];
+  ranges?: LineRange[];
+}
+
+export interface OutputDiff {
+  name: string;
+  description: string;
+  identical: boolean;
+  max_error: number;
+  mean_error: number;
+  psnr: number | null;
+  flip: number | null;
+  new_non_finite: number;
+  file: string;
+  line: number;
+  text: string;
+  error: number;
+  worst_error: number;
+  problem: string;
+}
+
+export interface LineRange {
+  file: string;
+  line: number;
+  text: string;
+  low: number;
+  high: number;
 }
 
 export interface Timeline {
@@ -633,6 +660,11 @@ export interface Diff {
   schema: 1;
   diagnostics: Diagnostic[];
   shaders: ShaderDiff[];
+  outputs?: OutputDiff[];
+  ranges?: LineRange[];
+  device?: LiveDevice;
+  workload?: string;
+  inputs?: InputValue[];
 }
 
 export interface ShaderDiff {
@@ -1101,6 +1133,83 @@ export interface PipelineReply {
 export interface StageReply {
   stage: StageSettings;
   files: SourceFile[];
+}
+
+export interface OutputsReply {
+  run: number;
+  pictures: ShownOutput[];
+  outputs: OutputDiff[];
+  ranges: LineRange[];
+  device: LiveDevice;
+  workload: string;
+  inputs: InputValue[];
+  diagnostics: Diagnostic[];
+}
+
+export interface ShownOutput {
+  output: number;
+  width: number;
+  height: number;
+  slices: number;
+  channels: number;
+}
+
+export interface SearchProgress {
+  share: number;
+  activity: string;
+}
+
+export interface Tuning {
+  schema: 1;
+  candidates: TuneCandidate[];
+  best: TuneCandidate | null;
+  patch: string;
+  folder: string;
+  times: Record<string, CardTimes>;
+  max_error: number;
+  complete: boolean;
+  device: LiveDevice;
+  workload: string;
+  inputs: InputValue[];
+  input_sets: string[];
+  diagnostics: Diagnostic[];
+}
+
+export interface TuneCandidate {
+  change: string;
+  kind: string;
+  times: Record<string, CardTimes>;
+  error: number;
+  outputs: OutputDiff[];
+  measured: MeasuredChange | null;
+  host: string[];
+  defines: string[];
+  constants: Record<string, string>;
+  dispatch: number[] | null;
+  objection: string;
+  chosen: boolean;
+  knob?: string;
+  value?: string;
+  patch?: string;
+  files?: EditedFile[];
+}
+
+export interface CardTimes {
+  old: number;
+  new: number;
+}
+
+export interface MeasuredChange {
+  verdict: "within_noise" | "faster" | "slower";
+  ratio: number;
+  lowest: number;
+  highest: number;
+}
+
+export interface EditedFile {
+  name: string;
+  before: string;
+  after: string;
 }
 
 export interface RefusalReply {

@@ -1,0 +1,173 @@
+#include "features/tune/trials/checker.hpp"
+
+#include <fmt/format.h>
+
+#include "base/cancellation.hpp"
+#include "output/views.hpp"
+
+namespace shaderlens::tuning {
+namespace {
+
+/// Another order of the same operations on 32-bit floats stays within this.
+constexpr double rounding_error = 1e-5;
+
+std::string why_too_different(const OutputDiff& output, double tolerance) {
+  if (output.problem.empty() && output.new_non_finite == 0 && output.error > tolerance) {
+    return fmt::format("the error in `{}` is over {:g}", output.name, tolerance);
+  }
+  if (output.problem.empty() && output.new_non_finite == 0 && !output.is_within(tolerance)) {
+    return fmt::format("a part of `{}` has an error of {:.2g}", output.name, output.worst_error);
+  }
+  return fmt::format("`{}`: {}", output.name, describe_difference(output));
+}
+
+}  // namespace
+
+OutputChecker::OutputChecker(const outputs::Rig& rig, const TunedShader& subject,
+                             const outputs::StagedPipeline& staged, std::optional<double> max_error)
+    : rig_(rig), subject_(subject), max_error_(max_error) {
+  const Workload& given = subject.built.request.workload;
+  const bool makes_up = std::ranges::any_of(staged.inputs, &InputValue::is_synthetic);
+  sets_.push_back(
+      {{given}, makes_up ? fmt::format("seed {}", unsigned{given.seed}) : "the given inputs"});
+  const auto add = [&](outputs::InputSet inputs, std::string_view how) {
+    inputs.workload = given;
+    inputs.workload.seed = given.seed + static_cast<unsigned>(sets_.size());
+    sets_.push_back({inputs, fmt::format("seed {} {}", unsigned{inputs.workload.seed}, how)});
+  };
+  if (makes_up) {
+    const std::array<unsigned, 2> small = {640, 360};
+    add({.has_charts = true, .is_late = true}, "with test charts and a late time");
+    add({.usual_resolution = small}, "with noise");
+    add({.has_charts = true, .usual_resolution = small}, "with test charts");
+  }
+}
+
+bool OutputChecker::prepare(Schedule& schedule, std::vector<Diagnostic>& notes) {
+  const outputs::BuiltPipeline& built = subject_.built;
+  std::vector<Output> again;
+  const auto run_set = [&](size_t index) {
+    KnownSet& set = sets_[index % sets_.size()];
+    try {
+      std::vector<Output> outputs = rig_.run(built, rig_.stage(built, set.inputs).scene);
+      (index < sets_.size() ? set.outputs.emplace() : again) = std::move(outputs);
+    } catch (const Error&) {
+      throw_if_cancelled();
+      if (index % sets_.size() == 0) {
+        throw;
+      }
+    }
+  };
+  if (!schedule.run(sets_.size() + 1, schedule.after(1), run_set)) {
+    return false;
+  }
+  std::erase_if(sets_, [](const KnownSet& set) { return !set.outputs; });
+  const std::vector<Output>& first = sets_.front().outputs.value();
+  can_tell_ = std::ranges::any_of(sets_, [](const KnownSet& set) {
+    return !std::ranges::all_of(set.outputs.value(), outputs::is_flat);
+  });
+  if (!can_tell_) {
+    notes.push_back({Severity::Warning,
+                     "on these inputs the shader writes one value everywhere or nothing, so no "
+                     "change to what it "
+                     "computes can be checked; give others with --set or --input"});
+  }
+  for (const outputs::OutputPair& pair : outputs::pair_outputs(first, again)) {
+    if (const OutputDiff output = outputs::compare_pair(pair); !output.identical) {
+      notes.push_back(
+          {Severity::Warning,
+           fmt::format(
+               "`{}` differs between two runs of the unchanged shader, as it may with atomics or "
+               "races, so a good change can fail the comparison",
+               output.name)});
+    }
+  }
+  if (can_tell_) {
+    probe_lines(schedule);
+  }
+  return true;
+}
+
+void OutputChecker::probe_lines(Schedule& schedule) {
+  std::vector<std::optional<std::vector<outputs::ProbedLine>>> probed(
+      std::min<size_t>(sets_.size(), 2));
+  schedule.run(probed.size(), schedule.after(0.25), [&](size_t index) {
+    outputs::InputSet inputs = sets_[index].inputs;
+    inputs.usual_resolution = {320, 180};
+    try {
+      probed[index] = rig_.probe(subject_.built, rig_.stage(subject_.built, inputs).scene, false);
+    } catch (const Error&) {
+      throw_if_cancelled();
+    }
+  });
+  for (const auto& lines : probed) {
+    if (!lines) {
+      continue;
+    }
+    SeenValues& seen = values_ ? *values_ : values_.emplace();
+    for (const outputs::ProbedLine& line : *lines) {
+      const std::optional<size_t> file = subject_.file_named(line.file);
+      if (const auto& range = line.values.range; file && range) {
+        float& largest = seen.largest[{*file, line.line}];
+        largest = std::max({largest, -range->first, range->second});
+      } else if (file) {
+        seen.unrun.emplace(*file, line.line);
+      }
+    }
+    std::erase_if(seen.unrun, [&](const FileLine& line) { return seen.largest.contains(line); });
+  }
+}
+
+double OutputChecker::tolerance_for(const Output& output) const {
+  if (output.written.kind == Written::Kind::Depth) {
+    return std::min(max_error_.value_or(rounding_error), rounding_error);
+  }
+  return max_error_.value_or(output.is_buffer() ? rounding_error : invisible_error);
+}
+
+bool OutputChecker::allows_error() const {
+  return std::ranges::any_of(sets_.front().outputs.value(), [&](const Output& output) {
+    return tolerance_for(output) > rounding_error;
+  });
+}
+
+CheckedOutputs OutputChecker::check(const Request& request, const OutputDemand& demand) const {
+  const outputs::BuiltPipeline built(request);
+  const auto coverage = demand.sets.empty() ? outputs::Coverage::Whole : outputs::Coverage::Bands;
+  CheckedOutputs checked;
+  for (size_t index = 0; index < sets_.size() && (demand.goes_on || !checked.failed_set); ++index) {
+    if (!demand.sets.empty() && std::ranges::count(demand.sets, index) == 0) {
+      continue;
+    }
+    outputs::InputSet inputs = sets_[index].inputs;
+    inputs.workload.dispatch = request.workload.dispatch;
+    const std::vector<Output> now = rig_.run(built, rig_.stage(built, inputs).scene);
+    std::vector<OutputDiff> diffs;
+    double error = 0;
+    for (const outputs::OutputPair& pair :
+         outputs::pair_outputs(sets_[index].outputs.value(), now)) {
+      const OutputDiff& diff = diffs.emplace_back(outputs::compare_pair(pair, coverage));
+      const double tolerance =
+          demand.share * tolerance_for(pair.before != nullptr ? *pair.before : *pair.after);
+      error = std::max(error, diff.error);
+      if (!checked.failed_set &&
+          (!diff.is_within(tolerance) || (demand.share == 0 && !diff.identical))) {
+        checked.failed_set = index;
+        checked.objection = why_too_different(diff, tolerance);
+      }
+    }
+    if (checked.outputs.empty() || error > checked.error) {
+      checked.error = error;
+      checked.outputs = std::move(diffs);
+    }
+  }
+  return checked;
+}
+
+std::vector<std::string> OutputChecker::describe_sets() const {
+  std::vector<std::string> all;
+  std::ranges::transform(sets_, std::back_inserter(all), &KnownSet::description);
+  return all;
+}
+
+}  // namespace shaderlens::tuning
