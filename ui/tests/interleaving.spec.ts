@@ -28,6 +28,27 @@ async function resolve(tab: Explorer): Promise<void> {
   });
 }
 
+/**
+ * Gives whether the editor took the line. It is one event, since a conflict can take the editor's
+ * place at any moment after a save, even between finding the editor and using it.
+ */
+function paste(tab: Explorer, pasted: readonly [number, string]): Promise<boolean> {
+  return tab.source.evaluate(
+    (editor, [line, text]) => {
+      if (!editor.isConnected) return false;
+      const start = editor.querySelectorAll(".cm-line")[line];
+      getSelection()?.collapse(start ?? editor, 0);
+      document.dispatchEvent(new Event("selectionchange"));
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", `${text}\n`);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+      return true;
+    },
+    pasted,
+    { timeout: 500 },
+  );
+}
+
 async function settle(tab: Explorer): Promise<void> {
   await expect(async () => {
     await resolve(tab);
@@ -60,22 +81,12 @@ for (const seed of seeds) {
       const tab = tabs[index] ?? explorer;
       const action = random(20);
       if (action < 8) {
+        const pasted = [random(12), newLine()] as const;
         await expect(async () => {
           await resolve(tab);
           await tab.source.focus({ timeout: 500 });
+          expect(await paste(tab, pasted)).toBe(true);
         }).toPass();
-        // One event, since a conflict can take the editor's place at any moment after a save.
-        await tab.source.evaluate(
-          (editor, [line, text]) => {
-            const start = editor.querySelectorAll(".cm-line")[line];
-            getSelection()?.collapse(start ?? editor, 0);
-            document.dispatchEvent(new Event("selectionchange"));
-            const clipboardData = new DataTransfer();
-            clipboardData.setData("text/plain", `${text}\n`);
-            editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-          },
-          [random(12), newLine()] as const,
-        );
       } else if (action < 12) {
         await tab.press("Control+s");
       } else if (action < 15) {
