@@ -230,7 +230,6 @@ void print_verdicts(const std::vector<const ShaderDiff*>& shaders, Page& page) {
 void print_brief_changes(std::vector<const ShaderDiff*> shaders, Page& page) {
   std::erase_if(shaders, [](const ShaderDiff* each) { return !has_changed(*each); });
   if (shaders.empty()) {
-    page.add("  the machine code is the same", Style::Good).end_line();
     return;
   }
   std::ranges::stable_sort(shaders, std::greater(), [](const ShaderDiff* each) {
@@ -277,6 +276,10 @@ std::string to_text(const Diff& diff, const DiffTextOptions& options) {
     }
   }
   print_verdicts(primary, page);
+  if (!options.shows_costs &&
+      std::ranges::none_of(primary, [](const ShaderDiff* each) { return has_changed(*each); })) {
+    page.add("  the machine code is the same", Style::Good).end_line();
+  }
   if (const std::optional<OutputComparison>& run = diff.outputs) {
     page.heading(fmt::format("Outputs of {}", run->workload));
     print_outputs(run->outputs, page);

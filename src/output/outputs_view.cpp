@@ -46,9 +46,11 @@ std::string describe_difference(const OutputDiff& output) {
     text += fmt::format("FLIP {:.2g}", *output.flip);
     if (output.is_within(invisible_error)) {
       text += ", which cannot be seen";
-    } else if (output.error > std::max(*output.flip, invisible_error)) {
+    } else if (*output.flip > invisible_error) {
+      text += ", which may be seen";
+    } else if (output.error > invisible_error) {
       text += fmt::format(", but a channel is off by {:.2g}%", 100 * output.error);
-    } else if (output.error <= invisible_error && output.new_non_finite == 0) {
+    } else if (output.new_non_finite == 0) {
       text += fmt::format(", but {:.2g} in its worst part", output.worst_error);
     }
     text += "; ";

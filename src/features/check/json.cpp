@@ -99,6 +99,7 @@ void describe_json(JsonObject<Finding>& object) {
   object.field("target", &Finding::target);
   object.field("gpu", &Finding::gpu);
   object.field("file", &Finding::file);
+  object.optional_field("line", &Finding::line);
   object.field("metric", &Finding::metric);
   object.field("before", &Finding::before);
   object.field("after", &Finding::after);

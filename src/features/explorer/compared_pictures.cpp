@@ -9,7 +9,7 @@ namespace shaderlens {
 namespace explorer {
 namespace {
 
-constexpr size_t comparisons_kept = 3;
+constexpr unsigned comparisons_kept = 3;
 
 bool can_be_shown(const outputs::OutputPair& pair, const OutputDiff& diff) {
   return diff.problem.empty() && !pair.after->is_buffer();

@@ -1,20 +1,22 @@
 // Two revisions, or two states of one, side by side: figures, sources and code.
-import { useSignal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
+import { signal, useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import { askForCommit } from "../explorer/change.tsx";
 import type { Diff } from "../model/types.ts";
+import { OutputsView } from "../outputs/view.tsx";
 import { commitName } from "../state/baseline.ts";
-import { messageOf } from "../state/connection.ts";
 import { attempt } from "../state/notices.ts";
-import type { Outcome } from "../state/outcome.ts";
-import { draft, drafts } from "../state/project.ts";
+import { inputsOf, type Outcome } from "../state/outcome.ts";
+import { draft, drafts, readOnly } from "../state/project.ts";
 import { server } from "../state/server.ts";
 import { comparing, shader } from "../state/view.ts";
+import { useAnswer } from "../widgets/answer.ts";
 import { ChoiceField } from "../widgets/fields.tsx";
 import { Severity } from "../widgets/severity.tsx";
+import { Tabs } from "../widgets/tabs.tsx";
 import { CodeDiff } from "./code-diff.tsx";
 import { FigureChanges, Verdict } from "./figures.tsx";
-import { commitSide, compileSide, labelOf, type Side } from "./sides.ts";
+import { commitSide, compileSide, labelOf, subjectOfSide, type Side } from "./sides.ts";
 import { SourceDiff } from "./source-diff.tsx";
 
 interface Comparison {
@@ -26,20 +28,6 @@ interface Comparison {
 async function compare(old: Side, now: Side): Promise<Comparison> {
   const [before, after] = await Promise.all([compileSide(old), compileSide(now)]);
   return { before, after, diff: await server.diff(before.result, after.result) };
-}
-
-/** The comparison once both are compiled, or words that say why there is none. */
-function useComparison(old: Side, now: Side): Comparison | string {
-  const answer = useSignal<Comparison | string>("Comparing…");
-  useEffect(() => {
-    let wanted = true;
-    answer.value = "Comparing…";
-    void compare(old, now)
-      .catch(messageOf)
-      .then((found) => wanted && (answer.value = found));
-    return () => void (wanted = false);
-  }, [old, now, draft.value.revision, draft.value.latest]);
-  return answer.value;
 }
 
 /** The baseline if the user chose one or there is no other revision; else the revision before. */
@@ -73,10 +61,22 @@ function SidePicker({ name, side }: { name: string; side: { value: Side } }) {
   );
 }
 
+const views = [
+  { id: "code", label: "Code" },
+  { id: "outputs", label: "Outputs" },
+];
+const view = signal("code");
+
+const inputsOfSide = async (side: Side) => inputsOf((await subjectOfSide(side)).subject);
+
 export function Compare() {
   const first = useMemo(firstSides, []);
   const [old, now] = [useSignal(first[0]), useSignal(first[1])];
-  const comparison = useComparison(old.value, now.value);
+  const comparison =
+    useAnswer(
+      () => compare(old.value, now.value),
+      [old.value, now.value, draft.value.revision, draft.value.latest],
+    ) ?? "Comparing…";
   const diff = typeof comparison === "string" ? comparison : comparison.diff;
 
   const chosen = useSignal(`${shader.peek()?.name} on ${shader.peek()?.estimate.gpu_title}`);
@@ -91,6 +91,14 @@ export function Compare() {
       <div class="bar tools">
         <SidePicker name="Old" side={old} />
         <SidePicker name="New" side={now} />
+        {!readOnly.value && (
+          <Tabs
+            name="Compared"
+            tabs={views}
+            selected={view.value}
+            select={(id) => (view.value = id)}
+          />
+        )}
         {shown && (
           <ChoiceField
             name="Compared executable"
@@ -103,24 +111,31 @@ export function Compare() {
         <button onClick={() => (comparing.value = false)}>Back to the editor</button>
       </div>
       {shown && <Verdict diff={shown} />}
-      <div class="comparison">
-        <section class="scrolls padded figures" aria-label="Figures">
-          {typeof diff === "string" ? (
-            <p class="empty">{diff}</p>
-          ) : (
-            diff.diagnostics.map(({ severity, message }) => (
-              <p>
-                <Severity of={severity} /> {message}
-              </p>
-            ))
-          )}
-          {shown && <FigureChanges diff={shown} />}
-        </section>
-        {typeof comparison === "string" ? <div /> : <SourceDiff {...comparison} />}
-        <section class="pane" aria-label="Code differences">
-          {shown && <CodeDiff diff={shown} />}
-        </section>
-      </div>
+      {view.value === "outputs" && typeof comparison !== "string" ? (
+        <OutputsView
+          key={`${old.value}\n${now.value}`}
+          sides={() => Promise.all([inputsOfSide(old.value), inputsOfSide(now.value)])}
+        />
+      ) : (
+        <div class="comparison">
+          <section class="scrolls padded figures" aria-label="Figures">
+            {typeof diff === "string" ? (
+              <p class="empty">{diff}</p>
+            ) : (
+              diff.diagnostics.map(({ severity, message }) => (
+                <p>
+                  <Severity of={severity} /> {message}
+                </p>
+              ))
+            )}
+            {shown && <FigureChanges diff={shown} />}
+          </section>
+          {typeof comparison === "string" ? <div /> : <SourceDiff {...comparison} />}
+          <section class="pane" aria-label="Code differences">
+            {shown && <CodeDiff diff={shown} />}
+          </section>
+        </div>
+      )}
     </main>
   );
 }

@@ -2,7 +2,7 @@
 import { commitLabel, pinnedSubject, savedSubject, sourceFolder } from "../state/baseline.ts";
 import { compileIfStale } from "../state/compile.ts";
 import { analyze, isOutcomeOf, type Outcome, type Subject } from "../state/outcome.ts";
-import { draft, drafts } from "../state/project.ts";
+import { draft, drafts, subjectOf } from "../state/project.ts";
 import { server } from "../state/server.ts";
 
 /** The id of a draft, `saved`, `pinned`, or `git` and the name of a commit. */
@@ -26,24 +26,29 @@ async function outcomeFor(subject: Subject): Promise<Outcome | undefined> {
   return [latest, reference].find((each) => isOutcomeOf(each, subject)) ?? analyze(subject);
 }
 
+/** With how a message names it. */
+export async function subjectOfSide(side: Side): Promise<{ subject: Subject; label: string }> {
+  const own = draftOf(side);
+  const label = `“${labelOf(side)}”`;
+  if (own) return { subject: subjectOf(own), label };
+  if (!side.startsWith("git ")) {
+    const pinned = side === "pinned" ? pinnedSubject(draft.peek()) : undefined;
+    return { subject: pinned ?? savedSubject(draft.peek()), label };
+  }
+  const name = side.slice("git ".length);
+  const [commit] = (await server.commits(sourceFolder.peek(), name)).commits;
+  return {
+    subject: savedSubject(draft.peek(), commit?.hash),
+    label: commit ? commitLabel(name, commit) : name,
+  };
+}
+
 /** Throws an error that says why, unless the side compiles. */
 export async function compileSide(side: Side): Promise<Outcome> {
   const own = draftOf(side);
-  let label = `“${labelOf(side)}”`;
-  let outcome: Outcome | undefined;
-  if (own) {
-    await compileIfStale(own);
-    outcome = draftOf(side)?.latest;
-  } else if (side.startsWith("git ")) {
-    const name = side.slice("git ".length);
-    const [commit] = (await server.commits(sourceFolder.peek(), name)).commits;
-    label = commit ? commitLabel(name, commit) : name;
-    outcome = await outcomeFor(savedSubject(draft.peek(), commit?.hash));
-  } else {
-    outcome = await outcomeFor(
-      (side === "pinned" && pinnedSubject(draft.peek())) || savedSubject(draft.peek()),
-    );
-  }
+  const { subject, label } = await subjectOfSide(side);
+  if (own) await compileIfStale(own);
+  const outcome = own ? draftOf(side)?.latest : await outcomeFor(subject);
   if (outcome?.result.results.length) return outcome;
   const error = outcome?.result.diagnostics.find((each) => each.severity === "error");
   throw new Error(`${label} does not compile: ${error?.message ?? "the server does not answer"}`);

@@ -20,6 +20,20 @@ function sourcesOf({ result, files }: Outcome): Map<string, string> {
   return new Map([...texts, ...traced.filter(([name]) => !files.has(name))]);
 }
 
+export function TextDiff({ name, old, now }: { name: string; old: string; now: string }) {
+  const host = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const view = new MergeView({
+      parent: host.current ?? undefined,
+      a: { doc: old, extensions: [look("Old source", true), languageOf(name)] },
+      b: { doc: now, extensions: [look("New source", true), languageOf(name)] },
+      collapseUnchanged: old === now ? undefined : { margin: 3 },
+    });
+    return () => view.destroy();
+  }, [old, now]);
+  return <div class="scrolls source-diff" ref={host} />;
+}
+
 export function SourceDiff({ before, after }: { before: Outcome; after: Outcome }) {
   const newSources = sourcesOf(after);
   // A shared header has another name from each revision's folder.
@@ -32,18 +46,6 @@ export function SourceDiff({ before, after }: { before: Outcome; after: Outcome 
   const differing = names.filter((name) => oldSources.get(name) !== newSources.get(name));
   const chosen = useSignal("");
   const name = names.includes(chosen.value) ? chosen.value : (differing[0] ?? names[0] ?? "");
-  const [oldText = "", newText = ""] = [oldSources.get(name), newSources.get(name)];
-
-  const host = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const view = new MergeView({
-      parent: host.current ?? undefined,
-      a: { doc: oldText, extensions: [look("Old source", true), languageOf(name)] },
-      b: { doc: newText, extensions: [look("New source", true), languageOf(name)] },
-      collapseUnchanged: differing.includes(name) ? { margin: 3 } : undefined,
-    });
-    return () => view.destroy();
-  }, [oldText, newText]);
 
   const tabs = (names.length > mostTabs && differing.length > 0 ? differing : names).map((id) => ({
     id,
@@ -59,7 +61,7 @@ export function SourceDiff({ before, after }: { before: Outcome; after: Outcome 
           select={(id) => (chosen.value = id)}
         />
       </div>
-      <div class="scrolls source-diff" ref={host} />
+      <TextDiff name={name} old={oldSources.get(name) ?? ""} now={newSources.get(name) ?? ""} />
     </section>
   );
 }

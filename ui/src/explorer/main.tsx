@@ -19,6 +19,7 @@ import "../style/capture.css";
 import "../style/controls.css";
 import "../style/frame.css";
 import "../style/listing.css";
+import "../style/outputs.css";
 import "../style/panels.css";
 import "../style/profile.css";
 import "../style/source.css";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { compiling } from "../state/compile.ts";
 import { choosePanel, frontPanels, overviewPanels, showsCode } from "../state/layout.ts";
-import { revision } from "../state/project.ts";
+import { readOnly, revision } from "../state/project.ts";
 import { result, shader, stale, target } from "../state/view.ts";
 import { Tabs } from "../widgets/tabs.tsx";
 import { panels } from "./index.ts";
@@ -33,12 +33,13 @@ interface Properties {
 
 /** The panels of one dock, as tabs. */
 export function Dock({ dock, name, children }: Properties) {
+  const offered = panels.filter((panel) => !panel.needsServer || !readOnly.value);
   const own =
     dock === "overview"
       ? overviewPanels
           .filter((id) => id !== "targets" || revision.value.targets.length > 1)
-          .flatMap((id) => panels.filter((panel) => panel.id === id))
-      : panels.filter((panel) => panel.dock === dock);
+          .flatMap((id) => offered.filter((panel) => panel.id === id))
+      : offered.filter((panel) => panel.dock === dock);
   const front = own.find((panel) => panel.id === frontPanels.value[dock]) ?? own[0];
   if (!front) return null;
   const tabs = own.map(({ id, title, count }) => ({

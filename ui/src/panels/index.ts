@@ -4,6 +4,7 @@ import { HotSpotsPanel } from "../profile/hot-spots.tsx";
 import { ProfilePanel } from "../profile/panel.tsx";
 import { currentProblems } from "../state/problems.ts";
 import { shader } from "../state/view.ts";
+import { TunePanel } from "../tune/panel.tsx";
 import { AdvicePanel } from "./advice.tsx";
 import { BlockPanel } from "./block.tsx";
 import { ControlFlowPanel } from "./control-flow.tsx";
@@ -34,6 +35,7 @@ export const panels: Panel[] = [
   { id: "info", title: "Shader info", dock: "code", View: ShaderInfoPanel },
   { id: "targets", title: "Side by side", dock: "code", View: TargetsPanel },
   { id: "profile", title: "Profile", dock: "code", Standalone: ProfilePanel },
+  { id: "tune", title: "Tune", dock: "code", needsServer: true, Standalone: TunePanel },
 
   {
     id: "errors",

@@ -19,6 +19,8 @@ export type Panel = {
   id: string;
   title: string;
   dock: DockName;
+  /** A report has no such panel. */
+  needsServer?: boolean;
   /** A number beside the title, shown unless it is 0. It may read signals. */
   count?: () => number;
 } & (

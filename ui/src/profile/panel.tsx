@@ -1,5 +1,6 @@
 // The workload, and all that was measured on it but the counts.
 import { counted, countedIn, placeName } from "../model/wording.ts";
+import { OutputFigures, Ranges } from "../outputs/figures.tsx";
 import { readOnly } from "../state/project.ts";
 import { Facts, type Fact } from "../widgets/facts.tsx";
 import { duration } from "./model.ts";
@@ -92,6 +93,10 @@ function Figures({ profile, baseline }: Measurement) {
       {device.is_cpu && timing && (
         <p class="caveat">The counts hold, but these times are a CPU's and say nothing of a GPU.</p>
       )}
+      {comparison?.outputs?.map((output) => (
+        <OutputFigures output={output} />
+      ))}
+      <Ranges ranges={comparison?.ranges ?? []} />
       <Timeline profile={profile} />
       <Section title="Given inputs" facts={inputs(false)} />
       <Section title="Made-up inputs, on which trips and branches depend" facts={inputs(true)} />

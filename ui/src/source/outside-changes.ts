@@ -3,6 +3,7 @@ import { isolateHistory } from "@codemirror/commands";
 import { Annotation, StateField, Transaction } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { hunksBetween } from "../model/hunks.ts";
+import { commandedTexts } from "../state/stages.ts";
 
 /** Marks a change that came from the page's state, and so need not be reported back. */
 export const fromState = Annotation.define<boolean>();
@@ -46,12 +47,14 @@ function changesTo(old: string, text: string) {
   }));
 }
 
-/** A change to lines that were edited here is a step of Undo. The others are passed over by it. */
+/** A command's change, and one to lines that were edited here, is a step of Undo. It passes over the others. */
 export function adoptText(view: EditorView, text: string): void {
   const old = view.state.doc.toString();
   if (old === text) return;
   const spans = view.state.field(undoableSpans);
+  const isCommanded = commandedTexts.delete(text);
   const touches = (change: Span) =>
+    isCommanded ||
     spans.some(({ from, to }) => from < change.to && (to > change.from || from === change.from));
   const all = changesTo(old, text);
   const apart = view.state.changes(all.filter((each) => !touches(each)));

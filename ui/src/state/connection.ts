@@ -74,7 +74,8 @@ async function renewToken(): Promise<boolean> {
   return true;
 }
 
-export async function call<Answer>(
+async function callFor<Answer>(
+  read: (response: Response) => Promise<Answer>,
   path: string,
   body?: unknown,
   signal?: AbortSignal,
@@ -86,7 +87,8 @@ export async function call<Answer>(
   if (response?.status === forbidden && key) {
     response = (await renewToken()) ? await send(path, body, signal) : undefined;
   }
-  const answer: unknown = await response?.json().catch(() => undefined);
+  const reading = response?.ok ? read(response) : response?.json();
+  const answer: unknown = await reading?.catch(() => undefined);
   signal?.throwIfAborted();
   if (!response || (response.ok && answer === undefined)) {
     connected.value = false;
@@ -97,4 +99,12 @@ export async function call<Answer>(
     response.status,
     (answer as Partial<RefusalReply> | undefined)?.diagnostics ?? [],
   );
+}
+
+export function call<Answer>(path: string, body?: unknown, signal?: AbortSignal): Promise<Answer> {
+  return callFor((response) => response.json() as Promise<Answer>, path, body, signal);
+}
+
+export function callForBytes(path: string, body: unknown, signal: AbortSignal) {
+  return callFor((response) => response.arrayBuffer(), path, body, signal);
 }

@@ -27,6 +27,7 @@ export const overviewPanels = [
   "workload",
   "targets",
   "profile",
+  "tune",
   "errors",
 ];
 

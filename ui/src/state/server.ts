@@ -3,7 +3,7 @@ import type { Revision } from "../model/project.ts";
 import type { Result } from "../model/result.ts";
 import type * as Json from "../model/types.ts";
 import { withoutPicture } from "../profile/model.ts";
-import { call } from "./connection.ts";
+import { call, callForBytes } from "./connection.ts";
 
 /** The unsaved text of a source in place. */
 export interface EditedText {
@@ -19,6 +19,14 @@ export interface Inputs {
   texts: EditedText[];
   /** Its sources are taken from this commit. */
   commit?: string;
+}
+
+export interface Search {
+  id: string;
+  /** Text that is no number is sent as it is, for the server to refuse. */
+  max_error?: number | string;
+  vary: string[];
+  headers: boolean;
 }
 
 /** What a project was opened from. */
@@ -57,6 +65,14 @@ export const server = {
       { ...bodyOf(inputs, baseline ?? inputs.revision), baseline, counters },
       stop,
     ),
+  outputs: (old: Inputs, now: Inputs, stop: AbortSignal) =>
+    call<Json.OutputsReply>("outputs", { old: bodyOf(old), new: bodyOf(now) }, stop),
+  pixels: (run: number, output: number, slice: number, stop: AbortSignal) =>
+    callForBytes("pixels", { run, output, slice }, stop),
+  tune: (inputs: Inputs, search: Search) =>
+    call<Json.Tuning>("tune", { ...bodyOf(inputs), ...search }),
+  /** With `stop`, that search ends with the best that it has. */
+  tuning: (id: string, stop: boolean) => call<Json.SearchProgress>("tuning", { id, stop }),
   diff: (before: Result, after: Result) => call<Json.Diff>("diff", { old: before, new: after }),
   verdicts: (pairs: { old: Json.Estimate; now: Json.Estimate }[]) =>
     call<Json.VerdictsReply>("verdicts", {

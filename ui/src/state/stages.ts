@@ -32,6 +32,15 @@ export function editText(name: string, text: string): void {
   editRevision({ files });
 }
 
+/** Those that a command of the user made, until the editor has taken them in. */
+export const commandedTexts = new Set<string>();
+
+/** As editText(), for a command: the editor makes the edit a step of Undo. */
+export function commandText(name: string, text: string): void {
+  commandedTexts.add(text);
+  editText(name, text);
+}
+
 export function editStage(fields: Partial<StageSettings>): void {
   const edited = stage.value;
   const stages = revision.value.stages;
