@@ -23,6 +23,12 @@ std::vector<std::string> unread_inputs(const std::vector<BatchItem>& items) {
   return unread.warnings();
 }
 
+CheckReport with_outputs_checked(const BatchOptions& batch, const ReferenceOptions& options,
+                                 CheckReport report) {
+  check_outputs(batch, options, report);
+  return report;
+}
+
 }  // namespace
 
 void bind_batches(nb::module_& module) {
@@ -75,9 +81,10 @@ void bind_batches(nb::module_& module) {
              "Each card's items, the slowest or costliest first.");
   module.def("unread_inputs", unread_inputs, nb::arg("items"),
              "A warning for each value or texture of the workload that no item reads.");
-  bind_enum<Finding::Kind>(module, "FindingKind",
-                           {"FAILING", "OVER_BUDGET", "HURT", "LOOPS_CHANGED", "HELPED", "NEW",
-                            "MISSING", "UNSUPPORTED", "IDLE_BUDGET", "IDLE_TRIPS", "UNCLEAR"});
+  bind_enum<Finding::Kind>(
+      module, "FindingKind",
+      {"FAILING", "OVER_BUDGET", "HURT", "LOOPS_CHANGED", "HELPED", "NEW", "MISSING", "UNSUPPORTED",
+       "IDLE_BUDGET", "IDLE_TRIPS", "UNCLEAR", "OUTPUT_CHANGED"});
   bind_value<Budget>(module, "Budget", FIELD(Budget, match), FIELD(Budget, target),
                      FIELD(Budget, stage), FIELD(Budget, limits), FIELD(Budget, file),
                      FIELD(Budget, line), FIELD(Budget, gpu));
@@ -113,6 +120,12 @@ void bind_batches(nb::module_& module) {
                             FIELD(FindingGroup, shaders));
   module.def("group_by_cause", group_by_cause, nb::arg("report"), WithoutGil());
   module.def("check", check, nb::arg("items"), nb::arg("options"), WithoutGil());
+  bind_value<ReferenceOptions>(module, "ReferenceOptions", FIELD(ReferenceOptions, folder),
+                               FIELD(ReferenceOptions, max_error), FIELD(ReferenceOptions, inputs),
+                               FIELD(ReferenceOptions, device), FIELD(ReferenceOptions, updates));
+  module.def("check_outputs", with_outputs_checked, nb::arg("batch"), nb::arg("options"),
+             nb::arg("report") = CheckReport(), WithoutGil(),
+             "The report with the findings on the shaders' outputs added.");
   module.def(
       "read_budgets", [](const Path& path) { return read_budgets(path); }, nb::arg("path"),
       WithoutGil());

@@ -35,6 +35,8 @@ void bind_reports(nb::module_& module);
 void bind_projects(nb::module_& module);
 void bind_batches(nb::module_& module);
 void bind_captures(nb::module_& module);
+void bind_outputs(nb::module_& module);
+void bind_tuning(nb::module_& module);
 
 /// A vector that stays where it is, so that indexing it takes constant time.
 struct Items {

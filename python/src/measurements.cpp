@@ -8,10 +8,11 @@ nb::bytes bytes_of(const std::string& bytes) {
   return nb::bytes(bytes.data(), bytes.size());
 }
 
-std::vector<nb::bytes> kept_buffers_of(const Profile& profile) {
-  std::vector<nb::bytes> buffers;
-  std::ranges::transform(profile.kept_buffers, std::back_inserter(buffers), bytes_of);
-  return buffers;
+template <std::vector<std::string> Profile::* Member>
+std::vector<nb::bytes> kept_bytes_of(const Profile& profile) {
+  std::vector<nb::bytes> all;
+  std::ranges::transform(profile.*Member, std::back_inserter(all), bytes_of);
+  return all;
 }
 
 }  // namespace
@@ -19,12 +20,12 @@ std::vector<nb::bytes> kept_buffers_of(const Profile& profile) {
 void bind_measurements(nb::module_& module) {
   bind_enum<Verdict>(module, "Verdict", {"WITHIN_NOISE", "FASTER", "SLOWER"});
   bind_enum<OutputCheck>(module, "OutputCheck", {"SAME", "UNSTEADY", "CHANGED"});
-  bind_value<ProfileOptions>(module, "ProfileOptions", FIELD(ProfileOptions, workload),
-                             FIELD(ProfileOptions, repeats), FIELD(ProfileOptions, run_limit),
-                             FIELD(ProfileOptions, checks_bounds), FIELD(ProfileOptions, counters),
-                             FIELD(ProfileOptions, wants_picture),
-                             FIELD(ProfileOptions, kept_buffers), FIELD(ProfileOptions, baseline),
-                             FIELD(ProfileOptions, counts_whole));
+  bind_value<ProfileOptions>(
+      module, "ProfileOptions", FIELD(ProfileOptions, workload), FIELD(ProfileOptions, repeats),
+      FIELD(ProfileOptions, run_limit), FIELD(ProfileOptions, checks_bounds),
+      FIELD(ProfileOptions, counters), FIELD(ProfileOptions, wants_picture),
+      FIELD(ProfileOptions, kept_buffers), FIELD(ProfileOptions, baseline),
+      FIELD(ProfileOptions, counts_whole), FIELD(ProfileOptions, kept_images));
   bind_result<Executions>(module, "Executions", FIELD(Executions, invocations),
                           FIELD(Executions, waves));
   bind_result<PlaceRuns>(module, "PlaceRuns", FIELD(PlaceRuns, file), FIELD(PlaceRuns, line),
@@ -39,7 +40,8 @@ void bind_measurements(nb::module_& module) {
                       FIELD(Timing, upper_quartile), FIELD(Timing, samples));
   bind_result<TimeComparison>(module, "TimeComparison", FIELD(TimeComparison, baseline),
                               FIELD(TimeComparison, ratio), FIELD(TimeComparison, lowest),
-                              FIELD(TimeComparison, highest), FIELD(TimeComparison, verdict));
+                              FIELD(TimeComparison, highest), FIELD(TimeComparison, verdict),
+                              FIELD(TimeComparison, outputs), FIELD(TimeComparison, ranges));
   bind_result<TimelineLane>(module, "TimelineLane", FIELD(TimelineLane, stage),
                             FIELD(TimelineLane, waves), FIELD(TimelineLane, in_flight),
                             FIELD(TimelineLane, peak), FIELD(TimelineLane, mean_life),
@@ -64,7 +66,8 @@ void bind_measurements(nb::module_& module) {
       FIELD(Profile, statistics), FIELD(Profile, counters), FIELD(Profile, counter_passes),
       FIELD(Profile, unavailable), FIELD(Profile, sample), FIELD(Profile, stage_samples))
       .def_prop_ro("picture", [](const Profile& self) { return bytes_of(self.picture); })
-      .def_prop_ro("kept_buffers", kept_buffers_of);
+      .def_prop_ro("kept_buffers", kept_bytes_of<&Profile::kept_buffers>)
+      .def_prop_ro("kept_images", kept_bytes_of<&Profile::kept_images>);
   module.def("active_share", active_share, nb::arg("stage"), nb::arg("runs"),
              "The share of the lanes that were active, if that is known.");
   module.def("describe_device", describe_device, nb::arg("name") = "", WithoutGil());

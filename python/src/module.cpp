@@ -41,10 +41,12 @@ NB_MODULE(shaderlens, module) {
   bind_analyses(module);
   bind_estimates(module);
   bind_samples(module);
+  bind_outputs(module);
   bind_measurements(module);
   bind_reports(module);
   bind_projects(module);
   bind_batches(module);
   bind_captures(module);
+  bind_tuning(module);
   bind_error(module);
 }

@@ -19,7 +19,7 @@ void bind_results(nb::module_& module) {
                                    "ADVICE",     "SUMMARY",
                                    "COMPARISON", "PROFILE",
                                    "ANSWER",     "TIME",
-                                   "ANNOTATED"});
+                                   "ANNOTATED",  "RANGES"});
   bind_result<Diagnostic>(
       module, "Diagnostic", FIELD(Diagnostic, severity), FIELD(Diagnostic, message),
       FIELD(Diagnostic, file), FIELD(Diagnostic, line), FIELD(Diagnostic, column),
@@ -105,7 +105,8 @@ void bind_diffs(nb::module_& module) {
       FIELD(ShaderDiff, verdicts), FIELD(ShaderDiff, statistics), FIELD(ShaderDiff, lines),
       FIELD(ShaderDiff, instructions), FIELD(ShaderDiff, occupancy_unit), FIELD(ShaderDiff, stage),
       FIELD(ShaderDiff, is_primary), FIELD(ShaderDiff, time));
-  bind_result<Diff>(module, "Diff", FIELD(Diff, diagnostics), FIELD(Diff, shaders));
+  bind_result<Diff>(module, "Diff", FIELD(Diff, diagnostics), FIELD(Diff, shaders),
+                    FIELD(Diff, outputs));
   module.def("compare", compare_reports, nb::arg("before"), nb::arg("after"), WithoutGil());
   module.def("compare", compare_saved, nb::arg("before"), nb::arg("after"), WithoutGil(),
              "Of two results as JSON.");
