@@ -4,7 +4,9 @@ import pytest
 
 from shared_workers import sharing_workers
 
-pytest.register_assert_rewrite("batches", "outside", "product", "profiling", "capturing")
+pytest.register_assert_rewrite(
+    "batches", "comparing", "outside", "product", "profiling", "capturing"
+)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,9 +4,9 @@ import struct
 
 import pytest
 
-from containers import BYTECODE, COMPILED
+from containers import BYTECODE, COMPILED, container_of, parts_of
 from product import analyze, line_with, matching, shader_of
-from profiling import counts_by_line, inputs_of, profiled
+from profiling import counts_by_line, inputs_of, numbers_in, profiled
 
 DECK = ("-t", "steamdeck")
 IN_TABLES = (
@@ -123,3 +123,19 @@ def test_a_profile_runs_on_the_users_buffers(write, signature):
 
 def test_a_profile_fills_counters():
     assert "embers_counter" in inputs_of(profiled(COMPILED / "gather.dxil", "--dispatch", "1,1,1"))
+
+
+@pytest.mark.parametrize(
+    ("dropped", "settings"),
+    [
+        ("", ["few=5", "many=6", "copied=7", "limit=0.5"]),
+        ("RDEF", ["b0.c0.x=5", "b0.c0.y=6", "b0.c0.z=7u", "b0.c0.w=0.5"]),
+    ],
+)
+def test_a_given_integer_is_stored_as_one(write, tmp_path, dropped, settings):
+    parts = parts_of((COMPILED / "words.dxbc").read_bytes())
+    kept = {tag: part for tag, part in parts.items() if tag != dropped.encode()}
+    given = [word for each in settings for word in ("--set", each)]
+    saved = f"{'u0' if dropped else 'results'}={tmp_path / 'results.bin'}"
+    profiled(write("words.dxbc", container_of(kept)), "--dispatch", 2, *given, "--save", saved)
+    assert numbers_in(tmp_path / "results.bin", "I")[:4] == [15, 7, 18, 7]
