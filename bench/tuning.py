@@ -51,7 +51,11 @@ class Trial:
         self.source = checkouts / row["source"]
         self.folder = self.source.parent
         self.copy = self.source.with_name("tuned-" + self.source.name)
-        self.options = row["options"]
+        self.options = row["options"] + (
+            ["--render-target", row["format"]] if "format" in row else []
+        )
+        # Slang declares a format for a texture of integers, which the row must not contradict.
+        self.options = [each.replace("=r8ui", "=r32ui") for each in self.options]
 
     def search(self) -> Row:
         shutil.copy(self.source, self.copy)

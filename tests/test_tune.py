@@ -65,6 +65,49 @@ def test_colours_become_sixteen_bits_and_coordinates_stay(tune_and_confirm, name
     assert "made-up inputs" in messages(tuning)
 
 
+def test_sixteen_bits_hold_for_a_smooth_surface_and_a_distant_light(write, tmp_path):
+    text = (
+        (GRADE / "grade.frag")
+        .read_text()
+        .replace("float strength;", "float strength; float roughness; vec3 lampPos;")
+    )
+    lit = """
+        vec3 toLamp = lampPos - vec3(place, -1.0);
+        float facing = normalize(toLamp).z;
+        float alpha = roughness * roughness;
+        float below = facing * facing * (alpha * alpha - 1.0) + 1.0;
+        float shine = alpha * alpha / (below * below);
+        colour = vec4(graded + 0.25 * shine / (1.0 + shine), 1.0);"""
+    text = text.replace("colour = vec4(graded, 1.0);", lit)
+    old, new = write("old.frag", text), write("new.frag", text)
+    size = ["-t", "quest3", *SMALL, "--render-target", "R8G8B8A8_UNORM"]
+    assert tuned(new, *size, "--apply")["best"]["kind"] == "precision"
+    for values in (
+        ["roughness=0.05", "lampPos=0.5,0.5,0"],
+        ["roughness=0.5", "lampPos=100,200,900"],
+    ):
+        diff = compared(old, new, *size, *(word for each in values for word in ("--set", each)))
+        assert diff["outputs"][0]["error"] < 0.01
+        assert diff["outputs"][0]["new_non_finite"] == 0
+
+
+def test_a_whole_power_becomes_multiplications(tune_and_confirm):
+    terms = " + ".join(
+        f"pow(abs(at.x * 0.{step} - at.y * 0.1), {9 + step % 2}.0)" for step in range(101, 125)
+    )
+    _, edited = tune_and_confirm(
+        "a.frag", fragment(f"colour = vec4({terms});"), "h100", "--max-error", 1e-4
+    )
+    assert "float x8 = x4 * x4; return x * x8; }" in edited
+    assert "pow(" not in edited
+
+
+def test_a_call_that_the_usual_extension_makes_ambiguous_is_no_obstacle(write):
+    text = (GRADE / "grade.frag").read_text().replace("0.125 * strength", "strength / sqrt(64)")
+    tuning = tuned(write("a.frag", text), "-t", "quest3", *SMALL)
+    assert any("float16_t" in each["change"] for each in of_kind(tuning, "precision"))
+
+
 def test_no_error_allowed_means_no_lossy_change():
     tuning = tuned(GRADE / "grade.frag", "-t", "quest3", *SMALL, "--max-error", 0)
     assert not of_kind(tuning, "precision")
@@ -150,7 +193,7 @@ def test_four_fetches_become_a_gather(tune_and_confirm):
         f"  ivec2 texel = ivec2(gl_FragCoord.xy) / 2;\n  colour = vec4(({fetches}) / 16.0);",
         "layout(binding = 0) uniform sampler2D depth;",
     )
-    _, edited = tune_and_confirm("a.frag", text, "steamdeck", "--max-error", 1e-6)
+    _, edited = tune_and_confirm("a.frag", text, "h100", "--max-error", 1e-6)
     assert edited.count("textureGather(") == 4
 
 

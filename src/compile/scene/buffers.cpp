@@ -505,7 +505,8 @@ class BlockFiller {
     }
     const double fraction = next_fraction(*part.random);
     if (part.scalar->opcode == Op::OpTypeFloat) {
-      return part.is_data ? fraction : std::round(25 + (75 * fraction)) / 100;
+      return part.is_data ? fraction
+                          : inputs_.scale_for(part.name) * std::round(25 + (75 * fraction)) / 100;
     }
     // Small, since they are often counts and indices.
     return std::floor(part.is_data ? 64 * fraction : 4 + (5 * fraction));

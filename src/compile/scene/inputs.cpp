@@ -45,6 +45,14 @@ uint64_t WorkloadInputs::seed_for(const std::string& name) const {
   return XXH3_64bits_withSeed(known.data(), known.size(), workload_.seed);
 }
 
+double WorkloadInputs::scale_for(const std::string& name) const {
+  const bool is_scaled =
+      float_scale <= 1 || hints_at(name.substr(name.rfind('.') + 1),
+                                   {"intens", "exposure", "bright", "lumin", "emissi", "radiance",
+                                    "power", "shininess", "radius", "range", "scale", "freq"});
+  return is_scaled ? float_scale : 1;
+}
+
 const std::string& WorkloadInputs::known_as(const std::string& name) const {
   const auto former = former_names.find(name);
   return former == former_names.end() ? name : former->second;

@@ -27,6 +27,8 @@ class WorkloadInputs {
   /// It depends only on the seed and the name, so two revisions of a shader get the same inputs.
   [[nodiscard]] uint64_t seed_for(const std::string& name) const;
 
+  [[nodiscard]] double scale_for(const std::string& name) const;
+
   /// The name whose inputs `name` gets, which is its own unless it was renamed.
   [[nodiscard]] const std::string& known_as(const std::string& name) const;
 
@@ -47,8 +49,12 @@ class WorkloadInputs {
   bool is_sketch = false;
   /// Made-up textures hold a chart, and not noise.
   bool has_charts = false;
-  /// Made-up times and counts of frames are those of an application that has run for an hour.
-  bool is_late = false;
+  /// Made-up values are those that 16 bits find hard: the application has run for an hour, and
+  /// surfaces are smooth.
+  bool is_harsh = false;
+  /// For the made-up uniforms whose names suggest no value. Only magnitudes are made larger, since
+  /// a colour or a weight ends at 1.
+  double float_scale = 1;
   /// By its present name, the former name of each input that was renamed.
   std::map<std::string, std::string> former_names;
   std::shared_ptr<PictureCache> pictures = std::make_shared<PictureCache>();

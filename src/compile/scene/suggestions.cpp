@@ -42,7 +42,7 @@ class NameReader {
     return count_ == 1 ? one_size() : several_sizes();
   }
 
-  [[nodiscard]] std::vector<double> fair_values(bool is_late) const {
+  [[nodiscard]] std::vector<double> fair_values(bool is_harsh) const {
     constexpr double hour = 3600;
     if (is_float_ && hints_at(name_, {"mouse"})) {
       return {width_ / 2, height_ / 2, 0, 0};
@@ -50,10 +50,13 @@ class NameReader {
     if (is_float_ && (hints_at(name_, {"delta"}) || name_ == "dt")) {
       return {1.0 / 60};
     }
-    if (is_late && count_ == 1 && has({"frame"}) && !has({"direction", "rate"})) {
+    if (is_harsh && is_float_ && count_ == 1 && hints_at(name_, {"rough", "gloss", "smoothness"})) {
+      return {hints_at(name_, {"rough"}) ? 0.06 : 0.94};
+    }
+    if (is_harsh && count_ == 1 && has({"frame"}) && !has({"direction", "rate"})) {
       return {60 * hour};
     }
-    return is_float_ && hints_at(name_, {"time"}) ? std::vector{is_late ? hour : 10.0}
+    return is_float_ && hints_at(name_, {"time"}) ? std::vector{is_harsh ? hour : 10.0}
                                                   : std::vector<double>();
   }
 
@@ -124,7 +127,7 @@ Suggestions suggest_values(const std::string& name, spirv::VectorType type, Fiel
       name == "iChannelResolution" ? workload_inputs.texture_size : workload_inputs.resolution);
   const std::vector<double> sizes = reader.sizes();
   const std::vector<double> named =
-      sizes.empty() ? reader.fair_values(workload_inputs.is_late) : sizes;
+      sizes.empty() ? reader.fair_values(workload_inputs.is_harsh) : sizes;
   const bool is_float = type.number == spirv::Number::Float;
   constexpr double largest_integer = std::numeric_limits<int32_t>::max();
   Suggestions all;

@@ -92,7 +92,8 @@ StagedPipeline Rig::stage(const BuiltPipeline& built, const InputSet& inputs) co
   check_sizes(inputs.workload);
   live::WorkloadInputs own = inputs_of(inputs.workload, *built.access);
   own.has_charts = inputs.has_charts;
-  own.is_late = inputs.is_late;
+  own.is_harsh = inputs.is_harsh;
+  own.float_scale = inputs.float_scale;
   own.former_names = inputs.former_names;
   own.pictures = pictures_;
   std::vector<live::SceneStage> stages = scene_stages(built.build);

@@ -24,11 +24,12 @@ struct BuiltPipeline {
   Build build;
 };
 
-/// One set of inputs. The last three are as in WorkloadInputs.
+/// One set of inputs. The four after the workload are as in WorkloadInputs.
 struct InputSet {
   Workload workload;
   bool has_charts = false;
-  bool is_late = false;
+  bool is_harsh = false;
+  double float_scale = 1;
   std::map<std::string, std::string> former_names;
   /// In place of the default.
   std::optional<std::array<unsigned, 2>> usual_resolution;

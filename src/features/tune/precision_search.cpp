@@ -12,7 +12,7 @@ namespace {
 
 using Declarations = std::vector<Narrowable>;
 
-constexpr unsigned most_tries = 28;
+constexpr unsigned most_tries = 48;
 constexpr size_t most_groups_weighed = 6;
 /// A set with less of the time than this is not worth a run.
 constexpr double least_weight = 0.01;
@@ -46,7 +46,7 @@ class PrecisionSearch {
         spelling_(spelling),
         values_(values),
         all_(find_narrowable(trials.subject(), spelling)),
-        sets_{trials.checker().harshest_set()} {
+        sets_(trials.checker().harshest_sets()) {
     std::erase_if(all_, [&](const Narrowable& each) {
       return std::ranges::any_of(each.lines,
                                  [&](const FileLine& line) { return values.unrun.contains(line); });
@@ -82,21 +82,45 @@ class PrecisionSearch {
       if (!trial || trial->gain() < least_gain) {
         break;
       }
-      schedule_.run(1, schedule_.after(share), [&](size_t) { trials_.check(*trial); });
-      const std::optional<size_t> failed =
-          trial->checked ? trial->checked->failed_set : std::nullopt;
-      if (!failed) {
-        return trial->keeps_output() ? trial : std::nullopt;
+      trials_.check_on_all_cores(*trial, schedule_, schedule_.after(share));
+      if (!trial->checked || trial->keeps_output()) {
+        return trial->checked ? trial : std::nullopt;
       }
-      sets_.push_back(*failed);
+      for (const size_t failed : trial->checked->failed_sets) {
+        if (std::ranges::count(sets_, failed) == 0) {
+          sets_.push_back(failed);
+        } else {
+          coverage_ = outputs::Coverage::Whole;
+        }
+      }
       open = halves_of(chosen);
     }
     return std::nullopt;
   }
 
+  /// With all of them narrow, if that gains but spoils the output. It tells the user what was lost,
+  /// and on which inputs.
+  [[nodiscard]] std::optional<Trial> refused_whole(double share) const {
+    Trial trial;
+    const bool is_in_time = schedule_.run(1, schedule_.after(share), [&](size_t) {
+      trial = trial_of(all_);
+      trials_.estimate(trial);
+      trials_.check(trial, sets_, coverage_);
+    });
+    return is_in_time && trial.checked && !trial.keeps_output() ? std::optional(trial)
+                                                                : std::nullopt;
+  }
+
  private:
   [[nodiscard]] Trial trial_of(const Declarations& chosen) const {
-    return trials_.make({narrowed(trials_.subject(), spelling_, chosen)});
+    ProposedChange change = narrowed(trials_.subject(), spelling_, chosen);
+    Trial trial = trials_.make({change});
+    if (change.narrowing && trials_.subject().is_glsl && spelling_ == HalfSpelling::Native &&
+        !compiles(trial.variant.request)) {
+      change.narrowing->keeps_overloads = true;
+      return trials_.make({change});
+    }
+    return trial;
   }
 
   [[nodiscard]] bool is_calm(const Narrowable& each) const {
@@ -125,7 +149,7 @@ class PrecisionSearch {
       std::vector<Trial> tried(next.size());
       const bool is_in_time = schedule_.run(next.size(), deadline, [&](size_t index) {
         tried[index] = trial_of(joined(chosen, next[index]));
-        trials_.check(tried[index], sets_);
+        trials_.check(tried[index], sets_, coverage_);
       });
       if (next.empty() || !is_in_time) {
         break;
@@ -134,7 +158,7 @@ class PrecisionSearch {
       const double former_error = error;
       for (size_t index = 0; index < next.size(); ++index) {
         const std::optional<CheckedOutputs>& checked = tried[index].checked;
-        if (!checked || checked->failed_set) {
+        if (!checked || !checked->failed_sets.empty()) {
           std::ranges::move(halves_of(next[index]), std::back_inserter(open));
         } else if (index == 1 && tried[0].keeps_output() &&
                    error + checked->error - former_error > safe_sum()) {
@@ -203,6 +227,7 @@ class PrecisionSearch {
   Declarations all_;
   /// The sets of inputs that guide it.
   std::vector<size_t> sets_;
+  outputs::Coverage coverage_ = outputs::Coverage::Bands;
 };
 
 }  // namespace
@@ -227,6 +252,12 @@ std::vector<Trial> search_precision(const Trials& trials, Schedule& schedule) {
   for (std::optional<PrecisionSearch>& search : searches | std::views::reverse) {
     if (std::optional<Trial> trial =
             search ? search->run(known ? 0.5 : 0.7, known) : std::nullopt) {
+      found.push_back(std::move(*trial));
+    }
+  }
+  for (const std::optional<PrecisionSearch>& search : searches | std::views::reverse) {
+    if (std::optional<Trial> trial =
+            search && found.empty() ? search->refused_whole(0.2) : std::nullopt) {
       found.push_back(std::move(*trial));
     }
   }

@@ -149,7 +149,7 @@ class ChangeSearch {
     }
     for (; chain.size() > 1; chain.pop_back()) {
       Trial& trial = chain.back();
-      schedule_.run(1, schedule_.after(1), [&](size_t) { trials_.check(trial); });
+      trials_.check_on_all_cores(trial, schedule_, schedule_.after(1));
       if (is_safe(trial)) {
         measure(trial, schedule_.after(1));
       }
@@ -181,8 +181,8 @@ Findings search_changes(const Trials& trials, const Report& report,
   phase(0.15, "cheaper forms, workgroups and waves", [&] {
     std::vector<ProposedChange> changes;
     for (const auto& some :
-         {gather_fetches(subject), approximate_functions(subject), pad_shared_arrays(subject),
-          resize_workgroups(subject), resize_waves(subject, report)}) {
+         {gather_fetches(subject), approximate_functions(subject), multiply_powers(subject),
+          pad_shared_arrays(subject), resize_workgroups(subject), resize_waves(subject, report)}) {
       std::ranges::copy(some, std::back_inserter(changes));
     }
     search.try_changes(std::move(changes), 0.3);

@@ -9,7 +9,7 @@ vec3 soften(vec3 value, float amount)
 	vec3 curved = value * value * (3.0 - 2.0 * value);
 	vec3 turned = curved.gbr * 0.2 + curved * 0.7 + curved.brg * 0.1;
 	float grey = dot(turned, vec3(0.25, 0.625, 0.125));
-	return mix(value, mix(turned, vec3(grey), 0.25), amount);
+	return value + amount * (mix(turned, vec3(grey), 0.25) - value);
 }
 
 void main()

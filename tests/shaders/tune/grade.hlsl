@@ -8,7 +8,7 @@ float3 soften(float3 value, float amount)
     float3 curved = value * value * (3.0 - 2.0 * value);
     float3 turned = curved.gbr * 0.2 + curved * 0.7 + curved.brg * 0.1;
     float grey = dot(turned, float3(0.25, 0.625, 0.125));
-    return lerp(value, lerp(turned, grey.xxx, 0.25), amount);
+    return value + amount * (lerp(turned, grey.xxx, 0.25) - value);
 }
 
 float4 main(float4 position : SV_Position) : SV_Target

@@ -84,11 +84,8 @@ struct SlowCalls {
 ProposedChange approximated(const TunedShader& subject, std::string_view function,
                             const SlowCalls& calls, const Accuracy& accuracy) {
   const size_t file = calls.first_caller->file;
-  std::string name = fmt::format("{}A{}", accuracy.prefix, function.substr(1));
-  while (subject.source.files->tree().mentions({name})) {
-    name += "_";
-  }
-  name += file == 0 ? "" : std::to_string(file);
+  const std::string name =
+      subject.unused_name(fmt::format("{}A{}", accuracy.prefix, function.substr(1)), file);
   const size_t others = calls.names.size() - 1;
   ProposedChange change{"form",
                         fmt::format("{} to within {} radians, at {}{}", function, accuracy.error,

@@ -28,6 +28,9 @@ enum class HalfSpelling : uint8_t {
 struct Narrowing {
   HalfSpelling spelling = HalfSpelling::Relaxed;
   std::set<std::string> keys;
+  /// With GLSL's usual extension, a call such as `sqrt(2)`, or one on a narrow and a wide float, is
+  /// ambiguous. AMD's has the same types without that, and gives the same SPIR-V.
+  bool keeps_overloads = false;
 };
 
 struct ProposedChange {
@@ -59,6 +62,8 @@ struct Variant {
 std::optional<Variant> make_variant(const TunedShader& subject,
                                     const std::vector<ProposedChange>& changes);
 
+bool compiles(Request request);
+
 /// Adds `#extension NAME : require` after the `#version` of the first of the files, unless one has
 /// it.
 void require_extension(const Syntax& syntax, std::string_view first_text, std::string_view name,
@@ -79,6 +84,7 @@ std::vector<ProposedChange> resize_waves(const TunedShader& subject, const Repor
 std::vector<ProposedChange> pad_shared_arrays(const TunedShader& subject);
 std::vector<ProposedChange> hint_control_flow(const TunedShader& subject);
 std::vector<ProposedChange> approximate_functions(const TunedShader& subject);
+std::vector<ProposedChange> multiply_powers(const TunedShader& subject);
 std::vector<ProposedChange> gather_fetches(const TunedShader& subject);
 
 /// A part of the shader with less of the time than this is left alone.

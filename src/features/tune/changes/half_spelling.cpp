@@ -24,7 +24,9 @@ class HalfSpeller {
         syntax_(read_syntax({texts.begin(), texts.end()})),
         is_strict_(subject.is_glsl && narrowing.spelling == HalfSpelling::Native),
         is_mediump_(subject.is_glsl && !is_strict_),
-        is_native_(narrowing.spelling == HalfSpelling::Native) {
+        is_native_(narrowing.spelling == HalfSpelling::Native),
+        extension_(narrowing.keeps_overloads ? "GL_AMD_gpu_shader_half_float"
+                                             : "GL_EXT_shader_explicit_arithmetic_types_float16") {
     const std::vector<std::vector<std::string>> keys = keys_of_variables(syntax_);
     for (size_t index = 0; index < keys.size(); ++index) {
       for (size_t variable = 0; variable < keys[index].size(); ++variable) {
@@ -37,8 +39,7 @@ class HalfSpeller {
 
   std::vector<TextEdit> run() {
     if (is_strict_) {
-      require_extension(syntax_, texts_.front(), "GL_EXT_shader_explicit_arithmetic_types_float16",
-                        edits_);
+      require_extension(syntax_, texts_.front(), extension_, edits_);
     }
     for (const Function& function : syntax_.functions) {
       function_ = &function;
@@ -150,11 +151,14 @@ class HalfSpeller {
                               kind == Kind::Brackets || is_construction(expression) ||
                               is_arithmetic_call(syntax_, expression) ||
                               (kind == Kind::Member && parts.front().type.is_real());
+    // A macro such as `saturate` may bring wide numbers of its own.
+    const bool is_opaque = is_strict_ && kind == Kind::Call &&
+                           syntax_.macros.contains(expression.text) && !is_construction(expression);
     const bool takes_numbers = std::ranges::all_of(parts, [](const Expression& part) {
       return part.type.is_plain() && part.type.scalar != ValueType::Scalar::Truth &&
              !is_beyond_half(part);
     });
-    return is_operation && expression.type.is_real() && takes_numbers
+    return is_operation && !is_opaque && expression.type.is_real() && takes_numbers
                ? parts
                : std::span<const Expression>();
   }
@@ -356,6 +360,7 @@ class HalfSpeller {
   bool is_strict_;
   bool is_mediump_;
   bool is_native_;
+  std::string_view extension_;
   std::set<const Variable*> narrow_;
   const Function* function_ = nullptr;
   std::map<const Expression*, Width> widths_;

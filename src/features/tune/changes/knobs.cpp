@@ -46,16 +46,8 @@ std::vector<TextEdit> find_definitions(const TunedShader& subject, const std::st
 void keep_those_in_force(const TunedShader& subject, std::vector<TextEdit>& definitions) {
   std::erase_if(definitions, [&](TextEdit spoilt) {
     spoilt.text = "(";
-    std::optional<Variant> variant = make_variant(subject, {{.edits = {spoilt}}});
-    try {
-      if (variant) {
-        variant->request.trace_source = false;
-        const outputs::BuiltPipeline built(variant->request);
-      }
-    } catch (const Error&) {
-      return false;
-    }
-    return true;
+    const std::optional<Variant> variant = make_variant(subject, {{.edits = {spoilt}}});
+    return !variant || compiles(variant->request);
   });
 }
 

@@ -16,7 +16,26 @@ struct FlowNode {
   bool is_allowed = true;
   bool is_address = false;
   std::set<std::string> sources;
+  /// The declarations that grow as this one does.
+  std::set<std::string> followers;
 };
+
+/// Whether a word of the name is that of something that grows with the world or the clock, and so
+/// may be far larger than on any inputs here.
+bool names_unbounded(std::string_view name) {
+  std::string word;
+  for (size_t at = 0; at <= name.size(); ++at) {
+    const bool is_letter =
+        at < name.size() && std::isalpha(static_cast<unsigned char>(name[at])) != 0;
+    const bool starts_word = is_letter && at > 0 && name[at] < 'a' && name[at - 1] >= 'a';
+    if ((!is_letter || starts_word) &&
+        is_among(lower_case(std::exchange(word, "")), "pos position dist distance depth time")) {
+      return true;
+    }
+    word.append(is_letter ? 1 : 0, is_letter ? name[at] : ' ');
+  }
+  return false;
+}
 
 class FlowFinder {
  public:
@@ -48,6 +67,12 @@ class FlowFinder {
       if (!std::exchange(node.is_address, true)) {
         addresses_.insert(node.sources.begin(), node.sources.end());
       }
+    }
+    for (std::vector<std::string> open(unbounded_.begin(), unbounded_.end()); !open.empty();) {
+      FlowNode& node = nodes_[open.back()];
+      open.pop_back();
+      node.is_allowed = false;
+      std::ranges::copy(std::exchange(node.followers, {}), std::back_inserter(open));
     }
     std::vector<Narrowable> all;
     std::map<std::string, size_t> indices;
@@ -113,6 +138,9 @@ class FlowFinder {
       node.narrowable.key = order_.emplace_back(key_of(function, index));
       node.narrowable.name =
           index == 0 ? std::string(function.name) + "()" : std::string(variable.name);
+      if (names_unbounded(node.narrowable.name)) {
+        unbounded_.insert(node.narrowable.key);
+      }
       node.is_allowed &=
           (index <= function.parameters ? has_open_signature : is_open) && !variable.is_fixed &&
           !variable.is_output && type.scalar == ValueType::Scalar::Float && !type.is_matrix &&
@@ -141,6 +169,26 @@ class FlowFinder {
     }
   }
 
+  /// Notes what the declaration grows with, when it is given that value.
+  // NOLINTNEXTLINE(misc-no-recursion): the reader bounds the depth.
+  void follow_growth(const Expression& value, const std::string& key) {
+    using enum Expression::Kind;
+    const Function* callee = callee_of(value);
+    if (value.variable || callee != nullptr) {
+      nodes_[callee == nullptr ? key_of(*function_, *value.variable) : key_of(*callee, 0)]
+          .followers.insert(key);
+    } else if ((value.kind == Name || value.kind == Member) && names_unbounded(value.text)) {
+      unbounded_.insert(key);
+    } else if (!is_fetch(value) &&
+               (value.kind != Call || type_named(value.text).is_real() ||
+                is_among(value.text, "length distance dot cross abs mul max")) &&
+               (value.kind != Binary || is_among(value.text, "+ - *"))) {
+      for (const Expression& part : std::span(value.parts).subspan(value.kind == Choice ? 1 : 0)) {
+        follow_growth(part, key);
+      }
+    }
+  }
+
   [[nodiscard]] const Function* callee_of(const Expression& call) const {
     const Function* callee =
         call.kind == Expression::Kind::Call ? syntax_.only_function(call.text) : nullptr;
@@ -164,6 +212,7 @@ class FlowFinder {
     for (size_t index = 0; callee != nullptr && index < call.parts.size(); ++index) {
       FlowNode& parameter = nodes_[key_of(*callee, index + 1)];
       add_sources(call.parts[index], parameter.sources);
+      follow_growth(call.parts[index], key_of(*callee, index + 1));
       parameter.narrowable.setting_lines.insert(line_at(call.first));
       parameter.is_allowed &= !is_strict_ || subject_.may_edit(*function_);
       if (callee->variables[index + 1].is_output) {
@@ -186,13 +235,22 @@ class FlowFinder {
     if (const auto target =
             expression.kind == Assignment ? variable_under(parts[0]) : std::nullopt) {
       add_sources(parts[1], node_of(*target).sources);
+      if (expression.text != "/=") {
+        follow_growth(parts[1], key_of(*function_, *target));
+      }
       node_of(*target).narrowable.setting_lines.insert(line_at(expression.first));
     }
     const bool makes_integer = expression.type.scalar == ValueType::Scalar::Integer &&
                                (expression.kind == Call || expression.kind == Cast) &&
                                callee_of(expression) == nullptr;
-    if (is_fetch(expression) || makes_integer || (expression.kind == Index && !parts.empty())) {
-      for (const Expression& part : parts.subspan(makes_integer && !is_fetch(expression) ? 0 : 1)) {
+    // These turn the last bits of their argument into a whole step or the whole result.
+    const bool magnifies =
+        expression.kind == Call &&
+        is_among(expression.text,
+                 "floor ceil round trunc fract frac mod fmod ddx ddy dFdx dFdy fwidth");
+    const bool has_address = is_fetch(expression) || (expression.kind == Index && !parts.empty());
+    if (has_address || makes_integer || magnifies) {
+      for (const Expression& part : parts.subspan(has_address ? 1 : 0)) {
         add_sources(part, addresses_);
       }
     }
@@ -214,6 +272,7 @@ class FlowFinder {
   std::map<std::string, FlowNode> nodes_;
   std::vector<std::string> order_;
   std::set<std::string> addresses_;
+  std::set<std::string> unbounded_;
 };
 
 }  // namespace

@@ -19,8 +19,9 @@ struct Narrowable {
   size_t group = 0;
 };
 
-/// In the order of the source. It leaves out what leads to an address or counts a loop, what meets
-/// a constant that 16 bits cannot hold, and what the spelling cannot be given.
+/// In the order of the source. It leaves out what leads to an address, a rounding or a derivative,
+/// what counts a loop, what grows with a position or the time, what meets a constant that 16 bits
+/// cannot hold, and what the spelling cannot be given.
 std::vector<Narrowable> find_narrowable(const TunedShader& subject, HalfSpelling spelling);
 
 /// Those that the subject's language and compiler have.

@@ -142,6 +142,14 @@ bool TunedShader::reaches_word(size_t file, size_t first, size_t last,
          });
 }
 
+std::string TunedShader::unused_name(std::string wanted, size_t file) const {
+  wanted += file == 0 ? "" : fmt::format("_{}", file);
+  while (source.files->tree().mentions({wanted})) {
+    wanted += "x";
+  }
+  return wanted;
+}
+
 std::string TunedShader::place_of(size_t file, size_t lexeme) const {
   return fmt::format("{}:{}", files[file].path.filename().string(),
                      syntax.files[file].code[lexeme].line);

@@ -38,6 +38,8 @@ struct TunedShader {
   /// Whether those lexemes, or a function that they reach, have one of the words.
   [[nodiscard]] bool reaches_word(size_t file, size_t first, size_t last,
                                   std::string_view words) const;
+  /// For a helper in that file: it is in no source, and no other file gets it.
+  [[nodiscard]] std::string unused_name(std::string wanted, size_t file) const;
   /// `sky.hlsl:12`.
   [[nodiscard]] std::string place_of(size_t file, size_t lexeme) const;
   [[nodiscard]] std::string text_of(size_t file, const Expression& expression) const;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/cancellation.hpp"
 #include "base/files.hpp"
 #include "features/tune/changes/precision.hpp"
 
@@ -88,6 +89,17 @@ std::optional<Variant> make_variant(const TunedShader& subject,
     }
   }
   return variant;
+}
+
+bool compiles(Request request) {
+  request.trace_source = false;
+  try {
+    const outputs::BuiltPipeline built(std::move(request));
+    return true;
+  } catch (const Error&) {
+    throw_if_cancelled();
+    return false;
+  }
 }
 
 void require_extension(const Syntax& syntax, std::string_view first_text, std::string_view name,

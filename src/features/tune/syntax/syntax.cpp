@@ -16,6 +16,7 @@ void read_macros(const Lexemes& lexemes, Syntax& syntax) {
     if (directive.size() < 4 || directive[1].text != "define") {
       continue;
     }
+    syntax.macros.insert(directive[2].text);
     const std::span body = std::span(directive).subspan(3);
     std::ranges::transform(body, std::inserter(syntax.macro_words, syntax.macro_words.end()),
                            &Lexeme::text);

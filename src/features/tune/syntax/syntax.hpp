@@ -114,6 +114,7 @@ struct Syntax {
   std::map<std::string_view, ValueType> types;
   /// How often each function is declared or defined.
   std::map<std::string_view, unsigned> declarations;
+  std::set<std::string_view> macros;
   /// All that the bodies of macros mention.
   std::set<std::string_view> macro_words;
 

@@ -18,10 +18,24 @@ std::string why_too_different(const OutputDiff& output, double tolerance) {
   if (output.problem.empty() && output.new_non_finite == 0 && !output.is_within(tolerance)) {
     return fmt::format("a part of `{}` has an error of {:.2g}", output.name, output.worst_error);
   }
+  if (output.problem.empty() && output.new_non_finite != 0) {
+    return fmt::format("`{}` gets new NaNs or infinities", output.name);
+  }
   return fmt::format("`{}`: {}", output.name, describe_difference(output));
 }
 
 }  // namespace
+
+void CheckedOutputs::add(CheckedOutputs later) {
+  if (outputs.empty() || later.error > error) {
+    error = later.error;
+    outputs = std::move(later.outputs);
+  }
+  if (failed_sets.empty()) {
+    objection = std::move(later.objection);
+  }
+  std::ranges::copy(later.failed_sets, std::back_inserter(failed_sets));
+}
 
 OutputChecker::OutputChecker(const outputs::Rig& rig, const TunedShader& subject,
                              const outputs::StagedPipeline& staged, std::optional<double> max_error)
@@ -37,9 +51,11 @@ OutputChecker::OutputChecker(const outputs::Rig& rig, const TunedShader& subject
   };
   if (makes_up) {
     const std::array<unsigned, 2> small = {640, 360};
-    add({.has_charts = true, .is_late = true}, "with test charts and a late time");
-    add({.usual_resolution = small}, "with noise");
-    add({.has_charts = true, .usual_resolution = small}, "with test charts");
+    constexpr double scale = 8;
+    add({.has_charts = true, .is_harsh = true}, "with test charts and harsh values");
+    add({.float_scale = 1 / scale, .usual_resolution = small}, "with small uniforms");
+    add({.has_charts = true, .float_scale = scale, .usual_resolution = small},
+        "with test charts and large uniforms");
   }
 }
 
@@ -133,35 +149,43 @@ bool OutputChecker::allows_error() const {
 
 CheckedOutputs OutputChecker::check(const Request& request, const OutputDemand& demand) const {
   const outputs::BuiltPipeline built(request);
-  const auto coverage = demand.sets.empty() ? outputs::Coverage::Whole : outputs::Coverage::Bands;
   CheckedOutputs checked;
-  for (size_t index = 0; index < sets_.size() && (demand.goes_on || !checked.failed_set); ++index) {
+  for (size_t index = 0; index < sets_.size() && (demand.goes_on || checked.failed_sets.empty());
+       ++index) {
     if (!demand.sets.empty() && std::ranges::count(demand.sets, index) == 0) {
       continue;
     }
     outputs::InputSet inputs = sets_[index].inputs;
     inputs.workload.dispatch = request.workload.dispatch;
     const std::vector<Output> now = rig_.run(built, rig_.stage(built, inputs).scene);
-    std::vector<OutputDiff> diffs;
-    double error = 0;
+    CheckedOutputs own;
     for (const outputs::OutputPair& pair :
          outputs::pair_outputs(sets_[index].outputs.value(), now)) {
-      const OutputDiff& diff = diffs.emplace_back(outputs::compare_pair(pair, coverage));
+      const OutputDiff& diff =
+          own.outputs.emplace_back(outputs::compare_pair(pair, demand.coverage));
       const double tolerance =
           demand.share * tolerance_for(pair.before != nullptr ? *pair.before : *pair.after);
-      error = std::max(error, diff.error);
-      if (!checked.failed_set &&
+      own.error = std::max(own.error, diff.error);
+      if (own.failed_sets.empty() &&
           (!diff.is_within(tolerance) || (demand.share == 0 && !diff.identical))) {
-        checked.failed_set = index;
-        checked.objection = why_too_different(diff, tolerance);
+        own.failed_sets = {index};
+        own.objection = why_too_different(diff, tolerance) +
+                        (index == 0 ? "" : ", on " + sets_[index].description);
       }
     }
-    if (checked.outputs.empty() || error > checked.error) {
-      checked.error = error;
-      checked.outputs = std::move(diffs);
-    }
+    checked.add(std::move(own));
   }
   return checked;
+}
+
+std::vector<size_t> OutputChecker::harshest_sets() const {
+  std::vector<size_t> harshest;
+  for (size_t index = 0; index < sets_.size(); ++index) {
+    if (sets_[index].inputs.has_charts) {
+      harshest.push_back(index);
+    }
+  }
+  return harshest.empty() ? std::vector<size_t>{0} : harshest;
 }
 
 std::vector<std::string> OutputChecker::describe_sets() const {

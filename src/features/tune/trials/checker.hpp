@@ -11,16 +11,20 @@ struct CheckedOutputs {
   /// These two are as in TuneCandidate.
   double error = 0;
   std::vector<OutputDiff> outputs;
-  /// The first set on which it is not good enough, and why.
-  std::optional<size_t> failed_set;
+  /// The sets on which it is not good enough, and why not on the first.
+  std::vector<size_t> failed_sets;
   std::string objection;
+
+  /// Takes in what a later set showed.
+  void add(CheckedOutputs later);
 };
 
 struct OutputDemand {
   /// Of the tolerance, what it may use. With 0, the outputs must be identical.
   double share = 1;
-  /// All if there are none. These are compared only in bands.
+  /// All if there are none.
   std::vector<size_t> sets;
+  outputs::Coverage coverage = outputs::Coverage::Whole;
   /// Whether the other sets are run after one has failed.
   bool goes_on = false;
 };
@@ -50,8 +54,9 @@ class OutputChecker {
   /// Whether any output may change by more than the rounding of 32-bit floats.
   [[nodiscard]] bool allows_error() const;
   [[nodiscard]] double picture_tolerance() const { return max_error_.value_or(invisible_error); }
-  /// The set that is most likely to show an error.
-  [[nodiscard]] size_t harshest_set() const { return std::min<size_t>(sets_.size() - 1, 1); }
+  /// Those that are most likely to show an error.
+  [[nodiscard]] std::vector<size_t> harshest_sets() const;
+  [[nodiscard]] size_t set_count() const { return sets_.size(); }
   [[nodiscard]] std::vector<std::string> describe_sets() const;
   /// Empty if they could not be found out.
   [[nodiscard]] const std::optional<SeenValues>& values() const { return values_; }

@@ -67,9 +67,10 @@ void Trials::estimate(Trial& trial) const {
   });
 }
 
-void Trials::check(Trial& trial, const std::vector<size_t>& sets) const {
+void Trials::check(Trial& trial, const std::vector<size_t>& sets,
+                   outputs::Coverage coverage) const {
   const auto is_knob = [](const ProposedChange& change) { return change.setting.has_value(); };
-  OutputDemand demand{.share = share_of_tolerance, .sets = sets};
+  OutputDemand demand{.share = share_of_tolerance, .sets = sets, .coverage = coverage};
   if (std::ranges::all_of(trial.changes, &ProposedChange::is_exact)) {
     demand.share = 0;
   } else if (std::ranges::all_of(trial.changes, [&](const ProposedChange& change) {
@@ -82,6 +83,23 @@ void Trials::check(Trial& trial, const std::vector<size_t>& sets) const {
     trial.checked =
         is_wave_size(trial) ? CheckedOutputs() : checker_.check(trial.variant.request, demand);
   });
+}
+
+void Trials::check_on_all_cores(Trial& trial, Schedule& schedule,
+                                Schedule::Clock::time_point deadline) const {
+  std::vector<Trial> parts(checker_.set_count(), trial);
+  if (!schedule.run(parts.size(), deadline, [&](size_t set) { check(parts[set], {set}); })) {
+    return;
+  }
+  CheckedOutputs all;
+  for (Trial& part : parts) {
+    if (!part.failure.empty() || !part.checked) {
+      trial.failure = part.failure;
+      return;
+    }
+    all.add(std::move(*part.checked));
+  }
+  trial.checked = std::move(all);
 }
 
 void Trials::measure(Trial& trial) const {

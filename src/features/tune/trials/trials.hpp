@@ -28,7 +28,7 @@ struct Trial {
 
   /// As in TuneCandidate, as far as it has been tried.
   [[nodiscard]] std::string objection() const;
-  [[nodiscard]] bool keeps_output() const { return checked && !checked->failed_set; }
+  [[nodiscard]] bool keeps_output() const { return checked && checked->failed_sets.empty(); }
   [[nodiscard]] double gain() const { return estimated ? estimated->best_gain() : 0; }
   /// Lower is better. Work for the application counts against it a little.
   [[nodiscard]] double score() const;
@@ -48,8 +48,12 @@ class Trials {
 
   [[nodiscard]] Trial make(std::vector<ProposedChange> changes) const;
   void estimate(Trial& trial) const;
-  /// On these sets in bands, or else on all of them whole.
-  void check(Trial& trial, const std::vector<size_t>& sets = {}) const;
+  /// On these sets, or else on all.
+  void check(Trial& trial, const std::vector<size_t>& sets = {},
+             outputs::Coverage coverage = outputs::Coverage::Whole) const;
+  /// On all sets side by side. It stays unchecked if that is not done in time.
+  void check_on_all_cores(Trial& trial, Schedule& schedule,
+                          Schedule::Clock::time_point deadline) const;
   /// In turns with the unchanged shader. Nothing else should use the GPU meanwhile.
   void measure(Trial& trial) const;
 
