@@ -67,7 +67,8 @@ class Trial:
             "seconds": round(time.monotonic() - start, 1),
             **{key: tuning.get(key) for key in ("failure", "complete", "best", "inputs")},
             "candidates": [
-                (each["change"], each["objection"]) for each in tuning.get("candidates", [])
+                {key: each[key] for key in ("kind", "change", "objection", "times")}
+                for each in tuning.get("candidates", [])
             ],
         }
 
@@ -86,7 +87,7 @@ class Trial:
 
     def unseen_errors(self, found: Row, picture: Path) -> list[Row]:
         own = self.apply(found["best"])
-        textures = [each["name"] for each in found["inputs"] if each["value"].startswith("noise")]
+        textures = [each["name"] for each in found["inputs"] if "of noise" in each["value"]]
         words = [
             "diff",
             "--outputs",
@@ -142,8 +143,23 @@ def gains_of(found: Row) -> list[float]:
     return [1 - times[card]["new"] / times[card]["old"] if times else 0 for card in CARDS]
 
 
+def wave_gain_of(found: Row) -> float:
+    """A wave size is a setting of the pipeline, so it is in no patch."""
+    return max(
+        (
+            float(1 - card["new"] / card["old"])
+            for each in found["candidates"]
+            if each["kind"] == "wave_size" and not each["objection"]
+            for card in each["times"].values()
+        ),
+        default=0,
+    )
+
+
 def print_row(name: str, found: Row) -> None:
     cells = [f"{gain:5.0%}" for gain in gains_of(found)] + [f"{found['seconds']:4.0f} s"]
+    if wave_gain := wave_gain_of(found):
+        cells.append(f"by wave size {wave_gain:.0%}")
     if best := found["best"]:
         cells.append(f"error {best['error']:.4f}")
         if unseen := found.get("unseen"):
@@ -158,26 +174,23 @@ def print_summary(results: dict[str, Row]) -> None:
     every = list(results.values())
     patched = [each for each in every if each["best"]]
     seconds = [each["seconds"] for each in every]
-    print(
-        f"{len(patched)} patches for {len(every)} shaders; {sum(bool(each['failure']) for each in every)} failed"
-    )
+    failures = sum(bool(each["failure"]) for each in every)
+    print(f"{len(patched)} patches for {len(every)} shaders; {failures} failed")
     print(f"15% or more on a card: {sum(max(gains_of(each)) >= 0.15 for each in every)}")
     for index, card in enumerate(CARDS):
         print(f"  on {card}: {sum(gains_of(each)[index] >= 0.15 for each in every)}")
+    with_waves = sum(max(*gains_of(each), wave_gain_of(each)) >= 0.15 for each in every)
+    print(f"  with wave sizes too: {with_waves}")
     print(f"seconds: median {statistics.median(seconds):.0f}, most {max(seconds):.0f}")
     if unseen := [each for found in patched for each in found.get("unseen", [])]:
         holding = sum(each["error"] <= 0.01 and not each["new_non_finite"] for each in unseen)
-        print(
-            f"unseen inputs: {holding} of {len(unseen)} within 0.01; the most is {max(each['error'] for each in unseen):.4f}"
-        )
+        most = max(each["error"] for each in unseen)
+        print(f"unseen inputs: {holding} of {len(unseen)} within 0.01; the most is {most:.4f}")
     if timed := [each for each in patched if each.get("measured", {}).get("ratio")]:
-        claims = [each for each in timed if gains_of(each)[-1] > 0.1]
-        print(
-            f"measured: {len(timed)}; slower: {sum(each['measured']['verdict'] == 'slower' for each in timed)}"
-        )
-        print(
-            f"claims above 10% that show: {sum(each['measured']['verdict'] == 'faster' for each in claims)} of {len(claims)}"
-        )
+        slower = sum(each["measured"]["verdict"] == "slower" for each in timed)
+        print(f"measured: {len(timed)}; slower: {slower}")
+        claims = [each["measured"]["verdict"] for each in timed if gains_of(each)[-1] > 0.1]
+        print(f"claims above 10% on {CARDS[-1]}: {claims.count('faster')} of {len(claims)} show")
 
 
 def main() -> None:

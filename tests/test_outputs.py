@@ -5,7 +5,7 @@ import math
 import pytest
 
 from comparing import compared, fragment, on_lavapipe
-from product import messages
+from product import EXAMPLES, messages
 from profiling import png_of, profiled
 
 
@@ -52,7 +52,8 @@ def test_the_figures_are_those_of_their_definitions(compare):
 
 def test_every_target_image_and_buffer_is_compared(compare):
     head = (
-        "layout(location = 1) out uvec4 id; layout(binding = 0, r32f) uniform writeonly image2D height;"
+        "layout(location = 1) out uvec4 id;"
+        "layout(binding = 0, r32f) uniform writeonly image2D height;"
         "layout(binding = 1) buffer Sums { float total; };"
     )
     body = (
@@ -91,7 +92,7 @@ def test_a_small_part_that_is_wrong_is_not_called_invisible(write):
 
 @pytest.mark.parametrize("target", ["R16G16B16A16_SFLOAT", "R8G8B8A8_UNORM"])
 def test_a_new_nan_is_counted_and_traced_to_its_line(compare, target):
-    body = "float a = at.x * 2.0;\nfloat b = sqrt(a - {});\nfloat c = b * 0.5;\ncolour = vec4(c, at, 1);"
+    body = "float a = at.x * 2.0;\nfloat b = sqrt(a - {});\ncolour = vec4(b * 0.5, at, 1);"
     diff = compare(
         fragment(body.format(0.0)), fragment(body.format(0.5)), "--render-target", target
     )
@@ -109,7 +110,8 @@ def test_a_nan_that_both_sides_make_is_not_new(compare):
 @pytest.mark.parametrize(
     "narrow",
     [
-        "mediump float big = 2048.0 + 2.0 * float(id); mediump float sum = big + 0.75; values[id] = sum;",
+        "mediump float big = 2048.0 + 2.0 * float(id);"
+        "mediump float sum = big + 0.75; values[id] = sum;",
         "values[id] = float(float16_t(2048.0 + 2.0 * float(id)) + 0.75hf);",
     ],
     ids=["mediump", "float16_t"],
@@ -138,8 +140,61 @@ def test_sixteen_bits_are_really_sixteen_bits_in_hlsl(compare, kind):
     assert diff["outputs"][0]["mean_error"] == 0.75
 
 
+@pytest.mark.parametrize(
+    ("declaration", "value"),
+    [
+        ("in {}vec2 place;", "place"),
+        ("in {}vec2 places[2];", "vec2(places[1].x, places[0].y)"),
+        ("in Block {{ float far; {}vec2 place; }};", "place"),
+    ],
+    ids=["vector", "array", "block"],
+)
+@pytest.mark.parametrize("target", ["R8G8B8A8_UNORM", "R16G16B16A16_SFLOAT"])
+def test_a_stage_s_inputs_and_outputs_may_have_sixteen_bits(compare, declaration, value, target):
+    def shader(kind):
+        return f"""#version 450
+            #extension GL_EXT_shader_16bit_storage : require
+            layout(location = 0) {declaration.format(kind)}
+            layout(location = 0) out {kind}vec4 colour;
+            void main() {{ colour = {kind}vec4(vec4(fract(vec2({value})), 0.3, 1)); }}
+        """
+
+    diff = compare(shader(""), shader("f16"), "--render-target", target)
+    assert 0 < diff["outputs"][0]["mean_error"] < 0.002
+    assert "proves little" not in messages(diff)
+
+
+def test_a_buffer_may_hold_halves_that_nothing_computes_with(compare):
+    text = """#version 450
+        #extension GL_EXT_shader_16bit_storage : require
+        layout(local_size_x = 64) in;
+        layout(binding = 0) buffer Data {{ f16vec2 pairs[]; }};
+        void main() {{ uint id = gl_GlobalInvocationID.x; pairs[id] = f16vec2(vec2(id, {})); }}
+    """
+    diff = compare(text.format(1), text.format(3), "--dispatch", 1, kind="comp")
+    assert diff["outputs"][0]["max_error"] == 2
+    assert diff["ranges"][0]["high"] == 63
+
+
+def test_an_output_of_sixteen_bit_integers_is_whole(compare):
+    text = """#version 450
+        #extension GL_EXT_shader_explicit_arithmetic_types_int16 : require
+        layout(location = 0) out {0}vec4 id;
+        void main() {{ id = {0}vec4(gl_FragCoord.xy * 1000.0, 7, 8); }}
+    """
+    diff = compare(text.format("u"), text.format("u16"), "--render-target", "R16G16B16A16_UINT")
+    assert diff["outputs"][0]["identical"]
+
+
+def test_a_shader_in_halves_throughout_runs_for_a_profile():
+    report = profiled(EXAMPLES / "sky_half.hlsl", "--resolution", "64x64")
+    assert report["profile"]["stages"][-1]["blocks"]
+
+
 def test_an_overflow_of_relaxed_precision_is_an_infinity_at_its_line(compare):
-    body = "{0} float far = 4.0 * gl_FragCoord.x + 100.0;\n{0} float square = far * far;\ncolour = vec4(square * 1e-5);"
+    body = """{0} float far = 4.0 * gl_FragCoord.x + 100.0;
+        {0} float square = far * far;
+        colour = vec4(square * 1e-5);"""
     (output,) = compare(fragment(body.format("")), fragment(body.format("mediump")))["outputs"]
     assert output["new_non_finite"] > 0
     assert output["line"] == 7
@@ -156,8 +211,10 @@ def test_each_line_has_its_range_of_values(compare, write):
 
 def test_both_sides_get_the_same_inputs_whatever_their_order_or_name(compare):
     body = "colour = texture({}, at) * gain + bias;"
-    old = "layout(binding = 0) uniform sampler2D albedo; layout(binding = 1) uniform U { float gain; float bias; };"
-    new = "layout(binding = 3) uniform sampler2D paint; layout(binding = 0) uniform U { float bias; float gain; };"
+    old = """layout(binding = 0) uniform sampler2D albedo;
+        layout(binding = 1) uniform U { float gain; float bias; };"""
+    new = """layout(binding = 3) uniform sampler2D paint;
+        layout(binding = 0) uniform U { float bias; float gain; };"""
     diff = compare(fragment(body.format("albedo"), old), fragment(body.format("paint"), new))
     assert diff["outputs"][0]["identical"]
     assert "`paint` for `albedo`" in messages(diff)

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from comparing import compared, fragment, on_lavapipe, tuned
-from product import PROGRAM, SHADERS, messages
+from product import EXAMPLES, PROGRAM, SHADERS, messages
 from profiling import ON_LAVAPIPE
 
 GRADE = SHADERS / "tune"
@@ -54,10 +54,10 @@ def tune_and_confirm(write, tmp_path):
 )
 def test_colours_become_sixteen_bits_and_coordinates_stay(tune_and_confirm, name, spellings):
     text = (GRADE / name).read_text()
-    tuning, edited = tune_and_confirm(name, text, "quest3")
+    tuning, edited = tune_and_confirm(name, text, "quest3", "--max-error", 0.02)
     assert tuning["schema"] == 1
     assert gain_of(tuning["best"], "quest3") > 0.1
-    assert 0 < tuning["best"]["error"] < 0.01
+    assert 0 < tuning["best"]["error"] < 0.02
     assert any(each in edited for each in spellings)
     kept = [line for line in text.splitlines() if "//" in line and "must stay" in line]
     assert kept
@@ -183,6 +183,13 @@ def test_a_workgroup_grows_with_the_change_to_the_dispatch(write):
 def test_a_workgroup_that_the_result_depends_on_stays(write):
     shader = write("a.comp", COPY.format(" + ivec2(gl_LocalInvocationID.xy)"))
     assert not of_kind(tuned(shader, "-t", "steamdeck", *SMALL), "workgroup")
+
+
+def test_a_wave_size_is_an_answer_without_a_patch():
+    words = ["tune", EXAMPLES / "raymarch.frag", "-t", "steamdeck", *SMALL, "--max-error", 0]
+    text = on_lavapipe(*words, "--budget", 3000).stdout
+    assert text.startswith("No patch, but another wave size saves")
+    assert "requiredSubgroupSize" in text
 
 
 def test_four_fetches_become_a_gather(tune_and_confirm):

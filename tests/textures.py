@@ -1,4 +1,4 @@
-"""Writes the files that textures come in by their specifications, with none of the product's code."""
+"""Writes files of textures by their specifications, with none of the product's code."""
 
 import struct
 import zlib

@@ -29,8 +29,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, mode, device, validates, checks_bound
                                    clocking, fewest_turns, most_turns, run_limit, counters,
                                    wants_images, kept_buffers, sampling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, device, storing_stages, ballot_stages,
-                                   has_timestamps, has_statistics, has_clock, reports_executables,
-                                   counters, largest_buffer, most_groups, compressions)
+                                   has_timestamps, has_statistics, has_clock, has_16_bit_interface,
+                                   reports_executables, counters, largest_buffer, most_groups,
+                                   compressions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bytes, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOutcome, status, cause, message, device_names, has_loader,
                                    facts, executables, times, counts, clocks, output, statistics,

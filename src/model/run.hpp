@@ -80,6 +80,7 @@ struct DeviceFacts {
   bool has_timestamps = false;
   bool has_statistics = false;
   bool has_clock = false;
+  bool has_16_bit_interface = false;
   bool reports_executables = false;
   std::vector<Counter> counters;
   /// The bytes of a storage buffer, and the workgroups along each axis.

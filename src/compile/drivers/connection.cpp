@@ -8,6 +8,7 @@
 #include "base/tools.hpp"
 #include "compile/pictures/picture_files.hpp"
 #include "compile/spirv/guards.hpp"
+#include "compile/spirv/wide_interface.hpp"
 #include "model/formats.hpp"
 
 namespace shaderlens::live {
@@ -41,6 +42,13 @@ ShortBuffers short_buffers_of(const Scene& scene, const DeviceFacts& facts) {
     }
   }
   return found;
+}
+
+void widen_interfaces(Job& job) {
+  for (StageCode& code : job.stages) {
+    const spirv::Module module = spirv::from_words(code.spirv);
+    code.spirv = to_words(widen_interface(module, entry_point_of(module, code)));
+  }
 }
 
 void decompress_for(const DeviceFacts& facts, Scene& scene) {
@@ -119,6 +127,9 @@ RunOutcome Connection::ask(RunJob job, std::chrono::seconds time_limit) const {
           job.kept_buffers.empty() && !job.wants_images && job.mode != RunMode::Outputs;
       spirv::add_guards(own, job.checks_bounds,
                         may_wrap ? short_buffers_of(scene, facts()) : ShortBuffers());
+      if (!facts().has_16_bit_interface) {
+        widen_interfaces(own);
+      }
     };
     for (Scene& scene : job.scenes) {
       guard(scene.job, scene);

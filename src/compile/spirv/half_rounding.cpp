@@ -8,6 +8,7 @@
 #include "compile/spirv/editor.hpp"
 #include "compile/spirv/float_values.hpp"
 #include "compile/spirv/raw_blocks.hpp"
+#include "compile/spirv/wide_interface.hpp"
 
 namespace shaderlens::spirv {
 namespace {
@@ -227,7 +228,9 @@ class HalfRounder {
 }  // namespace
 
 Module round_to_half(const Module& module, const EntryPoint& entry) {
-  return HalfRounder(module, entry).run();
+  // An input is then rounded like any other value.
+  const Module widened = widen_interface(module, entry);
+  return HalfRounder(widened, entry).run();
 }
 
 }  // namespace shaderlens::spirv

@@ -38,6 +38,10 @@ class BitReader : public Recorder {
   /// Of each component as a 32-bit float. None unless it is a scalar or vector of floats.
   Words bits_of(Id value, Id type_id) {
     const FloatShape shape = float_shape_of(declared, type_id);
+    if (shape.bits == 16) {
+      // A module may have declared them for storage alone.
+      require(spv::Capability::Float16);
+    }
     Words all;
     for (uint32_t row = 0; shape.bits != 0 && shape.columns == 1 && row < shape.rows; ++row) {
       Id part = shape.rows == 1 ? value

@@ -1,8 +1,8 @@
-//   Faster by 31% on quest3 and 18% on steamdeck, at an error of 0.0042
+//   The time falls by 31% on quest3, 18% on steamdeck, at an error of 0.0042
 //
 //       change                                     quest3        steamdeck    error
 //       unchanged                           4.10 ms         1.31 ms
-//       the best set, marked *              2.83 ms  -31%   1.07 ms  -18%    0.0042
+//       those marked *, together            2.83 ms  -31%   1.07 ms  -18%    0.0042
 //     * float16_t for `tint` and 3 others   3.11 ms  -24%   1.15 ms  -12%    0.0041
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,7 +27,30 @@ std::string describe_error(double error) {
   return error == 0 ? "none" : fmt::format("{:.2g}", error);
 }
 
+/// Such as "31% on quest3, 18% on steamdeck".
+std::string describe_gains(const TuneCandidate& candidate) {
+  std::vector<std::string> gains;
+  for (const CardTimes& card : candidate.times) {
+    if (percent_saved(card) >= 1) {
+      gains.push_back(fmt::format("{}% on {}", percent_saved(card), card.gpu));
+    }
+  }
+  return fmt::to_string(fmt::join(gains, ", "));
+}
+
+bool is_good_wave_size(const TuneCandidate& candidate) {
+  return candidate.kind == "wave_size" && candidate.objection.empty() &&
+         std::ranges::any_of(candidate.times,
+                             [](const CardTimes& card) { return percent_saved(card) >= 10; });
+}
+
 void print_tune_headline(const Tuning& tuning, Page& page) {
+  const auto wave = std::ranges::find_if(tuning.candidates, is_good_wave_size);
+  if (!tuning.best && wave != tuning.candidates.end()) {
+    page.wrap("No patch, but another wave size saves " + describe_gains(*wave), Style::Good)
+        .end_line();
+    return;
+  }
   if (!tuning.best) {
     const bool has_hope = std::ranges::any_of(tuning.candidates, [](const TuneCandidate& each) {
       return each.objection.empty() && std::ranges::any_of(each.times, [](const CardTimes& card) {
@@ -42,15 +65,9 @@ void print_tune_headline(const Tuning& tuning, Page& page) {
     page.end_line();
     return;
   }
-  std::vector<std::string> gains;
-  for (const CardTimes& card : tuning.best->times) {
-    if (percent_saved(card) >= 1) {
-      gains.push_back(fmt::format("{}% on {}", percent_saved(card), card.gpu));
-    }
-  }
   const double error = tuning.best->error;
   page.wrap(
-      fmt::format("The time falls by {}, {}", fmt::join(gains, ", "),
+      fmt::format("The time falls by {}, {}", describe_gains(*tuning.best),
                   error == 0 ? "with the same output" : "at an error of " + describe_error(error)),
       Style::Good);
   page.end_line();

@@ -137,9 +137,11 @@ void read_facts(OpenDevice& device) {
   VULKAN(gpu, vkGetPhysicalDeviceProperties2)(gpu.physical, &properties);
   VkPhysicalDeviceShaderClockFeaturesKHR clock{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
-  VkPhysicalDeviceFeatures2 features{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+  VkPhysicalDevice16BitStorageFeatures storage{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES,
       .pNext = offered.contains(VK_KHR_SHADER_CLOCK_EXTENSION_NAME) ? &clock : nullptr};
+  VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                     .pNext = &storage};
   VULKAN(gpu, vkGetPhysicalDeviceFeatures2)(gpu.physical, &features);
 
   DeviceFacts& facts = device.facts;
@@ -165,6 +167,7 @@ void read_facts(OpenDevice& device) {
       facts.compressions.emplace_back(start);
     }
   }
+  facts.has_16_bit_interface = storage.storageInputOutput16 != 0;
   facts.has_clock = clock.shaderDeviceClock != 0;
   facts.reports_executables =
       offered.contains(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);

@@ -15,7 +15,20 @@ import { applyCandidate, inputsWith, isApplied, isOutdated } from "./apply.ts";
 const savedOn = (card: CardTimes) => 1 - card.new / card.old;
 const isNoticeable = (card: CardTimes) => Math.abs(savedOn(card)) >= 0.005;
 
+const gainsOf = ({ times }: TuneCandidate) =>
+  Object.entries(times)
+    .filter(([, card]) => savedOn(card) > 0 && isNoticeable(card))
+    .map(([gpu, card]) => `${percent(savedOn(card))} on ${gpu}`)
+    .join(", ");
+
+const isGoodWaveSize = ({ kind, objection, times }: TuneCandidate) =>
+  kind === "wave_size" && !objection && Object.values(times).some((card) => savedOn(card) >= 0.095);
+
 function Answer({ tuning: { best, candidates, max_error: limit } }: { tuning: Tuning }) {
+  const wave = candidates.find(isGoodWaveSize);
+  if (!best && wave) {
+    return <h2 class="better">{`No edit, but another wave size saves ${gainsOf(wave)}.`}</h2>;
+  }
   if (!best) {
     const hasHope = candidates.some(
       ({ objection, times }) =>
@@ -29,12 +42,9 @@ function Answer({ tuning: { best, candidates, max_error: limit } }: { tuning: Tu
       </h2>
     );
   }
-  const gains = Object.entries(best.times)
-    .filter(([, card]) => savedOn(card) > 0 && isNoticeable(card))
-    .map(([gpu, card]) => `${percent(savedOn(card))} on ${gpu}`);
   const price =
     best.error === 0 ? "with the same output" : `at an error of ${errorText(best.error)}`;
-  return <h2 class="better">{`The time falls by ${gains.join(", ")}, ${price}.`}</h2>;
+  return <h2 class="better">{`The time falls by ${gainsOf(best)}, ${price}.`}</h2>;
 }
 
 function ApplyButton({ candidate }: { candidate: TuneCandidate }) {
