@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 
@@ -89,6 +90,28 @@ def test_sixteen_bits_hold_for_a_smooth_surface_and_a_distant_light(write, tmp_p
         diff = compared(old, new, *size, *(word for each in values for word in ("--set", each)))
         assert diff["outputs"][0]["error"] < 0.01
         assert diff["outputs"][0]["new_non_finite"] == 0
+
+
+def test_the_example_s_patch_holds_far_from_the_origin_and_unrolls_no_open_loop(write):
+    text = (EXAMPLES / "spots.hlsl").read_text()
+    tuning = tuned(write("spots.hlsl", text), "-t", "quest3", *SMALL, "--max-error", 0.05)
+    patches = "".join(each["patch"] for each in tuning["candidates"])
+    assert "min16float3 halfway" in patches
+    assert not re.search(r"float(16_t)?3 ?\(spot.position|(min16float|16_t)3 at", patches)
+    assert "[unroll]" not in patches
+
+
+@pytest.mark.parametrize("taps", ["#define TAPS 40", "static const int TAPS = 40;"])
+def test_a_loop_of_constant_trips_may_be_unrolled(write, taps):
+    text = f"""{taps}
+        float4 main(float4 at : SV_Position) : SV_Target {{
+          float sum = 0;
+          [loop] for (int tap = 0; tap < TAPS; ++tap) sum += frac(at.x * sqrt(tap + 1.0));
+          return sum / TAPS;
+        }}
+    """
+    patch = tuned(write("a.hlsl", text), "-t", "steamdeck", *SMALL)["patch"]
+    assert "[unroll] for (int tap" in patch
 
 
 def test_a_whole_power_becomes_multiplications(tune_and_confirm):

@@ -28,6 +28,8 @@ enum class HalfSpelling : uint8_t {
 struct Narrowing {
   HalfSpelling spelling = HalfSpelling::Relaxed;
   std::set<std::string> keys;
+  /// No operation on these is narrowed.
+  std::set<std::string> unbounded;
   /// With GLSL's usual extension, a call such as `sqrt(2)`, or one on a narrow and a wide float, is
   /// ambiguous. AMD's has the same types without that, and gives the same SPIR-V.
   bool keeps_overloads = false;

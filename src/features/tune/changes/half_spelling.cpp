@@ -3,9 +3,11 @@
 // An operation is as wide as its widest operand, so narrow variables alone would leave most of them
 // at 32 bits, between conversions. So where a result goes to a narrow variable or leaves the
 // shader, each operation that has a narrow or fetched operand is narrowed: its other operands are
-// converted. What is computed from wide values alone stays wide, and is converted once as a whole.
+// converted. What is computed from wide values alone, or from an unbounded one, stays wide, and is
+// converted once as a whole.
 #include <fmt/format.h>
 
+#include "features/tune/changes/growth.hpp"
 #include "features/tune/changes/precision.hpp"
 
 // NOLINTBEGIN(misc-no-recursion): the reader bounds the depth.
@@ -32,6 +34,8 @@ class HalfSpeller {
       for (size_t variable = 0; variable < keys[index].size(); ++variable) {
         if (narrowing.keys.contains(keys[index][variable])) {
           narrow_.insert(&syntax_.functions[index].variables[variable]);
+        } else if (narrowing.unbounded.contains(keys[index][variable])) {
+          unbounded_.insert(&syntax_.functions[index].variables[variable]);
         }
       }
     }
@@ -137,6 +141,18 @@ class HalfSpeller {
            (!is_native_ && variable.type.scalar == ValueType::Scalar::Half);
   }
 
+  [[nodiscard]] bool is_unbounded(const Expression& value) const {
+    if (const std::optional<size_t> variable = value.variable) {
+      return unbounded_.contains(&function_->variables[*variable]);
+    }
+    if (const Function* callee = callee_of(value)) {
+      return unbounded_.contains(&callee->variables.front());
+    }
+    return is_named_unbounded(value) ||
+           std::ranges::any_of(parts_it_grows_with(value),
+                               [&](const Expression& part) { return is_unbounded(part); });
+  }
+
   static bool is_construction(const Expression& expression) {
     return (expression.kind == Kind::Call || expression.kind == Kind::Cast) &&
            type_named(expression.text).is_real();
@@ -154,9 +170,9 @@ class HalfSpeller {
     // A macro such as `saturate` may bring wide numbers of its own.
     const bool is_opaque = is_strict_ && kind == Kind::Call &&
                            syntax_.macros.contains(expression.text) && !is_construction(expression);
-    const bool takes_numbers = std::ranges::all_of(parts, [](const Expression& part) {
+    const bool takes_numbers = std::ranges::all_of(parts, [&](const Expression& part) {
       return part.type.is_plain() && part.type.scalar != ValueType::Scalar::Truth &&
-             !is_beyond_half(part);
+             !is_beyond_half(part) && !is_unbounded(part);
     });
     return is_operation && !is_opaque && expression.type.is_real() && takes_numbers
                ? parts
@@ -362,6 +378,7 @@ class HalfSpeller {
   bool is_native_;
   std::string_view extension_;
   std::set<const Variable*> narrow_;
+  std::set<const Variable*> unbounded_;
   const Function* function_ = nullptr;
   std::map<const Expression*, Width> widths_;
   const Function* helper_place_ = nullptr;

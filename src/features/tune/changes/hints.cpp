@@ -19,6 +19,38 @@ std::array<std::string_view, 2> hints_for(const TunedShader& subject, bool is_lo
   return {subject.source.language == Language::Slang ? "[ForceUnroll]" : "[unroll]", "[loop]"};
 }
 
+bool is_constant_word(const TunedShader& subject, std::string_view word) {
+  const Syntax& syntax = subject.syntax;
+  const auto defines_it = [&](std::string_view define) {
+    return define.substr(0, define.find('=')) == word;
+  };
+  const auto declares_it = [&](const Lexemes& lexemes) {
+    for (size_t at = 3; at < lexemes.code.size(); ++at) {
+      if (lexemes[at] == word && lexemes[at - 2] == "const" && lexemes[at + 1] == "=" &&
+          (lexemes[at - 3] == "static" || lexemes[at + 3] == ";") &&
+          lexemes.code[std::min(at + 2, lexemes.code.size() - 1)].is_number()) {
+        return true;
+      }
+    }
+    return false;
+  };
+  return (syntax.macros.contains(word) && syntax.types.contains(word)) ||
+         std::ranges::any_of(subject.source.options.defines, defines_it) ||
+         std::ranges::any_of(syntax.files, declares_it);
+}
+
+/// Whether it is a `for` whose head has nothing but its own counter and constants.
+bool has_constant_trips(const TunedShader& subject, const Lexemes& lexemes, size_t loop) {
+  const std::string_view counter = lexemes[loop + 3];
+  bool is_constant = lexemes[loop] == "for" && lexemes[loop + 4] == "=";
+  for (size_t at = loop + 2; is_constant && at < lexemes.closing(loop + 1); ++at) {
+    const Lexeme& lexeme = lexemes.code[at];
+    is_constant = !lexeme.is_word() || lexeme.is_number() || lexeme.text == counter ||
+                  type_named(lexeme.text).is_plain() || is_constant_word(subject, lexeme.text);
+  }
+  return is_constant;
+}
+
 void add_hints(const TunedShader& subject, size_t file, const Statement& statement,
                std::vector<ProposedChange>& changes) {
   const std::vector<Lexeme>& code = subject.syntax.files[file].code;
@@ -43,8 +75,12 @@ void add_hints(const TunedShader& subject, size_t file, const Statement& stateme
                            "Sample SampleBias SampleCmp tex2D texCUBE texture texture2D "
                            "textureOffset textureProj ddx ddy "
                            "ddx_fine ddy_fine ddx_coarse ddy_coarse dFdx dFdy fwidth");
+  // DXC refuses any other for DXIL, though it takes it for SPIR-V.
+  const bool may_unroll =
+      is_loop && has_constant_trips(subject, subject.syntax.files[file], statement.first);
   for (const std::string_view hint : hints_for(subject, is_loop)) {
-    if (hint == old || (has_derivatives && hint == hints_for(subject, is_loop).back())) {
+    if (hint == old || (hint == "[unroll]" && !may_unroll) ||
+        (has_derivatives && hint == hints_for(subject, is_loop).back())) {
       continue;
     }
     ProposedChange& change = changes.emplace_back(

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "compile/compilers/flags.hpp"
+#include "features/tune/changes/growth.hpp"
 #include "features/tune/changes/precision.hpp"
 
 namespace shaderlens::tuning {
@@ -19,23 +20,6 @@ struct FlowNode {
   /// The declarations that grow as this one does.
   std::set<std::string> followers;
 };
-
-/// Whether a word of the name is that of something that grows with the world or the clock, and so
-/// may be far larger than on any inputs here.
-bool names_unbounded(std::string_view name) {
-  std::string word;
-  for (size_t at = 0; at <= name.size(); ++at) {
-    const bool is_letter =
-        at < name.size() && std::isalpha(static_cast<unsigned char>(name[at])) != 0;
-    const bool starts_word = is_letter && at > 0 && name[at] < 'a' && name[at - 1] >= 'a';
-    if ((!is_letter || starts_word) &&
-        is_among(lower_case(std::exchange(word, "")), "pos position dist distance depth time")) {
-      return true;
-    }
-    word.append(is_letter ? 1 : 0, is_letter ? name[at] : ' ');
-  }
-  return false;
-}
 
 class FlowFinder {
  public:
@@ -59,7 +43,16 @@ class FlowFinder {
         }
       }
     }
+    for (std::vector<std::string> open(unbounded_.begin(), unbounded_.end()); !open.empty();) {
+      FlowNode& node = nodes_[open.back()];
+      unbounded_.insert(open.back());
+      open.pop_back();
+      node.is_allowed = false;
+      std::ranges::copy(std::exchange(node.followers, {}), std::back_inserter(open));
+    }
   }
+
+  [[nodiscard]] const std::set<std::string>& unbounded() const { return unbounded_; }
 
   std::vector<Narrowable> result() {
     while (!addresses_.empty()) {
@@ -67,12 +60,6 @@ class FlowFinder {
       if (!std::exchange(node.is_address, true)) {
         addresses_.insert(node.sources.begin(), node.sources.end());
       }
-    }
-    for (std::vector<std::string> open(unbounded_.begin(), unbounded_.end()); !open.empty();) {
-      FlowNode& node = nodes_[open.back()];
-      open.pop_back();
-      node.is_allowed = false;
-      std::ranges::copy(std::exchange(node.followers, {}), std::back_inserter(open));
     }
     std::vector<Narrowable> all;
     std::map<std::string, size_t> indices;
@@ -138,7 +125,10 @@ class FlowFinder {
       node.narrowable.key = order_.emplace_back(key_of(function, index));
       node.narrowable.name =
           index == 0 ? std::string(function.name) + "()" : std::string(variable.name);
-      if (names_unbounded(node.narrowable.name)) {
+      const Lexemes& lexemes = syntax_.files[function.file];
+      const bool has_semantic = index != 0 && lexemes[variable.type_at + 2] == ":";
+      if (names_unbounded(node.narrowable.name) ||
+          (has_semantic && names_unbounded(lexemes[variable.type_at + 3]))) {
         unbounded_.insert(node.narrowable.key);
       }
       node.is_allowed &=
@@ -147,7 +137,7 @@ class FlowFinder {
           !type.is_texture &&
           !(is_strict_ && (type.is_array || function.unread_words.contains(
                                                 index == 0 ? "return" : variable.name))) &&
-          syntax_.files[function.file][variable.type_at] != ">";
+          lexemes[variable.type_at] != ">";
     }
   }
 
@@ -172,18 +162,14 @@ class FlowFinder {
   /// Notes what the declaration grows with, when it is given that value.
   // NOLINTNEXTLINE(misc-no-recursion): the reader bounds the depth.
   void follow_growth(const Expression& value, const std::string& key) {
-    using enum Expression::Kind;
     const Function* callee = callee_of(value);
     if (value.variable || callee != nullptr) {
       nodes_[callee == nullptr ? key_of(*function_, *value.variable) : key_of(*callee, 0)]
           .followers.insert(key);
-    } else if ((value.kind == Name || value.kind == Member) && names_unbounded(value.text)) {
+    } else if (is_named_unbounded(value)) {
       unbounded_.insert(key);
-    } else if (!is_fetch(value) &&
-               (value.kind != Call || type_named(value.text).is_real() ||
-                is_among(value.text, "length distance dot cross abs mul max")) &&
-               (value.kind != Binary || is_among(value.text, "+ - *"))) {
-      for (const Expression& part : std::span(value.parts).subspan(value.kind == Choice ? 1 : 0)) {
+    } else {
+      for (const Expression& part : parts_it_grows_with(value)) {
         follow_growth(part, key);
       }
     }
@@ -235,10 +221,17 @@ class FlowFinder {
     if (const auto target =
             expression.kind == Assignment ? variable_under(parts[0]) : std::nullopt) {
       add_sources(parts[1], node_of(*target).sources);
-      if (expression.text != "/=") {
-        follow_growth(parts[1], key_of(*function_, *target));
-      }
+      follow_growth(parts[1], key_of(*function_, *target));
       node_of(*target).narrowable.setting_lines.insert(line_at(expression.first));
+    }
+    // A point that is measured from a position is as far out as that one.
+    if (expression.text == "distance" || (expression.kind == Binary && expression.text == "-")) {
+      for (size_t side = 0; parts.size() == 2 && side < 2; ++side) {
+        if (const std::optional<size_t> point = parts[side].variable;
+            point && parts[side].type.size > 1) {
+          follow_growth(parts[1 - side], key_of(*function_, *point));
+        }
+      }
     }
     const bool makes_integer = expression.type.scalar == ValueType::Scalar::Integer &&
                                (expression.kind == Call || expression.kind == Cast) &&
@@ -332,7 +325,7 @@ ProposedChange narrowed(const TunedShader& subject, HalfSpelling spelling,
   constexpr size_t names_shown = 3;
   const bool is_native = spelling == HalfSpelling::Native;
   const bool is_hlsl = subject.source.language == Language::Hlsl;
-  Narrowing narrowing{spelling};
+  Narrowing narrowing{.spelling = spelling, .unbounded = FlowFinder(subject, spelling).unbounded()};
   std::multimap<double, std::string, std::greater<>> by_weight;
   for (const Narrowable& each : chosen) {
     narrowing.keys.insert(each.key);
