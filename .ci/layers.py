@@ -14,7 +14,7 @@ PUBLIC_HEADERS = {
     "base": ["defaulted", "diagnostic", "files"],
     "model": [
         *["analysis", "card", "cost", "estimate", "listing", "measurement", "names", "output_diff"],
-        *["request", "result", "sample", "settings", "state", "targets", "workload"],
+        *["request", "result", "sample", "settings", "state", "targets", "tuning", "workload"],
     ],
     "analysis/diff": ["diff"],
     "output": ["glossary", "report"],

@@ -35,7 +35,7 @@ fn layers_of(header: &Header) -> Outcome<u32> {
     if faces.is_some_and(|faces| faces.count() != CUBE_FACES) {
         return Err("its cube lacks some faces".into());
     }
-    Ok(header.array_size().saturating_mul(if header.is_cube_map() { CUBE_FACES } else { 1 }))
+    Ok(header.array_size().max(1).saturating_mul(if header.is_cube_map() { CUBE_FACES } else { 1 }))
 }
 
 pub fn read(file: &[u8]) -> Outcome<Texture> {

@@ -6,10 +6,23 @@ use image::{DynamicImage, EncodableLayout, ImageDecoder, ImageFormat, ImageReade
 use ktx2::Format;
 use std::io::Cursor;
 
+/// The decoder would make up the rest of a JPEG whose scan has no end.
+fn is_cut_jpeg(file: &[u8]) -> bool {
+    let mut at = 2;
+    // Past the segments before the scan, which may hold a whole thumbnail.
+    while let Some(&[0xff, 0xc0..=0xd9 | 0xdb..=0xfe, high, low]) = file.get(at..at + 4) {
+        at += 2 + usize::from(u16::from_be_bytes([high, low]));
+    }
+    !file.get(at..).is_some_and(|scan| scan.windows(2).any(|pair| pair == [0xff, 0xd9]))
+}
+
 pub fn read(file: &[u8]) -> Outcome<Texture> {
     let mut reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         return Err("it is none of PNG, JPEG, HDR, EXR, DDS and KTX2".into());
+    }
+    if reader.format() == Some(ImageFormat::Jpeg) && is_cut_jpeg(file) {
+        return Err("it is cut short".into());
     }
     reader.no_limits();
     let decoder = reader.into_decoder()?;
@@ -31,7 +44,26 @@ pub fn read(file: &[u8]) -> Outcome<Texture> {
     Ok(texture)
 }
 
-/// The first layer. A lone channel, such as a depth or a luminance, becomes grey.
+/// How the names of the colour channels start, if a renderer has put its passes in one file.
+fn main_pass_of(channels: impl Iterator<Item = String>) -> Outcome<String> {
+    let passes: Vec<String> = channels
+        .filter(|name| name == "R" || name == "r" || name.ends_with(".R"))
+        .map(|name| name[..name.len() - 1].into())
+        .collect();
+    let is_main = |pass: &&String| {
+        let last = pass.trim_end_matches('.').rsplit('.').next().unwrap_or("").to_lowercase();
+        ["", "combined", "beauty", "rgba"].contains(&last.as_str())
+    };
+    match passes.iter().filter(is_main).min_by_key(|pass| pass.len()) {
+        None if passes.len() > 1 => {
+            let names: Vec<_> = passes.iter().map(|pass| pass.trim_end_matches('.')).collect();
+            Err(format!("it has the layers {}; save the one to use alone", names.join(", ")).into())
+        }
+        main => Ok(main.or(passes.first()).cloned().unwrap_or_default()),
+    }
+}
+
+/// The first part. A lone channel, such as a depth or a luminance, becomes grey.
 pub fn read_exr(file: &[u8]) -> Outcome<Texture> {
     let sized = |size: exr::math::Vec2<usize>, format, bits| {
         Texture::new(format, [size.0.try_into()?, size.1.try_into()?, 1], 1, bits)
@@ -43,10 +75,9 @@ pub fn read_exr(file: &[u8]) -> Outcome<Texture> {
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
     let layer = reader.first_valid_layer().all_attributes().from_buffered(Cursor::new(file))?;
     let (size, all) = (layer.layer_data.size, layer.layer_data.channel_data.list);
-    let named = |name: &str| {
-        let whole = all.iter().find(|each| each.name.eq_case_insensitive(name));
-        whole.or(all.iter().find(|each| each.name.to_string().ends_with(&format!(".{name}"))))
-    };
+    let pass = main_pass_of(all.iter().map(|each| each.name.to_string()))?;
+    let named =
+        |name: &str| all.iter().find(|each| each.name.eq_case_insensitive(&(pass.clone() + name)));
     let mut chosen = ["R", "G", "B", "A"].map(named);
     if chosen[..3].iter().all(Option::is_none) {
         let lone = named("Y").or(all.first().filter(|_| all.len() == 1));

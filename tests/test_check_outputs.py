@@ -33,6 +33,13 @@ def findings_of(process):
     ]
 
 
+def test_a_reference_of_one_value_is_said_to_prove_little(check, write):
+    assert "proves little" not in check().stdout
+    write("shaders/a.frag", fragment("colour = vec4(max(gain - 1.0, 0.0));", HEAD))
+    assert "a.frag writes one value everywhere" in check("--update").stdout
+    assert "a.frag writes one value everywhere" in check().stdout
+
+
 def test_an_edit_passes_within_the_tolerance_and_fails_beyond_it(check, write):
     write("shaders/a.frag", shaded(1.001))
     check("--tolerance", "time=50")

@@ -57,6 +57,22 @@ def test_a_lone_channel_of_an_exr_is_grey(read):
     assert read("depth.EXR", exr_of({"Z": [0.25]}), FIRST) == [[0.25, 0.25, 0.25, 1]]
 
 
+def test_an_exr_of_several_passes_gives_the_main_one(read):
+    passes = {
+        f"View.{name}.{channel}": [value]
+        for channel in "RGB"
+        for name, value in [("AO", 1), ("Combined", 2)]
+    }
+    assert read("a.exr", exr_of(passes), FIRST) == [[2, 2, 2, 1]]
+
+
+def test_a_jpeg_is_read_whole_or_not_at_all(write, read, reader, tmp_path):
+    profiled(write("paint.comp", PAINTER), "--resolution", "64x64", "--image", tmp_path / "a.jpg")
+    file = (tmp_path / "a.jpg").read_bytes()
+    assert read("b.jpg", file + b"trailing", FIRST)[0][0] > 0.5
+    assert "cut short" in refusal(*reader("c.jpg", file[:-40], FIRST), status=1)
+
+
 def test_radiance_hdr_keeps_its_exponent(read):
     file = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n" + bytes([128, 64, 32, 133])
     assert read("sky.hdr", file, FIRST)[0] == pytest.approx([16, 8, 4, 1], rel=0.02)
@@ -73,6 +89,7 @@ LEVELS = [texels(RED, 16), texels(GREEN, 4), texels(BLUE)]
         ("deflated.ktx2", ktx2_of("rgba8", (4, 4), LEVELS, is_deflated=True)),
         ("blocks.dds", dds_of("bc1", (4, 4), map(bc1_block, [0xF800, 0x7E0, 0x1F]), levels=3)),
         ("old.dds", dds_of("DXT1", (4, 4), map(bc1_block, [0xF800, 0x7E0, 0x1F]), levels=3)),
+        ("no layers.dds", dds_of("rgba8", (4, 4), LEVELS, levels=3, layers=0)),
         ("misnamed.png", dds_of("rgba8", (4, 4), LEVELS, levels=3)),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -141,6 +158,7 @@ def test_etc2_is_decoded_for_a_device_that_lacks_it(read):
         (dds_of("rgba8", (1, 1), FACES, is_cube=True), "the shader takes one flat picture"),
         (dds_of("r32ui", (1, 1), [bytes(4)]), "takes its texels as floats"),
         (ktx2_of("basis", (4, 4), [bytes(16)]), "ktx transcode"),
+        (exr_of({"diffuse.R": [1], "specular.R": [2]}), "the layers diffuse, specular"),
         (exr_of({"R": [1, 2, 3]})[:-5], "cannot read the picture"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

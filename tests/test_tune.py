@@ -11,6 +11,7 @@ import pytest
 from comparing import compared, fragment, on_lavapipe, tuned
 from product import EXAMPLES, PROGRAM, SHADERS, messages
 from profiling import ON_LAVAPIPE
+from textures import exr_of
 
 GRADE = SHADERS / "tune"
 SMALL = ["--resolution", "256x144"]
@@ -92,9 +93,81 @@ def test_sixteen_bits_hold_for_a_smooth_surface_and_a_distant_light(write, tmp_p
         assert diff["outputs"][0]["new_non_finite"] == 0
 
 
+def graded_with(*replacements):
+    text = (GRADE / "grade.frag").read_text()
+    for old, new in replacements:
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+def narrowed_texts(write, tmp_path, text, *arguments):
+    """The shader under each change of precision that is found safe."""
+    write("a.frag", text)
+    words = ["a.frag", "-t", "quest3", *SMALL, "--max-error", 0.03, *arguments]
+    texts = []
+    for each in of_kind(tuned(*words, cwd=tmp_path), "precision"):
+        if not each["objection"]:
+            apply(each["patch"], tmp_path)
+            texts.append((tmp_path / "a.frag").read_text())
+            write("a.frag", text)
+    return texts
+
+
+def test_a_divisor_that_may_near_zero_stays_wide_with_its_quotient(write, tmp_path):
+    lines = [
+        "float facing = texture(scene, place).a;",
+        "float below = 1.0 - 0.9 * facing * facing;",
+        "float shine = 0.01 / (below * below);",
+    ]
+    ending = "\n".join(["", *lines, "colour = vec4(graded, shine);"])
+    text = graded_with(("colour = vec4(graded, 1.0);", ending))
+    texts = narrowed_texts(write, tmp_path, text, "--texture", "scene=rgba8")
+    assert texts
+    assert all(set(lines) <= set(each.splitlines()) for each in texts)
+
+
+def test_a_texture_of_no_given_format_may_hold_highlights(write, tmp_path):
+    curve = """vec3 light = texture(scene, place).rgb;
+        vec3 square = light * light;
+        vec3 graded = min(square - 0.5 * square, 1.0);"""
+    text = graded_with(("vec3 graded = texture(scene, place).rgb;", curve))
+    old, sun = write("old.frag", text), write("sun.exr", exr_of({"Y": [0.5, 380]}))
+    texts = narrowed_texts(write, tmp_path, text)
+    assert texts
+    for each in texts:
+        diff = compared(old, write("new.frag", each), "--input", f"scene={sun}")
+        assert diff["outputs"][0]["new_non_finite"] == 0
+        assert diff["outputs"][0]["error"] < 0.03
+
+
+@pytest.mark.parametrize(
+    "fog", ['#include "fog.glsl"', "graded = mix(graded, tint, strength);"], ids=["header", "own"]
+)
+def test_what_another_permutation_uses_stays_wide(write, tmp_path, fog):
+    write("fog.glsl", "graded = mix(graded, tint, strength);\n")
+    text = graded_with(
+        ("#version 450", "#version 450\n#extension GL_GOOGLE_include_directive : require"),
+        ("\tcolour = vec4", f"#ifdef FOG\n{fog}\n#endif\n\tcolour = vec4"),
+    )
+    texts = narrowed_texts(write, tmp_path, text, "--texture", "scene=rgba8")
+    assert texts
+    for each in texts:
+        assert "\tvec3 graded = " in each
+        on_lavapipe("analyze", write("b.frag", each), "-D", "FOG", "-t", "quest3")
+
+
+def test_a_knob_is_not_trusted_where_the_output_shows_nothing(write):
+    text = blur("#define TAPS 64").replace("sum / float(TAPS)", "max(sum - 100.0, 0.0)")
+    words = ["-t", "steamdeck", *SMALL, "--texture", "source=rgba8", "--vary", "TAPS=2"]
+    tuning = tuned(write("a.frag", text), *words)
+    assert "unknown" in of_kind(tuning, "knob")[0]["objection"]
+    assert "TAPS 2" not in tuning["patch"]
+
+
 def test_the_example_s_patch_holds_far_from_the_origin_and_unrolls_no_open_loop(write):
     text = (EXAMPLES / "spots.hlsl").read_text()
-    tuning = tuned(write("spots.hlsl", text), "-t", "quest3", *SMALL, "--max-error", 0.05)
+    tuning = tuned(write("spots.hlsl", text), "-t", "quest3")
     patches = "".join(each["patch"] for each in tuning["candidates"])
     assert "min16float3 halfway" in patches
     assert not re.search(r"float(16_t)?3 ?\(spot.position|(min16float|16_t)3 at", patches)

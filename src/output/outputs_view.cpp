@@ -49,7 +49,7 @@ std::string describe_difference(const OutputDiff& output) {
     } else if (*output.flip > invisible_error) {
       text += ", which may be seen";
     } else if (output.error > invisible_error) {
-      text += fmt::format(", but a channel is off by {:.2g}%", 100 * output.error);
+      text += fmt::format(", but a channel is off by {:.3g}%", 100 * output.error);
     } else if (output.new_non_finite == 0) {
       text += fmt::format(", but {:.2g} in its worst part", output.worst_error);
     }

@@ -143,8 +143,8 @@ void print_live_views(const Report& report, const std::set<View>& views, Page& p
   if (views.contains(View::Profile) && !is_answer) {
     print_profile(report, page);
   }
-  if (views.contains(View::Ranges) && report.profile && report.profile->comparison) {
-    print_ranges(report.profile->comparison->ranges, true, page);
+  if (views.contains(View::Ranges) && report.profile) {
+    print_ranges(report.profile->comparison.value_or(TimeComparison()).ranges, true, page);
   }
 }
 

@@ -24,6 +24,7 @@ constexpr float scale_at_knee = 0.95F;
 constexpr int most_exposures = 12;
 
 /// From linear RGB to XYZ over the white point, and back.
+// NOLINTNEXTLINE(modernize-use-std-numbers): the first is near log10(e) by chance.
 constexpr std::array<Colour, 3> to_xyz = {{{0.433891F, 0.376235F, 0.189874F},
                                            {0.212639F, 0.715169F, 0.072192F},
                                            {0.017753F, 0.109466F, 0.872781F}}};

@@ -105,8 +105,8 @@ bool has_own_levels(const std::string& bytes) {
 
 std::optional<std::string> picture_kind_of(const std::string& path) {
   const std::string extension = lower_case(std::filesystem::path(path).extension().string());
-  for (const std::string kind : {"png", "jpg", "jpeg", "hdr", "exr", "dds", "ktx2"}) {
-    if (extension == "." + kind) {
+  for (const char* kind : {"png", "jpg", "jpeg", "hdr", "exr", "dds", "ktx2"}) {
+    if (extension == std::string(".") + kind) {
       return kind;
     }
   }

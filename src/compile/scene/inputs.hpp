@@ -52,6 +52,8 @@ class WorkloadInputs {
   /// Made-up values are those that 16 bits find hard: the application has run for an hour, and
   /// surfaces are smooth.
   bool is_harsh = false;
+  /// A chart is in HDR unless the texture's format or name speaks against that.
+  bool is_bright = false;
   /// For the made-up uniforms whose names suggest no value. Only magnitudes are made larger, since
   /// a colour or a weight ends at 1.
   double float_scale = 1;

@@ -69,8 +69,16 @@ class PictureFitter {
   }
 
   void take_chart(const WorkloadInputs& workload_inputs) {
+    const bool may_be_bright =
+        workload_inputs.is_bright && !image_.has_known_format && !is_attachment_ &&
+        !input_.compares &&
+        !hints_at(input_.name, {"albedo", "basecolo", "diffuse", "normal", "rough", "metal",
+                                "gloss", "mask", "occlusion", "noise", "lut", "depth", "ldr"});
+    if (may_be_bright && input_.format == VK_FORMAT_R8G8B8A8_UNORM) {
+      input_.format = VK_FORMAT_R16G16B16A16_SFLOAT;
+    }
     const bool has_highlights =
-        image_.has_known_format && describe_format(input_.format).has("FLOAT");
+        (image_.has_known_format || may_be_bright) && describe_format(input_.format).has("FLOAT");
     share(fmt::format("chart {} {}", image_.seed, has_highlights), workload_inputs,
           [&] { return make_chart(image_.seed, has_highlights); });
   }
@@ -158,7 +166,7 @@ class PictureFitter {
   [[nodiscard]] Texture fitted(Texture texture) const {
     const bool is_tiled = texture.extent != image_.extent;
     const bool is_turned =
-        is_turned_ && texture.extent[2] == 1 && !(is_cube() && texture.layers > 1);
+        is_turned_ && texture.extent[2] == 1 && (!is_cube() || texture.layers <= 1);
     texture.levels.resize(is_tiled ? 1 : std::min<size_t>(texture.levels.size(), image_.levels));
     if (texture.format != input_.format || is_tiled || is_turned) {
       texture = decompressed(std::move(texture));

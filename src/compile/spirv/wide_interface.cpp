@@ -5,6 +5,7 @@
 #include "compile/spirv/declarations.hpp"
 #include "compile/spirv/editor.hpp"
 
+// NOLINTBEGIN(misc-no-recursion): the validator bounds the depth of types.
 namespace shaderlens::spirv {
 namespace {
 
@@ -184,3 +185,4 @@ Module widen_interface(const Module& module, const EntryPoint& entry) {
 }
 
 }  // namespace shaderlens::spirv
+// NOLINTEND(misc-no-recursion)

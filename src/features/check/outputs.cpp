@@ -92,6 +92,9 @@ class OutputChecker {
       return;
     }
     note_files_taken(staged);
+    if ((options_.updates || old) && std::ranges::all_of(now.outputs, outputs::is_flat)) {
+      flat_.push_back(pipeline.item.name());
+    }
     now.workload = live::describe_workload(staged.scene);
     now.inputs = staged.inputs;
     if (options_.updates) {
@@ -122,6 +125,12 @@ class OutputChecker {
       report_.notes.push_back(fmt::format(
           "The outputs of {} were {} on {}.", counted(count_, "shader"),
           options_.updates ? "recorded" : "compared", rig_.connection().facts().device.name));
+    }
+    for (const std::string& name : flat_) {
+      report_.notes.push_back(
+          fmt::format("{} writes one value everywhere, so its reference proves little; give it "
+                      "other inputs with --set, --texture or --input.",
+                      name));
     }
     report_.checked = std::max(report_.checked, count_);
   }
@@ -234,6 +243,7 @@ class OutputChecker {
   outputs::Rig rig_;
   size_t count_ = 0;
   std::set<std::string> files_taken_;
+  std::vector<std::string> flat_;
 };
 
 }  // namespace

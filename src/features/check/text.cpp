@@ -61,7 +61,8 @@ void print_group_members(const CheckReport& report, const FindingGroup& group, P
         fmt::format("and {} more, which --format json lists", rest.size() - names.size()));
   }
   if (!names.empty()) {
-    const std::string place = has_one_gpu ? "on " + gpu(shaders.front()) + ": " : "";
+    const std::string place =
+        has_one_gpu && !gpu(shaders.front()).empty() ? "on " + gpu(shaders.front()) + ": " : "";
     page.add("    ").wrap(fmt::format("{}{}", rows > 0 ? "also " : place, fmt::join(names, ", ")));
     page.end_line();
   }

@@ -109,6 +109,7 @@ StagedPipeline stage_like(const Rig& rig, const BuiltPipeline& built, InputSet i
   inputs.former_names = find_renamed(earlier, staged.inputs);
   if (!inputs.former_names.empty()) {
     std::vector<std::string> pairs;
+    pairs.reserve(inputs.former_names.size());
     for (const auto& [name, former] : inputs.former_names) {
       pairs.push_back(fmt::format("`{}` for `{}`", name, former));
     }

@@ -93,6 +93,7 @@ StagedPipeline Rig::stage(const BuiltPipeline& built, const InputSet& inputs) co
   live::WorkloadInputs own = inputs_of(inputs.workload, *built.access);
   own.has_charts = inputs.has_charts;
   own.is_harsh = inputs.is_harsh;
+  own.is_bright = inputs.is_bright;
   own.float_scale = inputs.float_scale;
   own.former_names = inputs.former_names;
   own.pictures = pictures_;
@@ -185,7 +186,7 @@ std::vector<ProbedLine> Rig::probe(const BuiltPipeline& built, Scene scene,
         scene.job, own.stage, [&](const spirv::Module& module, const spirv::EntryPoint& entry) {
           spirv::ProbedModule probed = probe_values(module, entry, place, probe_of, finds_failures);
           place.first_word += probed.words;
-          return probed.words == 0 ? module : std::move(probed.module);
+          return probed.words == 0 ? module : probed.module;
         });
   }
   size_record(scene, place.first_word);

@@ -29,6 +29,7 @@ struct InputSet {
   Workload workload;
   bool has_charts = false;
   bool is_harsh = false;
+  bool is_bright = false;
   double float_scale = 1;
   std::map<std::string, std::string> former_names;
   /// In place of the default.

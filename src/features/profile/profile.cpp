@@ -96,8 +96,9 @@ std::vector<uint32_t> choose_buffers(const std::vector<std::string>& names, cons
     }
     if (found == offered.end()) {
       throw Error(Status::WrongUsage,
-                  fmt::format("there is no buffer `{}` to save; {}{}", name,
-                              offered.empty() ? "the shader has none" : "there are ",
+                  fmt::format("there is no buffer `{}` to save; {}{}. An image needs a file that "
+                              "ends in .png, .jpg, .hdr, .exr, .dds or .ktx2",
+                              name, offered.empty() ? "the shader has none" : "there are ",
                               fmt::join(offered | std::views::keys, ", ")));
     }
     chosen.push_back(found->second);

@@ -47,9 +47,10 @@ class PrecisionSearch {
         values_(values),
         all_(find_narrowable(trials.subject(), spelling)),
         sets_(trials.checker().harshest_sets()) {
+    const auto is_unrun = [&](const FileLine& line) { return values.unrun.contains(line); };
     std::erase_if(all_, [&](const Narrowable& each) {
-      return std::ranges::any_of(each.lines,
-                                 [&](const FileLine& line) { return values.unrun.contains(line); });
+      return std::ranges::any_of(each.lines, is_unrun) ||
+             std::ranges::any_of(each.calling_lines, is_unrun);
     });
     std::ranges::stable_sort(all_, {}, &Narrowable::group);
   }
@@ -75,7 +76,7 @@ class PrecisionSearch {
       open = {take_those(rest, [&](const Narrowable& each) { return is_calm(each); }), rest};
     }
     for (unsigned round = 0; round < 3; ++round) {
-      Declarations chosen = grow(std::move(open), schedule_.after(share / 2));
+      Declarations chosen = grow(std::move(open), schedule_.after(0.75 * share));
       known.emplace();
       std::ranges::transform(chosen, std::inserter(*known, known->end()), &Narrowable::key);
       std::optional<Trial> trial = chosen.empty() ? std::nullopt : prune(chosen, share / 3);

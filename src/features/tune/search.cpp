@@ -112,8 +112,7 @@ class ChangeSearch {
   }
 
   [[nodiscard]] bool is_proven(const Trial& trial) const {
-    return is_safe(trial) && (trial.measured || !trials_.has_gpu()) &&
-           (trials_.checker().can_tell() || !trial.changes.front().setting);
+    return is_safe(trial) && (trial.measured || !trials_.has_gpu());
   }
 
   void measure(Trial& trial, Schedule::Clock::time_point deadline) {

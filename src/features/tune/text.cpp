@@ -162,6 +162,12 @@ void print_tune_table(const Tuning& tuning, Page& page) {
       table.print_row(*candidate, candidate->change, candidate->is_chosen);
     }
   }
+  if (tuning.best && !std::ranges::all_of(tuning.candidates, &TuneCandidate::is_chosen)) {
+    page.add(
+            "  The patch has those marked *. The others are not safe, or add nothing sure to them.",
+            Style::Faint)
+        .end_line();
+  }
 }
 
 }  // namespace

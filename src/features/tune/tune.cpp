@@ -111,12 +111,33 @@ void comment_on_search(const TunedShader& subject, Tuning& tuning) {
   if (!tuning.candidates.empty() && std::ranges::any_of(tuning.inputs, &InputValue::is_synthetic)) {
     say(Severity::Warning,
         "the errors were measured on made-up inputs, and yours may show more; give them with "
-        "--input and --set");
+        "--input, --texture and --set");
   }
 }
 
 }  // namespace
 }  // namespace tuning
+
+Knob read_knob(const std::string& text) {
+  const size_t sign = text.find('=');
+  const auto trimmed = [](const std::string& part) {
+    const size_t first = std::min(part.find_first_not_of(' '), part.size());
+    return part.substr(first, part.find_last_not_of(' ') + 1 - first);
+  };
+  Knob knob{trimmed(text.substr(0, sign))};
+  for (const std::string& value :
+       live::split_values(sign == std::string::npos ? "" : text.substr(sign + 1))) {
+    if (std::ranges::count(knob.values, trimmed(value)) == 0) {
+      knob.values.push_back(trimmed(value));
+    }
+  }
+  if (knob.name.empty() || std::ranges::count(knob.values, "") != 0 ||
+      text.find('\n') != std::string::npos) {
+    throw Error(Status::WrongUsage,
+                "--vary takes NAME=A,B, such as TAPS=4,8,16, not `" + text + "`");
+  }
+  return knob;
+}
 
 Tuning tune(const Request& request, const TuneOptions& options) {
   using namespace tuning;

@@ -24,6 +24,10 @@ Side read_side(const DiffOptions& diff, const std::string& other, const std::str
     words.erase(found);
   }
   const std::vector<std::string> own = split_command(own_words);
+  if (std::ranges::count(own, "--input") + std::ranges::count(own, "--seed") != 0) {
+    throw Error(Status::WrongUsage,
+                "both sides get the same --input and --seed, so those go outside --old and --new");
+  }
   words.insert(std::ranges::find(words, "--"), own.begin(), own.end());
   Side side{parse_analyze(words, "diff")};
   side.options.revision = revision.empty() ? side.options.revision : revision;

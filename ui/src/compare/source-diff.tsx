@@ -1,4 +1,5 @@
 import { MergeView } from "@codemirror/merge";
+import { EditorView } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Outcome } from "../state/outcome.ts";
@@ -20,13 +21,21 @@ function sourcesOf({ result, files }: Outcome): Map<string, string> {
   return new Map([...texts, ...traced.filter(([name]) => !files.has(name))]);
 }
 
-export function TextDiff({ name, old, now }: { name: string; old: string; now: string }) {
+interface TextDiffProperties {
+  name: string;
+  old: string;
+  now: string;
+  wraps?: boolean;
+}
+
+export function TextDiff({ name, old, now, wraps }: TextDiffProperties) {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
+    const shared = [languageOf(name), wraps ? EditorView.lineWrapping : []];
     const view = new MergeView({
       parent: host.current ?? undefined,
-      a: { doc: old, extensions: [look("Old source", true), languageOf(name)] },
-      b: { doc: now, extensions: [look("New source", true), languageOf(name)] },
+      a: { doc: old, extensions: [look("Old source", true), shared] },
+      b: { doc: now, extensions: [look("New source", true), shared] },
       collapseUnchanged: old === now ? undefined : { margin: 3 },
     });
     return () => view.destroy();

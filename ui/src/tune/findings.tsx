@@ -78,10 +78,11 @@ interface RowProperties {
 function Row({ tuning, candidate, preview }: RowProperties) {
   const { kind, chosen, objection, measured, host, error } = candidate;
   const label = kind === "all" ? "The chosen changes together" : candidate.change;
+  const words = label.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part));
   return (
     <tr aria-label={label}>
       <td>
-        {chosen ? <b>{label}</b> : label}
+        {chosen ? <b>{words}</b> : words}
         {objection && <p class="caveat">Not safe: {objection}.</p>}
         {measured && <p class="faint">Measured: {changeText(1, measured.ratio)}</p>}
         {kind !== "all" && host.map((step) => <p class="faint">{step}</p>)}
@@ -194,7 +195,7 @@ export function Preview({
         />
       </div>
       {file ? (
-        <TextDiff name={file.name} old={file.before} now={file.after} />
+        <TextDiff name={file.name} old={file.before} now={file.after} wraps />
       ) : (
         <OutputsView sides={sides} />
       )}

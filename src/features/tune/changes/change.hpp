@@ -2,7 +2,7 @@
 #pragma once
 
 #include "features/tune/changes/subject.hpp"
-#include "shaderlens/tune.hpp"
+#include "shaderlens/tuning.hpp"
 
 namespace shaderlens::tuning {
 

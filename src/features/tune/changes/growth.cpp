@@ -5,6 +5,27 @@
 #include "base/text.hpp"
 
 namespace shaderlens::tuning {
+namespace {
+
+/// As `x + 1.0` and `max(x, 0.1)` are, and whatever is made of integers.
+// NOLINTNEXTLINE(misc-no-recursion): the reader bounds the depth.
+bool is_off_zero(const Expression& value) {
+  constexpr double least_guard = 0.01;
+  if (value.kind == Expression::Kind::Number) {
+    return std::strtod(std::string(value.text).c_str(), nullptr) >= least_guard;
+  }
+  const bool is_wrapper =
+      value.kind == Expression::Kind::Brackets || type_named(value.text).is_real();
+  const bool has_floor = value.parts.size() == 2 && is_among(value.text, "+ max");
+  size_t guarded = 0;
+  for (const Expression& part : value.parts) {
+    guarded += is_off_zero(part) ? 1 : 0;
+  }
+  return value.type.scalar == ValueType::Scalar::Integer || (has_floor && guarded != 0) ||
+         ((is_wrapper || value.text == "*") && guarded == value.parts.size());
+}
+
+}  // namespace
 
 bool names_unbounded(std::string_view name) {
   std::string word;
@@ -21,9 +42,22 @@ bool names_unbounded(std::string_view name) {
   return is_among(name, "gl_FragCoord fragCoord");
 }
 
-bool is_named_unbounded(const Expression& value) {
-  return (value.kind == Expression::Kind::Name || value.kind == Expression::Kind::Member) &&
-         names_unbounded(value.text);
+const Expression* open_divisor_of(const Expression& value) {
+  const bool divides = is_among(value.text, "/ /= rcp rsqrt inversesqrt") && !value.parts.empty();
+  if (!divides || value.type.scalar == ValueType::Scalar::Integer ||
+      is_off_zero(value.parts.back())) {
+    return nullptr;
+  }
+  bool varies = false;
+  visit_all(value.parts.back(),
+            [&](const Expression& each) { varies |= each.variable || is_fetch(each); });
+  return varies ? &value.parts.back() : nullptr;
+}
+
+bool starts_growth(const Expression& value) {
+  const bool is_named =
+      value.kind == Expression::Kind::Name || value.kind == Expression::Kind::Member;
+  return is_named ? names_unbounded(value.text) : open_divisor_of(value) != nullptr;
 }
 
 std::span<const Expression> parts_it_grows_with(const Expression& value) {

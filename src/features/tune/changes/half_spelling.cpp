@@ -148,7 +148,7 @@ class HalfSpeller {
     if (const Function* callee = callee_of(value)) {
       return unbounded_.contains(&callee->variables.front());
     }
-    return is_named_unbounded(value) ||
+    return starts_growth(value) ||
            std::ranges::any_of(parts_it_grows_with(value),
                                [&](const Expression& part) { return is_unbounded(part); });
   }
@@ -174,7 +174,8 @@ class HalfSpeller {
       return part.type.is_plain() && part.type.scalar != ValueType::Scalar::Truth &&
              !is_beyond_half(part) && !is_unbounded(part);
     });
-    return is_operation && !is_opaque && expression.type.is_real() && takes_numbers
+    return is_operation && !is_opaque && !starts_growth(expression) && expression.type.is_real() &&
+                   takes_numbers
                ? parts
                : std::span<const Expression>();
   }
@@ -316,8 +317,7 @@ class HalfSpeller {
       } else {
         give_to_narrow(value, target.type.size);
       }
-    } else if (variable == nullptr ||
-               (subject_.is_entry(*function_) && *index <= function_->parameters)) {
+    } else if (!index || (subject_.is_entry(*function_) && *index <= function_->parameters)) {
       give_away(value);
     } else {
       leave_wide(value);

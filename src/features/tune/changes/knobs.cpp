@@ -3,8 +3,7 @@
 
 #include "features/tune/changes/change.hpp"
 
-namespace shaderlens {
-namespace tuning {
+namespace shaderlens::tuning {
 namespace {
 
 /// Each replaces the value of a `#define` of that name, and has the present one as its text.
@@ -139,27 +138,4 @@ std::vector<ProposedChange> vary_knob(const TunedShader& subject, const Knob& kn
   return changes;
 }
 
-}  // namespace tuning
-
-Knob read_knob(const std::string& text) {
-  const size_t sign = text.find('=');
-  const auto trimmed = [](const std::string& part) {
-    const size_t first = std::min(part.find_first_not_of(' '), part.size());
-    return part.substr(first, part.find_last_not_of(' ') + 1 - first);
-  };
-  Knob knob{trimmed(text.substr(0, sign))};
-  for (const std::string& value :
-       live::split_values(sign == std::string::npos ? "" : text.substr(sign + 1))) {
-    if (std::ranges::count(knob.values, trimmed(value)) == 0) {
-      knob.values.push_back(trimmed(value));
-    }
-  }
-  if (knob.name.empty() || std::ranges::count(knob.values, "") != 0 ||
-      text.find('\n') != std::string::npos) {
-    throw Error(Status::WrongUsage,
-                "--vary takes NAME=A,B, such as TAPS=4,8,16, not `" + text + "`");
-  }
-  return knob;
-}
-
-}  // namespace shaderlens
+}  // namespace shaderlens::tuning

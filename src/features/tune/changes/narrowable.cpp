@@ -19,6 +19,8 @@ struct FlowNode {
   std::set<std::string> sources;
   /// The declarations that grow as this one does.
   std::set<std::string> followers;
+  /// Those of its function of which it is a sum or a product.
+  std::set<std::string> terms;
 };
 
 class FlowFinder {
@@ -42,6 +44,12 @@ class FlowFinder {
           }
         }
       }
+    }
+    // A divisor may be the small difference of large terms, as that of a specular highlight is.
+    while (!divisors_.empty()) {
+      FlowNode& node = nodes_[divisors_.extract(divisors_.begin()).value()];
+      node.is_allowed = false;
+      divisors_.merge(std::exchange(node.terms, {}));
     }
     for (std::vector<std::string> open(unbounded_.begin(), unbounded_.end()); !open.empty();) {
       FlowNode& node = nodes_[open.back()];
@@ -113,9 +121,19 @@ class FlowFinder {
                             std::ranges::any_of(syntax_.functions, is_beyond_reach)));
   }
 
+  /// What the included file does with its variables is not read.
+  [[nodiscard]] bool has_include() const {
+    const Lexemes& lexemes = syntax_.files[function_->file];
+    return std::ranges::any_of(lexemes.directives, [&](const std::vector<Lexeme>& directive) {
+      return directive.size() > 1 && directive[1].text == "include" &&
+             directive[1].begin > lexemes.code[function_->first].begin &&
+             directive[1].begin < lexemes.code[function_->last].begin;
+    });
+  }
+
   void declare_variables() {
     const Function& function = *function_;
-    const bool is_open = subject_.may_edit(function) &&
+    const bool is_open = subject_.may_edit(function) && !has_include() &&
                          subject_.share_of(function.file, function.first, function.last) > 0;
     const bool has_open_signature = is_open && may_change_signature();
     for (size_t index = 0; index < function.variables.size(); ++index) {
@@ -159,14 +177,29 @@ class FlowFinder {
     }
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): the reader bounds the depth.
+  void add_terms(const Expression& value, std::set<std::string>& terms) const {
+    if (const std::optional<size_t> variable = value.variable) {
+      terms.insert(key_of(*function_, *variable));
+    }
+    if (!is_fetch(value) &&
+        (value.kind != Expression::Kind::Call || type_named(value.text).is_real() ||
+         is_among(value.text, "abs pow sqrt max"))) {
+      for (const Expression& part : value.parts) {
+        add_terms(part, terms);
+      }
+    }
+  }
+
   /// Notes what the declaration grows with, when it is given that value.
   // NOLINTNEXTLINE(misc-no-recursion): the reader bounds the depth.
   void follow_growth(const Expression& value, const std::string& key) {
     const Function* callee = callee_of(value);
-    if (value.variable || callee != nullptr) {
-      nodes_[callee == nullptr ? key_of(*function_, *value.variable) : key_of(*callee, 0)]
-          .followers.insert(key);
-    } else if (is_named_unbounded(value)) {
+    if (const std::optional<size_t> variable = value.variable) {
+      node_of(*variable).followers.insert(key);
+    } else if (callee != nullptr) {
+      nodes_[key_of(*callee, 0)].followers.insert(key);
+    } else if (starts_growth(value)) {
       unbounded_.insert(key);
     } else {
       for (const Expression& part : parts_it_grows_with(value)) {
@@ -195,11 +228,15 @@ class FlowFinder {
 
   void note_call(const Expression& call) {
     const Function* callee = callee_of(call);
+    if (callee != nullptr) {
+      nodes_[key_of(*callee, 0)].narrowable.calling_lines.insert(line_at(call.first));
+    }
     for (size_t index = 0; callee != nullptr && index < call.parts.size(); ++index) {
       FlowNode& parameter = nodes_[key_of(*callee, index + 1)];
       add_sources(call.parts[index], parameter.sources);
       follow_growth(call.parts[index], key_of(*callee, index + 1));
       parameter.narrowable.setting_lines.insert(line_at(call.first));
+      parameter.narrowable.calling_lines.insert(line_at(call.first));
       parameter.is_allowed &= !is_strict_ || subject_.may_edit(*function_);
       if (callee->variables[index + 1].is_output) {
         forbid(call.parts[index]);
@@ -212,6 +249,18 @@ class FlowFinder {
     }
   }
 
+  /// A point that is measured from a position is as far out as that one.
+  void note_difference(const Expression& expression) {
+    const std::span parts(expression.parts);
+    for (size_t side = 0; parts.size() == 2 && is_among(expression.text, "- distance") && side < 2;
+         ++side) {
+      if (const std::optional<size_t> point = parts[side].variable;
+          point && parts[side].type.size > 1) {
+        follow_growth(parts[1 - side], key_of(*function_, *point));
+      }
+    }
+  }
+
   void note(const Expression& expression) {
     using enum Expression::Kind;
     const std::span parts(expression.parts);
@@ -221,18 +270,14 @@ class FlowFinder {
     if (const auto target =
             expression.kind == Assignment ? variable_under(parts[0]) : std::nullopt) {
       add_sources(parts[1], node_of(*target).sources);
-      follow_growth(parts[1], key_of(*function_, *target));
+      add_terms(parts[1], node_of(*target).terms);
+      follow_growth(starts_growth(expression) ? expression : parts[1], key_of(*function_, *target));
       node_of(*target).narrowable.setting_lines.insert(line_at(expression.first));
     }
-    // A point that is measured from a position is as far out as that one.
-    if (expression.text == "distance" || (expression.kind == Binary && expression.text == "-")) {
-      for (size_t side = 0; parts.size() == 2 && side < 2; ++side) {
-        if (const std::optional<size_t> point = parts[side].variable;
-            point && parts[side].type.size > 1) {
-          follow_growth(parts[1 - side], key_of(*function_, *point));
-        }
-      }
+    if (const Expression* divisor = open_divisor_of(expression)) {
+      add_terms(*divisor, divisors_);
     }
+    note_difference(expression);
     const bool makes_integer = expression.type.scalar == ValueType::Scalar::Integer &&
                                (expression.kind == Call || expression.kind == Cast) &&
                                callee_of(expression) == nullptr;
@@ -265,6 +310,7 @@ class FlowFinder {
   std::map<std::string, FlowNode> nodes_;
   std::vector<std::string> order_;
   std::set<std::string> addresses_;
+  std::set<std::string> divisors_;
   std::set<std::string> unbounded_;
 };
 

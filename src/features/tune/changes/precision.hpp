@@ -13,14 +13,16 @@ struct Narrowable {
   std::set<FileLine> lines;
   /// Those of them that set it.
   std::set<FileLine> setting_lines;
-  /// Of the time of those lines.
+  /// For a parameter or a result, those that call its function.
+  std::set<FileLine> calling_lines;
+  /// Of the time of the lines that mention it.
   double weight = 0;
   /// Declarations that pass values to each other share it.
   size_t group = 0;
 };
 
 /// In the order of the source. It leaves out what leads to an address, a rounding or a derivative,
-/// what counts a loop, what grows with a position or the time, what meets a constant that 16 bits
+/// what counts a loop, what is unbounded or part of a divisor, what meets a constant that 16 bits
 /// cannot hold, and what the spelling cannot be given.
 std::vector<Narrowable> find_narrowable(const TunedShader& subject, HalfSpelling spelling);
 

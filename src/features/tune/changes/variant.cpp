@@ -52,7 +52,7 @@ bool apply_edits(const TunedShader& subject, const std::vector<TextEdit>& all, V
       result.append(text, done, edit->begin - done).append(edit->text);
       done = edit->end;
     }
-    text = result + text.substr(done);
+    text = std::move(result.append(text, done));
   }
   return true;
 }

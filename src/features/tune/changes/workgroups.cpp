@@ -50,6 +50,27 @@ std::optional<size_t> find_size_attribute(const Lexemes& lexemes, std::string_vi
   return std::nullopt;
 }
 
+/// GLSL's.
+void edit_local_size(const Lexemes& lexemes, size_t file, const GroupSize& size,
+                     std::vector<TextEdit>& edits) {
+  const std::vector<Lexeme>& code = lexemes.code;
+  const bool has_y = std::ranges::count(code, "local_size_y", &Lexeme::text) != 0;
+  for (size_t at = 0; at + 3 < code.size(); ++at) {
+    if (!is_among(lexemes[at], "local_size_x local_size_y")) {
+      continue;
+    }
+    size_t last = lexemes.closing(at + 2);
+    while (last + 2 < code.size() && !is_among(lexemes[last + 1], ", )")) {
+      last = lexemes.closing(last + 1);
+    }
+    const bool is_x = lexemes[at].ends_with('x');
+    edits.push_back(
+        {file, code[at + 2].begin, code.at(std::min(last, code.size() - 1)).end(),
+         fmt::format("{}{}", size.at(is_x ? 0 : 1),
+                     has_y || size[1] == 1 ? "" : fmt::format(", local_size_y = {}", size[1]))});
+  }
+}
+
 /// None if the size is not written in one place that may be edited.
 std::vector<TextEdit> edits_for_size(const TunedShader& subject, const GroupSize& size) {
   std::vector<TextEdit> edits;
@@ -68,21 +89,7 @@ std::vector<TextEdit> edits_for_size(const TunedShader& subject, const GroupSize
           {file, code[*open + 1].begin, code[lexemes.closing(*open) - 1].end(),
            fmt::to_string(fmt::join(std::span(size).first(axes), is_spaced ? ", " : ","))});
     }
-    const bool has_y = std::ranges::count(code, "local_size_y", &Lexeme::text) != 0;
-    for (size_t at = 0; at + 3 < code.size(); ++at) {
-      if (!is_among(lexemes[at], "local_size_x local_size_y")) {
-        continue;
-      }
-      size_t last = lexemes.closing(at + 2);
-      while (last + 2 < code.size() && !is_among(lexemes[last + 1], ", )")) {
-        last = lexemes.closing(last + 1);
-      }
-      const bool is_x = lexemes[at].ends_with('x');
-      edits.push_back(
-          {file, code[at + 2].begin, code.at(std::min(last, code.size() - 1)).end(),
-           fmt::format("{}{}", size.at(is_x ? 0 : 1),
-                       has_y || size[1] == 1 ? "" : fmt::format(", local_size_y = {}", size[1]))});
-    }
+    edit_local_size(lexemes, file, size, edits);
   }
   return edits.size() > (subject.is_glsl ? 2 : 1) ? std::vector<TextEdit>() : edits;
 }

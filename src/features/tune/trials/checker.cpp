@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/cancellation.hpp"
 #include "output/views.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 
 /// Another order of the same operations on 32-bit floats stays within this.
 constexpr double rounding_error = 1e-5;
+constexpr std::string_view bright_word = "HDR ";
 
 std::string why_too_different(const OutputDiff& output, double tolerance) {
   if (output.problem.empty() && output.new_non_finite == 0 && output.error > tolerance) {
@@ -22,6 +25,32 @@ std::string why_too_different(const OutputDiff& output, double tolerance) {
     return fmt::format("`{}` gets new NaNs or infinities", output.name);
   }
   return fmt::format("`{}`: {}", output.name, describe_difference(output));
+}
+
+bool has_non_finite(const Output& output) {
+  const auto is_spoilt = [](const outputs::Plane& plane) {
+    return !std::ranges::all_of(plane, [](float value) { return std::isfinite(value); });
+  };
+  return output.hidden_non_finite != 0 ||
+         (!output.is_buffer() &&
+          std::ranges::any_of(outputs::channels_of(output.written.texture), is_spoilt));
+}
+
+/// Adds the branches of `#if` in which nothing was seen: another permutation compiles those.
+void add_inactive_lines(const Syntax& syntax, SeenValues& seen) {
+  for (size_t file = 0; file < syntax.files.size(); ++file) {
+    std::set<unsigned> active = {0};
+    for (const Lexeme& lexeme : syntax.files[file].code) {
+      if (seen.largest.contains({file, lexeme.line})) {
+        active.insert(lexeme.region);
+      }
+    }
+    for (const Lexeme& lexeme : syntax.files[file].code) {
+      if (!active.contains(lexeme.region)) {
+        seen.unrun.emplace(file, lexeme.line);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -54,8 +83,8 @@ OutputChecker::OutputChecker(const outputs::Rig& rig, const TunedShader& subject
     constexpr double scale = 8;
     add({.has_charts = true, .is_harsh = true}, "with test charts and harsh values");
     add({.float_scale = 1 / scale, .usual_resolution = small}, "with small uniforms");
-    add({.has_charts = true, .float_scale = scale, .usual_resolution = small},
-        "with test charts and large uniforms");
+    add({.has_charts = true, .is_bright = true, .float_scale = scale, .usual_resolution = small},
+        fmt::format("with {}test charts and large uniforms", bright_word));
   }
 }
 
@@ -66,27 +95,38 @@ bool OutputChecker::prepare(Schedule& schedule, std::vector<Diagnostic>& notes) 
     KnownSet& set = sets_[index % sets_.size()];
     try {
       std::vector<Output> outputs = rig_.run(built, rig_.stage(built, set.inputs).scene);
-      (index < sets_.size() ? set.outputs.emplace() : again) = std::move(outputs);
+      (index < sets_.size() ? set.outputs : again) = std::move(outputs);
     } catch (const Error&) {
       throw_if_cancelled();
       if (index % sets_.size() == 0) {
         throw;
       }
+      set.has_failed = true;
     }
   };
   if (!schedule.run(sets_.size() + 1, schedule.after(1), run_set)) {
     return false;
   }
-  std::erase_if(sets_, [](const KnownSet& set) { return !set.outputs; });
-  const std::vector<Output>& first = sets_.front().outputs.value();
+  // A shader that overflows on highlights even in 32 bits is not meant for them.
+  if (KnownSet& last = sets_.back(); last.inputs.is_bright &&
+                                     std::ranges::any_of(last.outputs, has_non_finite) &&
+                                     std::ranges::none_of(sets_[1].outputs, has_non_finite)) {
+    last.inputs.is_bright = false;
+    last.description.erase(last.description.find(bright_word), bright_word.size());
+    if (!schedule.run(1, schedule.after(1), [&](size_t) { run_set(sets_.size() - 1); })) {
+      return false;
+    }
+  }
+  std::erase_if(sets_, [](const KnownSet& set) { return set.has_failed; });
+  const std::vector<Output>& first = sets_.front().outputs;
   can_tell_ = std::ranges::any_of(sets_, [](const KnownSet& set) {
-    return !std::ranges::all_of(set.outputs.value(), outputs::is_flat);
+    return !std::ranges::all_of(set.outputs, outputs::is_flat);
   });
   if (!can_tell_) {
-    notes.push_back({Severity::Warning,
-                     "on these inputs the shader writes one value everywhere or nothing, so no "
-                     "change to what it "
-                     "computes can be checked; give others with --set or --input"});
+    notes.push_back(
+        {Severity::Warning,
+         "on these inputs the shader writes one value everywhere or nothing, so no "
+         "change to what it computes can be checked; give others with --set or --input"});
   }
   for (const outputs::OutputPair& pair : outputs::pair_outputs(first, again)) {
     if (const OutputDiff output = outputs::compare_pair(pair); !output.identical) {
@@ -132,6 +172,9 @@ void OutputChecker::probe_lines(Schedule& schedule) {
     }
     std::erase_if(seen.unrun, [&](const FileLine& line) { return seen.largest.contains(line); });
   }
+  if (values_) {
+    add_inactive_lines(subject_.syntax, *values_);
+  }
 }
 
 double OutputChecker::tolerance_for(const Output& output) const {
@@ -142,7 +185,7 @@ double OutputChecker::tolerance_for(const Output& output) const {
 }
 
 bool OutputChecker::allows_error() const {
-  return std::ranges::any_of(sets_.front().outputs.value(), [&](const Output& output) {
+  return std::ranges::any_of(sets_.front().outputs, [&](const Output& output) {
     return tolerance_for(output) > rounding_error;
   });
 }
@@ -159,8 +202,7 @@ CheckedOutputs OutputChecker::check(const Request& request, const OutputDemand& 
     inputs.workload.dispatch = request.workload.dispatch;
     const std::vector<Output> now = rig_.run(built, rig_.stage(built, inputs).scene);
     CheckedOutputs own;
-    for (const outputs::OutputPair& pair :
-         outputs::pair_outputs(sets_[index].outputs.value(), now)) {
+    for (const outputs::OutputPair& pair : outputs::pair_outputs(sets_[index].outputs, now)) {
       const OutputDiff& diff =
           own.outputs.emplace_back(outputs::compare_pair(pair, demand.coverage));
       const double tolerance =
@@ -169,8 +211,10 @@ CheckedOutputs OutputChecker::check(const Request& request, const OutputDemand& 
       if (own.failed_sets.empty() &&
           (!diff.is_within(tolerance) || (demand.share == 0 && !diff.identical))) {
         own.failed_sets = {index};
-        own.objection = why_too_different(diff, tolerance) +
-                        (index == 0 ? "" : ", on " + sets_[index].description);
+        own.objection =
+            why_too_different(diff, tolerance) +
+            (index == 0 ? "" : ", on " + sets_[index].description) +
+            (inputs.is_bright ? "; `--texture NAME=rgba8` says that a texture is not HDR" : "");
       }
     }
     checked.add(std::move(own));

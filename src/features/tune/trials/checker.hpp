@@ -31,7 +31,7 @@ struct OutputDemand {
 
 /// What the unchanged shader computed on its lines.
 struct SeenValues {
-  /// They handle floats, but gave no finite one on any inputs.
+  /// They handle floats but gave no finite one on any inputs, or the preprocessor leaves them out.
   std::set<FileLine> unrun;
   /// By line, the largest size of a value.
   std::map<FileLine, float> largest;
@@ -65,7 +65,8 @@ class OutputChecker {
   struct KnownSet {
     outputs::InputSet inputs;
     std::string description;
-    std::optional<std::vector<Output>> outputs;
+    std::vector<Output> outputs;
+    bool has_failed = false;
   };
 
   [[nodiscard]] double tolerance_for(const Output& output) const;

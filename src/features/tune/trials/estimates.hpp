@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shaderlens/result.hpp"
-#include "shaderlens/tune.hpp"
+#include "shaderlens/tuning.hpp"
 
 namespace shaderlens::tuning {
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "shaderlens/tune.hpp"
+#include "shaderlens/tuning.hpp"
 
 namespace shaderlens::tuning {
 

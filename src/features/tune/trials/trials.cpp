@@ -82,6 +82,9 @@ void Trials::check(Trial& trial, const std::vector<size_t>& sets,
   attempt(trial, [&] {
     trial.checked =
         is_wave_size(trial) ? CheckedOutputs() : checker_.check(trial.variant.request, demand);
+    if (demand.goes_on && !checker_.can_tell() && trial.checked->objection.empty()) {
+      trial.checked->objection = "its error is unknown, since the output is one value everywhere";
+    }
   });
 }
 
