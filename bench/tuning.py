@@ -7,7 +7,9 @@ what to check out. The files are copied, so the checkouts stay as they are.
 
 Each patch is applied with `git apply`. `diff --outputs` then compares the two sides on inputs that
 the search did not see: two other seeds, and `--picture` in every texture that takes it. On a GPU,
-`profile --against` times them. $SHADERLENS can name another build to measure.
+`profile --against` times them.
+
+$SHADERLENS can name another build to measure, and $CARDS other cards.
 """
 
 import argparse
@@ -23,7 +25,8 @@ from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 PROGRAM = os.environ.get("SHADERLENS", str(BENCH.parent / "run"))
-CARDS = ["quest3", "steamdeck", "h100"]
+# A GPU that times the patches must be the last of them.
+CARDS = os.environ.get("CARDS", "quest3,steamdeck,h100").split(",")
 STEPS = {"miniengine": 2, "samples": 2, "retroarch": 7}
 
 Row = dict[str, Any]
@@ -57,17 +60,24 @@ class Trial:
         # Slang declares a format for a texture of integers, which the row must not contradict.
         self.options = [each.replace("=r8ui", "=r32ui") for each in self.options]
 
-    def search(self) -> Row:
+    def search(self, budget: str) -> Row:
         shutil.copy(self.source, self.copy)
         start = time.monotonic()
         tuning = answer_of(
-            self.folder, "tune", self.copy.name, "-t", ",".join(CARDS), *self.options
+            self.folder,
+            "tune",
+            self.copy.name,
+            "-t",
+            ",".join(CARDS),
+            "--budget",
+            budget,
+            *self.options,
         )
         return {
             "seconds": round(time.monotonic() - start, 1),
             **{key: tuning.get(key) for key in ("failure", "complete", "best", "inputs")},
             "candidates": [
-                {key: each[key] for key in ("kind", "change", "objection", "times")}
+                {key: each[key] for key in ("kind", "change", "objection", "times", "measured")}
                 for each in tuning.get("candidates", [])
             ],
         }
@@ -119,21 +129,10 @@ class Trial:
         ]
 
     def measured_ratio(self, best: Row) -> Row:
-        own = self.apply(best)
-        words = [
-            "profile",
-            self.copy.name,
-            "-t",
-            "none",
-            "--unchecked",
-            "--repeats",
-            "15",
-            *self.options,
-            *own,
-        ]
-        report = answer_of(
-            self.folder, *words, "--against", shlex.join([self.source.name, *self.options])
-        )
+        if self.apply(best):
+            return {"ratio": None, "failure": "a profile gives both sides one dispatch"}
+        words = ["profile", self.copy.name, "--against", self.source.name, "-t", "none"]
+        report = answer_of(self.folder, *words, "--unchecked", "--repeats", "15", *self.options)
         comparison = report.get("profile", {}).get("comparison") or report
         return {key: comparison.get(key) for key in ("ratio", "verdict", "failure")}
 
@@ -205,12 +204,13 @@ def main() -> None:
     parser.add_argument(
         "--picture", type=Path, help="check the errors, with this as the real input"
     )
+    parser.add_argument("--budget", default="100", help="seconds for each search")
     parser.add_argument("--time", action="store_true", help="time the patches on the GPU")
     arguments = parser.parse_args()
     results = json.loads(arguments.results.read_text()) if arguments.results.exists() else {}
     for row in (each for each in chosen_rows() if arguments.only in each["name"]):
         trial = Trial(row, arguments.checkouts)
-        found = results[row["name"]] = results.get(row["name"]) or trial.search()
+        found = results[row["name"]] = results.get(row["name"]) or trial.search(arguments.budget)
         if found["best"] and arguments.picture:
             found["unseen"] = trial.unseen_errors(found, arguments.picture.resolve())
         if found["best"] and arguments.time:

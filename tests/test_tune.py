@@ -10,7 +10,7 @@ import pytest
 
 from comparing import compared, fragment, on_lavapipe, tuned
 from product import EXAMPLES, PROGRAM, SHADERS, messages
-from profiling import ON_LAVAPIPE
+from profiling import ON_LAVAPIPE, with_counter_layer
 from textures import exr_of
 
 GRADE = SHADERS / "tune"
@@ -331,6 +331,23 @@ def test_a_knob_gives_a_curve_of_time_against_error(write, declaration, argument
     assert "slower" in curve["128"]["objection"]
     assert [value for value, each in curve.items() if each["chosen"]] == ["32"]
     assert evidence in tuning["patch"] + " ".join(tuning["best"]["host"])
+
+
+def test_only_a_gpu_times_the_findings(write, tmp_path):
+    words = [
+        write("a.frag", blur("#define TAPS 64")),
+        "-t",
+        "steamdeck",
+        *SMALL,
+        "--vary",
+        "TAPS=32",
+    ]
+    plain = tuned(*words)
+    assert (plain["timed_on"], of_kind(plain, "knob")[0]["measured"]) == ("", None)
+    posing = tuned(*words, **with_counter_layer(tmp_path), COUNTER_LAYER_GPU="1")
+    (knob,) = of_kind(posing, "knob")
+    assert "llvmpipe" in posing["timed_on"]
+    assert knob["measured"]["lowest"] <= knob["measured"]["ratio"] <= knob["measured"]["highest"]
 
 
 def test_a_branch_that_never_ran_is_not_edited(write):

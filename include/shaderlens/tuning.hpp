@@ -83,7 +83,10 @@ struct Tuning {
   /// Where the paths of the patches start.
   std::string folder;
   double max_error = invisible_error;
+  /// Where the errors were measured, which is on lavapipe.
   LiveDevice device;
+  /// The GPU that timed the findings; empty if there was none.
+  std::string timed_on;
   /// As in Profile, for the first set of inputs.
   std::string workload;
   std::vector<InputValue> inputs;

@@ -23,9 +23,9 @@ void bind_tuning(nb::module_& module) {
       });
   bind_result<Tuning>(module, "Tuning", FIELD(Tuning, diagnostics), FIELD(Tuning, times),
                       FIELD(Tuning, candidates), FIELD(Tuning, best), FIELD(Tuning, folder),
-                      FIELD(Tuning, max_error), FIELD(Tuning, device), FIELD(Tuning, workload),
-                      FIELD(Tuning, inputs), FIELD(Tuning, input_sets), FIELD(Tuning, is_complete),
-                      FIELD(Tuning, files_read));
+                      FIELD(Tuning, max_error), FIELD(Tuning, device), FIELD(Tuning, timed_on),
+                      FIELD(Tuning, workload), FIELD(Tuning, inputs), FIELD(Tuning, input_sets),
+                      FIELD(Tuning, is_complete), FIELD(Tuning, files_read));
   module.def("tune", tune, nb::arg("request"), nb::arg("options") = TuneOptions(), WithoutGil(),
              "It changes no file.");
   module.def("apply_candidate", apply_candidate, nb::arg("candidate"), WithoutGil(),

@@ -297,6 +297,13 @@ VkResult list_representations(VkDevice /*device*/, const VkPipelineExecutableInf
   return VK_SUCCESS;
 }
 
+void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
+  NEXT(vkGetPhysicalDeviceProperties2)(physical, properties);
+  if (std::getenv("COUNTER_LAYER_GPU") != nullptr) {
+    properties->properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  }
+}
+
 PFN_vkVoidFunction find_of_device(VkDevice device, const char* name);
 PFN_vkVoidFunction find_of_instance(VkInstance instance, const char* name);
 
@@ -311,6 +318,7 @@ PFN_vkVoidFunction own_function(const char* name) {
       OURS(vkCreateInstance, create_instance),
       OURS(vkCreateDevice, create_device),
       OURS(vkEnumerateDeviceExtensionProperties, list_extensions),
+      OURS(vkGetPhysicalDeviceProperties2, get_properties),
       OURS(vkGetPhysicalDeviceFeatures2, get_features),
       OURS(vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR, list_counters),
       OURS(vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR, count_passes),

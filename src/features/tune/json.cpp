@@ -98,6 +98,7 @@ void describe_json(JsonObject<TuningView>& object) {
   object.field("max_error", [](auto& it) { return it.tuning.max_error; });
   object.field("complete", [](auto& it) { return it.tuning.is_complete; });
   object.field("device", [](auto& it) { return it.tuning.device; });
+  object.field("timed_on", [](auto& it) { return it.tuning.timed_on; });
   object.field("workload", [](auto& it) { return it.tuning.workload; });
   object.field("inputs", [](auto& it) { return it.tuning.inputs; });
   object.field("input_sets", [](auto& it) { return it.tuning.input_sets; });

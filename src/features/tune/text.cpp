@@ -190,8 +190,8 @@ std::string to_text(const Tuning& tuning, bool colour) {
   if (!tuning.input_sets.empty()) {
     page.heading("Evidence");
     page.row("times")
-        .wrap(tuning.device.is_cpu ? "estimated, since no GPU was at hand to confirm them"
-                                   : "estimated, and measured in turns on " + tuning.device.name)
+        .wrap(tuning.timed_on.empty() ? "estimated, since no GPU was at hand to confirm them"
+                                      : "estimated, and measured in turns on " + tuning.timed_on)
         .end_line();
     page.row("errors")
         .wrap(fmt::format("the largest on {} in {}, with {}", tuning.device.name, tuning.workload,

@@ -28,7 +28,7 @@ void check_tune_options(const Request& request, const TuneOptions& options) {
             "a profile's counts do not fit a changed shader, so tune takes none");
   refuse_if(std::ranges::count(request.targets, "device") != 0,
             "tune needs cards to estimate for, such as -t steamdeck; --device names the one that "
-            "it runs on");
+            "times the findings");
   for (const Knob& knob : options.knobs) {
     refuse_if(std::ranges::count(options.knobs, knob.name, &Knob::name) > 1,
               fmt::format("--vary names `{}` twice; give all its values at once", knob.name));
@@ -147,7 +147,9 @@ Tuning tune(const Request& request, const TuneOptions& options) {
   const Request described = with_pictures_described(own);
   // These may set tools up, which the budget is not for.
   const Report report = estimate_all(described);
-  const outputs::Rig rig(request.device);
+  // Many unproven variants run at once, and are killed at a deadline, which can hang a GPU.
+  const outputs::Rig rig("lavapipe");
+  const live::Connection clock(request.device);
   const outputs::BuiltPipeline built(own);
   const outputs::StagedPipeline staged = rig.stage(built, {own.workload});
   if (!staged.untaken.empty()) {
@@ -173,7 +175,8 @@ Tuning tune(const Request& request, const TuneOptions& options) {
   schedule.reach(0, "the unchanged shader");
   OutputChecker checker(rig, subject, staged, options.max_error);
   if (checker.prepare(schedule, tuning.diagnostics)) {
-    const Trials trials(rig, subject, checker, report, described.workload);
+    const Trials trials(rig, clock, subject, checker, report, described.workload);
+    tuning.timed_on = trials.has_gpu() ? clock.facts().device.name : "";
     add_findings(subject, search_changes(trials, report, knobs, schedule), tuning);
     tuning.input_sets = checker.describe_sets();
   }

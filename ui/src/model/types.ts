@@ -1169,6 +1169,7 @@ export interface Tuning {
   max_error: number;
   complete: boolean;
   device: LiveDevice;
+  timed_on: string;
   workload: string;
   inputs: InputValue[];
   input_sets: string[];

@@ -117,11 +117,11 @@ export function FindingsTable({
   tuning: Tuning;
   preview: (candidate: TuneCandidate) => void;
 }) {
-  const { best, candidates, times, device } = tuning;
+  const { best, candidates, times, device, timed_on: timer } = tuning;
   const rows = [...(best?.kind === "all" ? [best] : []), ...candidates];
-  const clock = device.is_cpu
-    ? "No GPU was at hand to confirm them."
-    : `They were also measured on ${device.name}.`;
+  const clock = timer
+    ? `They were also measured on ${timer}.`
+    : "No GPU was at hand to confirm them.";
   return (
     <>
       <Answer tuning={tuning} />

@@ -44,7 +44,7 @@ double Trial::score() const {
 }
 
 bool Trials::has_gpu() const {
-  const DeviceFacts& facts = rig_.connection().facts();
+  const DeviceFacts& facts = clock_.facts();
   return !facts.device.is_cpu && facts.has_timestamps;
 }
 
@@ -121,10 +121,12 @@ void Trials::measure(Trial& trial) const {
     for (const outputs::BuiltPipeline* side : {&built, &subject_.built}) {
       job.scenes.push_back(rig_.stage(*side, {side->request.workload}).scene);
     }
-    const RunOutcome outcome = rig_.connection().ask(std::move(job), built.request.time_limit);
+    // Not even the deadline kills a process while a GPU works for it.
+    const CancellationScope to_the_end(nullptr);
+    const RunOutcome outcome = clock_.ask(std::move(job), built.request.time_limit);
     const TimeComparison& measured =
         trial.measured.emplace(live::compare_times(outcome.times.at(0), outcome.times.at(1)));
-    const std::string& device = rig_.connection().facts().device.name;
+    const std::string& device = clock_.facts().device.name;
     const auto is_device = [&](const std::string& card) {
       std::string plain = lower_case(device);
       std::erase(plain, ' ');

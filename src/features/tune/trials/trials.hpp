@@ -37,10 +37,15 @@ struct Trial {
 /// Each step leaves a trial as it is if it has failed, and throws Error only if it is cancelled.
 class Trials {
  public:
-  /// `described` has the textures that the estimates are for.
-  Trials(const outputs::Rig& rig, const TunedShader& subject, const OutputChecker& checker,
-         const Report& report, const Workload& described)
-      : rig_(rig), subject_(subject), checker_(checker), report_(report), described_(described) {}
+  /// `described` has the textures that the estimates are for. `clock` times, if it is a GPU.
+  Trials(const outputs::Rig& rig, const live::Connection& clock, const TunedShader& subject,
+         const OutputChecker& checker, const Report& report, const Workload& described)
+      : rig_(rig),
+        clock_(clock),
+        subject_(subject),
+        checker_(checker),
+        report_(report),
+        described_(described) {}
 
   [[nodiscard]] const TunedShader& subject() const { return subject_; }
   [[nodiscard]] const OutputChecker& checker() const { return checker_; }
@@ -59,6 +64,7 @@ class Trials {
 
  private:
   const outputs::Rig& rig_;
+  const live::Connection& clock_;
   const TunedShader& subject_;
   const OutputChecker& checker_;
   const Report& report_;
