@@ -59,7 +59,7 @@ def test_colours_become_sixteen_bits_and_coordinates_stay(tune_and_confirm, name
     tuning, edited = tune_and_confirm(name, text, "quest3", "--max-error", 0.02)
     assert tuning["schema"] == 1
     assert gain_of(tuning["best"], "quest3") > 0.1
-    assert 0 < tuning["best"]["error"] < 0.02
+    assert 0 < tuning["best"]["error"] < 0.01
     assert any(each in edited for each in spellings)
     kept = [line for line in text.splitlines() if "//" in line and "must stay" in line]
     assert kept

@@ -19,4 +19,9 @@ std::string figure(double value);
 /// The figure with its noun: `1 trip`, `1.5 trips`.
 std::string figure_of(double value, std::string_view noun);
 
+/// Of `NAME=VALUE` or `NAME`.
+inline std::string name_of_define(std::string_view define) {
+  return std::string(define.substr(0, define.find('=')));
+}
+
 }  // namespace shaderlens

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "model/settings.hpp"
 #include "model/targets.hpp"
 #include "model/workload.hpp"
@@ -64,9 +65,8 @@ std::vector<std::string> joined(std::vector<std::string> front,
 
 std::vector<std::string> without_overridden(std::vector<std::string> defines,
                                             const std::vector<std::string>& overriding) {
-  const auto name_in = [](const std::string& define) { return define.substr(0, define.find('=')); };
   std::erase_if(defines, [&](const std::string& define) {
-    return std::ranges::count(overriding, name_in(define), name_in) != 0;
+    return std::ranges::count(overriding, name_of_define(define), name_of_define) != 0;
   });
   return defines;
 }

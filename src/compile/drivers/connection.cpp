@@ -14,7 +14,6 @@
 namespace shaderlens::live {
 namespace {
 
-constexpr const char* software_device = "lavapipe";
 constexpr const char* runner_name = "shaderlens-runner";
 constexpr std::chrono::seconds describing_limit{60};
 

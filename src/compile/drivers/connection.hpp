@@ -6,6 +6,8 @@
 
 namespace shaderlens::live {
 
+constexpr const char* software_device = "lavapipe";
+
 /// A texture of a compressed format that the device lacks is decoded for it.
 bool can_store(const DeviceFacts& facts, VkFormat format);
 

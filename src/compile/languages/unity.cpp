@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "compile/compilers/flags.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/unity/compiled_code.hpp"
@@ -221,7 +222,7 @@ void warn_of_unknown_keywords(const Source& source, const Pass& pass, Report& re
         fmt::format("-D {} had no effect, since no variant of this compiled code has that keyword",
                     define),
         source.path};
-    if (!define.ends_with("=0") && !is_known_name(pass, define.substr(0, define.find('=')))) {
+    if (!define.ends_with("=0") && !is_known_name(pass, name_of_define(define))) {
       report.diagnostics.push_back(warning);
     }
   }
@@ -282,7 +283,7 @@ void describe_variant(const Source& source, const Pragmas& pragmas, const Varian
 void warn_of_unread_defines(const Source& source, const Pragmas& pragmas, Report& report) {
   const std::vector<std::string> keywords = keywords_in(pragmas.keywords);
   for (const std::string& define : without_platform_choice(source.options.defines)) {
-    const std::string name = define.substr(0, define.find('='));
+    const std::string name = name_of_define(define);
     const Diagnostic warning{
         Severity::Warning, fmt::format("-D {} names no keyword, and no macro that this uses", name),
         source.path};

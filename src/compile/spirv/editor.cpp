@@ -207,6 +207,11 @@ void Editor::replace(size_t index, const std::function<void()>& body) {
   remove(index);
 }
 
+void Editor::redefine(size_t index, const std::function<Id()>& make) {
+  const Operation& old = module_.operations[index];
+  replace(index, [&] { perform(Op::OpCopyObject, {old.at(0), old.at(1), make()}); });
+}
+
 void Editor::add_function(const std::vector<Operation>& operations) {
   functions_.insert(functions_.end(), operations.begin(), operations.end());
 }

@@ -56,6 +56,8 @@ class Editor {
   void insert_before(size_t index, const std::function<void()>& body);
   /// The same, in place of that operation.
   void replace(size_t index, const std::function<void()>& body);
+  /// The result of that operation becomes the value that `make` gives.
+  void redefine(size_t index, const std::function<Id()>& make);
   void remove(size_t index) { removed_.insert(index); }
   /// Adds a function from its OpFunction to its OpFunctionEnd.
   void add_function(const std::vector<Operation>& operations);

@@ -186,36 +186,33 @@ class HalfRounder {
     const bool is_relaxed =
         declared_.decoration(id, relaxed_precision) ||
         (operation.opcode == Op::OpLoad && points_to_relaxed(declared_, operation.at(2)));
-    const auto define = [&](const std::function<Id()>& make) {
-      code_.replace(at, [&] { code_.perform(Op::OpCopyObject, {type, id, make()}); });
-    };
     const auto round_operand = [&](Id value, FloatShape own) {
       return own.bits == 32 ? rounded(value, own) : value;
     };
     const FloatShape wide{32, shape.rows, shape.columns};
     if (shape.bits == 16 && is_arithmetic) {
       const auto widen = [&](Id value, FloatShape own) { return with_bits(value, own, 32); };
-      define([&] {
+      code_.redefine(at, [&] {
         return with_bits(rounded(redo(operation, type_for(wide), widen), wide), wide, 16);
       });
     } else if (shape.bits == 16 && operation.opcode == Op::OpFConvert &&
                shape_of_value(operation.at(2)).bits == 32 &&
                !declared_.decoration(id, spv::Decoration::FPRoundingMode)) {
-      define([&] { return with_bits(rounded(operation.at(2), wide), wide, 16); });
+      code_.redefine(at, [&] { return with_bits(rounded(operation.at(2), wide), wide, 16); });
     } else if (is_relaxed && shape.bits == 32) {
       if (!is_rounded_already(operation)) {
-        define([&] { return rounded(redo(operation, type, round_operand), shape); });
+        code_.redefine(at, [&] { return rounded(redo(operation, type, round_operand), shape); });
       }
       rounded_.insert(id);
     } else if (is_relaxed && may_overflow_integer(operation.opcode) &&
                scalar_of(declared_, type).at(1) == 32) {
       const bool is_signed = scalar_of(declared_, type).at(2) != 0;
-      define([&] {
+      code_.redefine(at, [&] {
         return code_.compute(is_signed ? Op::OpBitFieldSExtract : Op::OpBitFieldUExtract, type,
                              {redo(operation, type, round_operand), code_.word(0), code_.word(16)});
       });
     } else if (is_relaxed && is_arithmetic) {
-      define([&] { return redo(operation, type, round_operand); });
+      code_.redefine(at, [&] { return redo(operation, type, round_operand); });
     }
   }
 

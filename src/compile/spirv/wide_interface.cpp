@@ -134,10 +134,6 @@ class InterfaceWidener {
   void rewrite(size_t at) {
     const Operation& operation = module_.operations[at];
     const auto is_wide = [&](size_t index) { return wide_pointers_.contains(operation.at(index)); };
-    const auto define = [&](const std::function<Id()>& make) {
-      code_.replace(
-          at, [&] { code_.perform(Op::OpCopyObject, {operation.at(0), operation.at(1), make()}); });
-    };
     const Op opcode = operation.opcode;
     if (opcode == Op::OpCapability &&
         operation.at(0) == operand(spv::Capability::StorageInputOutput16)) {
@@ -153,7 +149,7 @@ class InterfaceWidener {
         code_.replace(at, [&] { code_.perform(opcode, step->operands); });
       }
     } else if (opcode == Op::OpLoad && is_wide(2)) {
-      define([&] { return load(operation.at(2)); });
+      code_.redefine(at, [&] { return load(operation.at(2)); });
     } else if (opcode == Op::OpStore && is_wide(0)) {
       code_.replace(at, [&] { store(operation.at(0), operation.at(1)); });
     } else if (opcode == Op::OpCopyMemory && (is_wide(0) || is_wide(1))) {
@@ -162,8 +158,9 @@ class InterfaceWidener {
       // An interpolation at another place.
       const Words operands(operation.operands.begin() + 2, operation.operands.end());
       const Id type = operation.at(0);
-      define(
-          [&] { return converted(code_.compute(opcode, widened(type), operands), type, false); });
+      code_.redefine(at, [&] {
+        return converted(code_.compute(opcode, widened(type), operands), type, false);
+      });
     }
   }
 

@@ -10,6 +10,7 @@
 #include <span>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "shaderlens/diagnostic.hpp"
 #include "shaderlens/names.hpp"
 
@@ -230,7 +231,7 @@ std::vector<std::string> keywords_in(const Keywords& keywords, std::optional<Sta
 
 std::optional<bool> setting_of(std::string_view name, const std::vector<std::string>& defines) {
   for (const std::string_view define : defines | std::views::reverse) {
-    if (define.substr(0, define.find('=')) == name) {
+    if (name_of_define(define) == name) {
       return define.substr(name.size()) != "=0";
     }
   }

@@ -45,8 +45,10 @@ class PrecisionSearch {
         schedule_(schedule),
         spelling_(spelling),
         values_(values),
-        all_(find_narrowable(trials.subject(), spelling)),
         sets_(trials.checker().harshest_sets()) {
+    NarrowableFloats found = find_narrowable(trials.subject(), spelling);
+    all_ = std::move(found.declarations);
+    unbounded_ = std::move(found.unbounded);
     const auto is_unrun = [&](const FileLine& line) { return values.unrun.contains(line); };
     std::erase_if(all_, [&](const Narrowable& each) {
       return std::ranges::any_of(each.lines, is_unrun) ||
@@ -114,7 +116,7 @@ class PrecisionSearch {
 
  private:
   [[nodiscard]] Trial trial_of(const Declarations& chosen) const {
-    ProposedChange change = narrowed(trials_.subject(), spelling_, chosen);
+    ProposedChange change = narrowed(trials_.subject(), spelling_, {chosen, unbounded_});
     Trial trial = trials_.make({change});
     if (change.narrowing && trials_.subject().is_glsl && spelling_ == HalfSpelling::Native &&
         !compiles(trial.variant.request)) {
@@ -226,6 +228,7 @@ class PrecisionSearch {
   HalfSpelling spelling_;
   const SeenValues& values_;
   Declarations all_;
+  std::set<std::string> unbounded_;
   /// The sets of inputs that guide it.
   std::vector<size_t> sets_;
   outputs::Coverage coverage_ = outputs::Coverage::Bands;

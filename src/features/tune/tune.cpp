@@ -148,7 +148,7 @@ Tuning tune(const Request& request, const TuneOptions& options) {
   // These may set tools up, which the budget is not for.
   const Report report = estimate_all(described);
   // Many unproven variants run at once, and are killed at a deadline, which can hang a GPU.
-  const outputs::Rig rig("lavapipe");
+  const outputs::Rig rig(live::software_device);
   const live::Connection clock(request.device);
   const outputs::BuiltPipeline built(own);
   const outputs::StagedPipeline staged = rig.stage(built, {own.workload});

@@ -12,7 +12,7 @@ namespace {
 bool is_off_zero(const Expression& value) {
   constexpr double least_guard = 0.01;
   if (value.kind == Expression::Kind::Number) {
-    return std::strtod(std::string(value.text).c_str(), nullptr) >= least_guard;
+    return value_of_number(value) >= least_guard;
   }
   const bool is_wrapper =
       value.kind == Expression::Kind::Brackets || type_named(value.text).is_real();

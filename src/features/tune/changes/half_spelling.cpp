@@ -131,11 +131,6 @@ class HalfSpeller {
     return is_in_reach;
   }
 
-  [[nodiscard]] const Function* callee_of(const Expression& call) const {
-    const Function* callee = call.kind == Kind::Call ? syntax_.only_function(call.text) : nullptr;
-    return callee != nullptr && callee->parameters == call.parts.size() ? callee : nullptr;
-  }
-
   [[nodiscard]] bool is_narrow(const Variable& variable) const {
     return narrow_.contains(&variable) ||
            (!is_native_ && variable.type.scalar == ValueType::Scalar::Half);
@@ -145,7 +140,7 @@ class HalfSpeller {
     if (const std::optional<size_t> variable = value.variable) {
       return unbounded_.contains(&function_->variables[*variable]);
     }
-    if (const Function* callee = callee_of(value)) {
+    if (const Function* callee = syntax_.callee_of(value)) {
       return unbounded_.contains(&callee->variables.front());
     }
     return starts_growth(value) ||
@@ -195,7 +190,7 @@ class HalfSpeller {
       width = is_beyond_half(expression) ? Width::Wide : Width::Literal;
     } else if (is_fetch(expression)) {
       width = expression.type.is_real() ? Width::Fetched : Width::Wide;
-    } else if (const Function* callee = callee_of(expression);
+    } else if (const Function* callee = syntax_.callee_of(expression);
                (callee != nullptr && is_narrow(callee->variables.front())) ||
                (variable && is_narrow(function_->variables[*variable]))) {
       width = Width::Narrow;
@@ -336,7 +331,7 @@ class HalfSpeller {
   /// Changes only what needs it, and what within it is narrow for a reason of its own.
   void leave_wide(const Expression& expression) {
     const std::span parts(expression.parts);
-    const Function* callee = callee_of(expression);
+    const Function* callee = syntax_.callee_of(expression);
     const auto has_width = [&](Width width) {
       return std::ranges::any_of(parts,
                                  [&](const Expression& part) { return width_of(part) == width; });

@@ -1,6 +1,7 @@
 // Both hints for each of the dearest loops and branches.
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "features/tune/changes/change.hpp"
 
 namespace shaderlens::tuning {
@@ -21,9 +22,6 @@ std::array<std::string_view, 2> hints_for(const TunedShader& subject, bool is_lo
 
 bool is_constant_word(const TunedShader& subject, std::string_view word) {
   const Syntax& syntax = subject.syntax;
-  const auto defines_it = [&](std::string_view define) {
-    return define.substr(0, define.find('=')) == word;
-  };
   const auto declares_it = [&](const Lexemes& lexemes) {
     for (size_t at = 3; at < lexemes.code.size(); ++at) {
       if (lexemes[at] == word && lexemes[at - 2] == "const" && lexemes[at + 1] == "=" &&
@@ -35,7 +33,7 @@ bool is_constant_word(const TunedShader& subject, std::string_view word) {
     return false;
   };
   return (syntax.macros.contains(word) && syntax.types.contains(word)) ||
-         std::ranges::any_of(subject.source.options.defines, defines_it) ||
+         std::ranges::count(subject.source.options.defines, word, name_of_define) != 0 ||
          std::ranges::any_of(syntax.files, declares_it);
 }
 

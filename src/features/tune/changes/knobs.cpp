@@ -1,6 +1,7 @@
 // The user's own knobs. A value goes into the source if that has it, and else into the request.
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "features/tune/changes/change.hpp"
 
 namespace shaderlens::tuning {
@@ -50,16 +51,12 @@ void keep_those_in_force(const TunedShader& subject, std::vector<TextEdit>& defi
   });
 }
 
-bool defines_name(const std::string& define, const std::string& name) {
-  return define.substr(0, define.find('=')) == name;
-}
-
 ProposedChange with_define(const Setting& setting) {
   const std::string define = setting.name + "=" + setting.value;
   return {.adjust =
               [=](Request& request) {
                 const auto is_own = [&](const std::string& each) {
-                  return defines_name(each, setting.name);
+                  return name_of_define(each) == setting.name;
                 };
                 for (Input& input : request.inputs) {
                   std::erase_if(input.defines, is_own);
@@ -91,8 +88,7 @@ std::vector<ProposedChange> vary_knob(const TunedShader& subject, const Knob& kn
   const std::string& name = knob.name;
   const outputs::BuiltPipeline& built = subject.built;
   const bool is_defined =
-      std::ranges::any_of(subject.source.options.defines,
-                          [&](const std::string& each) { return defines_name(each, name); });
+      std::ranges::count(subject.source.options.defines, name, name_of_define) != 0;
   const bool is_specialised =
       std::ranges::count(built.request.constants, name, &Setting::name) != 0;
   const bool is_constant = std::ranges::count(built.report.constants, name, &Setting::name) != 0 ||

@@ -60,9 +60,7 @@ class FlowFinder {
     }
   }
 
-  [[nodiscard]] const std::set<std::string>& unbounded() const { return unbounded_; }
-
-  std::vector<Narrowable> result() {
+  NarrowableFloats result() {
     while (!addresses_.empty()) {
       FlowNode& node = nodes_[addresses_.extract(addresses_.begin()).value()];
       if (!std::exchange(node.is_address, true)) {
@@ -89,7 +87,7 @@ class FlowFinder {
         }
       }
     }
-    return all;
+    return {std::move(all), std::move(unbounded_)};
   }
 
  private:
@@ -165,7 +163,7 @@ class FlowFinder {
     if (expression.variable) {
       sources.insert(key_of(*function_, *expression.variable));
     }
-    if (const Function* callee = callee_of(expression)) {
+    if (const Function* callee = syntax_.callee_of(expression)) {
       sources.insert(key_of(*callee, 0));
       return;
     }
@@ -194,7 +192,7 @@ class FlowFinder {
   /// Notes what the declaration grows with, when it is given that value.
   // NOLINTNEXTLINE(misc-no-recursion): the reader bounds the depth.
   void follow_growth(const Expression& value, const std::string& key) {
-    const Function* callee = callee_of(value);
+    const Function* callee = syntax_.callee_of(value);
     if (const std::optional<size_t> variable = value.variable) {
       node_of(*variable).followers.insert(key);
     } else if (callee != nullptr) {
@@ -206,12 +204,6 @@ class FlowFinder {
         follow_growth(part, key);
       }
     }
-  }
-
-  [[nodiscard]] const Function* callee_of(const Expression& call) const {
-    const Function* callee =
-        call.kind == Expression::Kind::Call ? syntax_.only_function(call.text) : nullptr;
-    return callee != nullptr && callee->parameters == call.parts.size() ? callee : nullptr;
   }
 
   void forbid(const Expression& expression) {
@@ -227,7 +219,7 @@ class FlowFinder {
   }
 
   void note_call(const Expression& call) {
-    const Function* callee = callee_of(call);
+    const Function* callee = syntax_.callee_of(call);
     if (callee != nullptr) {
       nodes_[key_of(*callee, 0)].narrowable.calling_lines.insert(line_at(call.first));
     }
@@ -280,7 +272,7 @@ class FlowFinder {
     note_difference(expression);
     const bool makes_integer = expression.type.scalar == ValueType::Scalar::Integer &&
                                (expression.kind == Call || expression.kind == Cast) &&
-                               callee_of(expression) == nullptr;
+                               syntax_.callee_of(expression) == nullptr;
     // These turn the last bits of their argument into a whole step or the whole result.
     const bool magnifies =
         expression.kind == Call &&
@@ -336,13 +328,11 @@ std::vector<std::vector<std::string>> keys_of_variables(const Syntax& syntax) {
 bool is_beyond_half(const Expression& expression) {
   const Expression& number =
       expression.kind == Expression::Kind::Unary ? expression.parts.front() : expression;
-  const double size = number.kind == Expression::Kind::Number
-                          ? std::strtod(std::string(number.text).c_str(), nullptr)
-                          : 0;
+  const double size = value_of_number(number);
   return size > 65504 || (size != 0 && size < 0x1p-14);
 }
 
-std::vector<Narrowable> find_narrowable(const TunedShader& subject, HalfSpelling spelling) {
+NarrowableFloats find_narrowable(const TunedShader& subject, HalfSpelling spelling) {
   return FlowFinder(subject, spelling).result();
 }
 
@@ -367,13 +357,13 @@ std::vector<HalfSpelling> spellings_for(const TunedShader& subject) {
 }
 
 ProposedChange narrowed(const TunedShader& subject, HalfSpelling spelling,
-                        const std::vector<Narrowable>& chosen) {
+                        const NarrowableFloats& chosen) {
   constexpr size_t names_shown = 3;
   const bool is_native = spelling == HalfSpelling::Native;
   const bool is_hlsl = subject.source.language == Language::Hlsl;
-  Narrowing narrowing{.spelling = spelling, .unbounded = FlowFinder(subject, spelling).unbounded()};
+  Narrowing narrowing{.spelling = spelling, .unbounded = chosen.unbounded};
   std::multimap<double, std::string, std::greater<>> by_weight;
-  for (const Narrowable& each : chosen) {
+  for (const Narrowable& each : chosen.declarations) {
     narrowing.keys.insert(each.key);
     by_weight.emplace(each.weight, "`" + each.name + "`");
   }
@@ -387,10 +377,11 @@ ProposedChange narrowed(const TunedShader& subject, HalfSpelling spelling,
   const char* native = subject.source.language == Language::Slang ? "half" : "float16_t";
   ProposedChange change{
       .kind = "precision",
-      .text = fmt::format("{} for {}{}", is_native ? native : relaxed, fmt::join(names, ", "),
-                          chosen.size() > names.size()
-                              ? " and " + counted(chosen.size() - names.size(), "other")
-                              : ""),
+      .text =
+          fmt::format("{} for {}{}", is_native ? native : relaxed, fmt::join(names, ", "),
+                      chosen.declarations.size() > names.size()
+                          ? " and " + counted(chosen.declarations.size() - names.size(), "other")
+                          : ""),
       .slot = "precision",
       .narrowing = narrowing};
   if (is_native && is_hlsl && !has_flag(subject.source.options, "-enable-16bit-types")) {

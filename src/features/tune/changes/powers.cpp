@@ -18,9 +18,7 @@ unsigned whole_exponent_in(const Expression& given) {
   const bool is_spread = given.kind == Expression::Kind::Call && given.parts.size() == 1 &&
                          type_named(given.text).is_real();
   const Expression& number = is_spread ? given.parts.front() : given;
-  const double value = number.kind == Expression::Kind::Number
-                           ? std::strtod(std::string(number.text).c_str(), nullptr)
-                           : 0;
+  const double value = value_of_number(number);
   return value >= least_exponent && value <= greatest_exponent && value == std::floor(value)
              ? static_cast<unsigned>(value)
              : 0;

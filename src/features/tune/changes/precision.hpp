@@ -21,17 +21,24 @@ struct Narrowable {
   size_t group = 0;
 };
 
-/// In the order of the source. It leaves out what leads to an address, a rounding or a derivative,
+struct NarrowableFloats {
+  /// In the order of the source.
+  std::vector<Narrowable> declarations;
+  /// As in Narrowing.
+  std::set<std::string> unbounded;
+};
+
+/// It leaves out what leads to an address, a rounding or a derivative,
 /// what counts a loop, what is unbounded or part of a divisor, what meets a constant that 16 bits
 /// cannot hold, and what the spelling cannot be given.
-std::vector<Narrowable> find_narrowable(const TunedShader& subject, HalfSpelling spelling);
+NarrowableFloats find_narrowable(const TunedShader& subject, HalfSpelling spelling);
 
 /// Those that the subject's language and compiler have.
 std::vector<HalfSpelling> spellings_for(const TunedShader& subject);
 
-/// `chosen` is not empty.
+/// `chosen` has at least one declaration.
 ProposedChange narrowed(const TunedShader& subject, HalfSpelling spelling,
-                        const std::vector<Narrowable>& chosen);
+                        const NarrowableFloats& chosen);
 
 /// The edits to `texts`, which are the subject's after other changes.
 std::vector<TextEdit> spell_narrowing(const TunedShader& subject,

@@ -1,6 +1,7 @@
 #include "features/tune/syntax/syntax.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace shaderlens::tuning {
 namespace {
@@ -83,6 +84,17 @@ const Function* Syntax::only_function(std::string_view name) const {
   }
   const auto found = std::ranges::find(functions, name, &Function::name);
   return found == functions.end() ? nullptr : &*found;
+}
+
+const Function* Syntax::callee_of(const Expression& call) const {
+  const Function* callee = call.kind == Expression::Kind::Call ? only_function(call.text) : nullptr;
+  return callee != nullptr && callee->parameters == call.parts.size() ? callee : nullptr;
+}
+
+double value_of_number(const Expression& expression) {
+  return expression.kind == Expression::Kind::Number
+             ? std::strtod(std::string(expression.text).c_str(), nullptr)
+             : 0;
 }
 
 std::optional<size_t> variable_under(const Expression& expression) {

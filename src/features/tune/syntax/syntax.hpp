@@ -120,6 +120,8 @@ struct Syntax {
 
   /// Null unless there is just one of that name.
   [[nodiscard]] const Function* only_function(std::string_view name) const;
+  /// Null unless it is a call of such a function, with all its parameters.
+  [[nodiscard]] const Function* callee_of(const Expression& call) const;
 };
 
 Syntax read_syntax(const std::vector<std::string_view>& texts);
@@ -144,6 +146,9 @@ void visit_all(const Function& function, const Visit& visit) {
 
 /// The variable that an assignment to the expression would change, if it is one of its function's.
 std::optional<size_t> variable_under(const Expression& expression);
+
+/// 0 unless it is a number.
+double value_of_number(const Expression& expression);
 
 // The steps of read_syntax().
 

@@ -12,7 +12,8 @@ namespace {
 
 /// Another order of the same operations on 32-bit floats stays within this.
 constexpr double rounding_error = 1e-5;
-constexpr std::string_view bright_word = "HDR ";
+constexpr double uniform_scale = 8;
+constexpr std::array<unsigned, 2> small_resolution = {640, 360};
 
 std::string why_too_different(const OutputDiff& output, double tolerance) {
   if (output.problem.empty() && output.new_non_finite == 0 && output.error > tolerance) {
@@ -73,19 +74,27 @@ OutputChecker::OutputChecker(const outputs::Rig& rig, const TunedShader& subject
   const bool makes_up = std::ranges::any_of(staged.inputs, &InputValue::is_synthetic);
   sets_.push_back(
       {{given}, makes_up ? fmt::format("seed {}", unsigned{given.seed}) : "the given inputs"});
-  const auto add = [&](outputs::InputSet inputs, std::string_view how) {
-    inputs.workload = given;
-    inputs.workload.seed = given.seed + static_cast<unsigned>(sets_.size());
-    sets_.push_back({inputs, fmt::format("seed {} {}", unsigned{inputs.workload.seed}, how)});
-  };
   if (makes_up) {
-    const std::array<unsigned, 2> small = {640, 360};
-    constexpr double scale = 8;
-    add({.has_charts = true, .is_harsh = true}, "with test charts and harsh values");
-    add({.float_scale = 1 / scale, .usual_resolution = small}, "with small uniforms");
-    add({.has_charts = true, .is_bright = true, .float_scale = scale, .usual_resolution = small},
-        fmt::format("with {}test charts and large uniforms", bright_word));
+    add_set({.has_charts = true, .is_harsh = true}, "with test charts and harsh values");
+    add_set({.float_scale = 1 / uniform_scale, .usual_resolution = small_resolution},
+            "with small uniforms");
+    add_large_set(true);
   }
+}
+
+void OutputChecker::add_set(outputs::InputSet inputs, std::string_view how) {
+  const Workload& given = subject_.built.request.workload;
+  inputs.workload = given;
+  inputs.workload.seed = given.seed + static_cast<unsigned>(sets_.size());
+  sets_.push_back({inputs, fmt::format("seed {} {}", unsigned{inputs.workload.seed}, how)});
+}
+
+void OutputChecker::add_large_set(bool is_bright) {
+  add_set({.has_charts = true,
+           .is_bright = is_bright,
+           .float_scale = uniform_scale,
+           .usual_resolution = small_resolution},
+          fmt::format("with {}test charts and large uniforms", is_bright ? "HDR " : ""));
 }
 
 bool OutputChecker::prepare(Schedule& schedule, std::vector<Diagnostic>& notes) {
@@ -108,11 +117,10 @@ bool OutputChecker::prepare(Schedule& schedule, std::vector<Diagnostic>& notes) 
     return false;
   }
   // A shader that overflows on highlights even in 32 bits is not meant for them.
-  if (KnownSet& last = sets_.back(); last.inputs.is_bright &&
-                                     std::ranges::any_of(last.outputs, has_non_finite) &&
-                                     std::ranges::none_of(sets_[1].outputs, has_non_finite)) {
-    last.inputs.is_bright = false;
-    last.description.erase(last.description.find(bright_word), bright_word.size());
+  if (sets_.back().inputs.is_bright && std::ranges::any_of(sets_.back().outputs, has_non_finite) &&
+      std::ranges::none_of(sets_[1].outputs, has_non_finite)) {
+    sets_.pop_back();
+    add_large_set(false);
     if (!schedule.run(1, schedule.after(1), [&](size_t) { run_set(sets_.size() - 1); })) {
       return false;
     }

@@ -69,6 +69,8 @@ class OutputChecker {
     bool has_failed = false;
   };
 
+  void add_set(outputs::InputSet inputs, std::string_view how);
+  void add_large_set(bool is_bright);
   [[nodiscard]] double tolerance_for(const Output& output) const;
   void probe_lines(Schedule& schedule);
 

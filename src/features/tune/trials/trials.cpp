@@ -78,11 +78,12 @@ void Trials::check(Trial& trial, const std::vector<size_t>& sets,
              })) {
     demand.share = 1;
   }
-  demand.goes_on = trial.changes.size() == 1 && is_knob(trial.changes.front());
+  const bool is_lone_knob = trial.changes.size() == 1 && is_knob(trial.changes.front());
+  demand.goes_on = is_lone_knob;
   attempt(trial, [&] {
     trial.checked =
         is_wave_size(trial) ? CheckedOutputs() : checker_.check(trial.variant.request, demand);
-    if (demand.goes_on && !checker_.can_tell() && trial.checked->objection.empty()) {
+    if (is_lone_knob && !checker_.can_tell() && trial.checked->objection.empty()) {
       trial.checked->objection = "its error is unknown, since the output is one value everywhere";
     }
   });
