@@ -24,6 +24,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_library(spirv_tools SPIRV-Tools REQUIRED)
 find_library(spirv_optimiser SPIRV-Tools-opt REQUIRED)
 find_library(iconv iconv REQUIRED)
@@ -76,12 +77,15 @@ endfunction()
 # All that the child processes need of the library: the messages that they get and give.
 set(protocol_sources src/base/diagnostic.cpp src/base/text.cpp src/compile/spirv/module.cpp
                      src/model/formats.cpp src/model/job.cpp src/model/message.cpp
-                     src/model/names.cpp src/model/noise.cpp src/model/run.cpp src/model/scene.cpp
-                     src/model/texels.cpp src/model/texture.cpp)
+                     src/model/names.cpp src/model/noise.cpp src/model/packing.cpp
+                     src/model/replay.cpp src/model/replay_check.cpp src/model/replay_file.cpp
+                     src/model/run.cpp src/model/scene.cpp src/model/texels.cpp
+                     src/model/texture.cpp)
 list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(shaderlens-protocol STATIC ${protocol_sources})
 target_include_directories(shaderlens-protocol PUBLIC include src)
-target_link_libraries(shaderlens-protocol PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(shaderlens-protocol PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+                                          PRIVATE PkgConfig::xxhash PkgConfig::zstd)
 
 # The two take about as long as each other.
 sources_in(lower_layers base model compile analysis)

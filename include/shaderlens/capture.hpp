@@ -2,6 +2,7 @@
 // functions throw Error if they fail.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -50,6 +51,12 @@ struct Event {
   std::optional<double> time;
   /// By the counter's index.
   std::map<Index, double> values;
+  /// The width and height that a render pass draws to, if they are known.
+  std::optional<std::array<unsigned, 2>> size;
+  /// A draw or dispatch whose inputs were kept. Of a RenderDoc capture, each that has a pipeline.
+  bool has_inputs = false;
+  /// Why it has none although they were asked for.
+  std::string inputs_problem;
 
   [[nodiscard]] bool holds_events() const { return kind <= EventKind::Pass; }
   [[nodiscard]] bool is_action() const { return !holds_events() && kind != EventKind::Transfer; }
@@ -67,12 +74,14 @@ struct CapturedPipeline {
   uint64_t id = 0;
   /// What the application called it, if anything.
   std::string name;
-  /// In pipeline order; at least one.
+  /// In pipeline order; at least one, unless it has a `problem`.
   std::vector<CapturedStage> stages;
   /// How many events ran it, and the sum of their times if they all have one.
   unsigned uses = 0;
   std::optional<double> time;
   bool has_counts = false;
+  /// Why its description cannot be read, if it cannot.
+  std::string problem;
 };
 
 /// The waves of the last frame, laid over its events.
@@ -139,9 +148,14 @@ struct ExportedPipeline {
   /// It is not on disk yet. It has the revision `captured`, and `source` if the SPIR-V has that.
   Project project;
   std::vector<std::string> notes;
+  /// Keeps the temporary file of an event's inputs, which save_project_as() copies.
+  std::shared_ptr<const void> inputs;
 };
 
 ExportedPipeline export_pipeline(const Capture& capture, Index pipeline);
+
+/// Its pipeline with the state that it had. If its inputs were kept, the project runs on them.
+ExportedPipeline export_event(const Capture& capture, Index event);
 
 /// `columns` are names of counters; with none, the text has a few of its own choice.
 std::string to_text(const Capture& capture, const std::vector<std::string>& columns, bool colour);
@@ -158,8 +172,8 @@ std::string to_trace(const Capture& capture);
 /// The first and the last, counted from 1.
 using NumberRange = std::pair<uint64_t, uint64_t>;
 
-/// Takes `7`, `7-9` and `3,7-9`. The result is sorted.
-std::vector<NumberRange> read_ranges(const std::string& text);
+/// Takes `7`, `7-9` and `3,7-9`, from `least` on. The result is sorted.
+std::vector<NumberRange> read_ranges(const std::string& text, unsigned least = 1);
 
 struct RecordOptions {
   std::string output;
@@ -176,6 +190,12 @@ struct RecordOptions {
   /// Hardware counters by name, or `all`.
   std::vector<std::string> counters;
   bool instruments = false;
+  /// Keep what the chosen frames' draws and dispatches read.
+  bool inputs = false;
+  /// Only for these events and those that they hold, counted from 0. All if it is empty.
+  std::vector<NumberRange> events;
+  /// Before compression, in MiB.
+  unsigned inputs_limit = 4096;
 };
 
 /// Runs the program to its end, with our streams. Gives how it failed, or nothing: `crashed

@@ -117,7 +117,7 @@ void reload_project(Project& project);
 void save_project(Project& project, bool overwrite = false);
 
 /// Makes `folder`, which must be new or empty, the project's own. Its paths and its includes still
-/// lead where they did.
+/// lead where they did, except that the inputs of a replay are copied into it.
 void save_project_as(Project& project, const std::string& folder);
 
 /// The paths of the files that differ from what the project last saw.
@@ -151,6 +151,10 @@ void add_workload(const Project& project, const Revision& revision, Workload& wo
 /// Its counts are not used for other values than those of `workload`.
 std::string to_measurement(const Profile& profile, const std::string& baseline = {},
                            const std::optional<Workload>& workload = {});
+
+/// Whether `measurement` has the counts of a recording, and `workload` none of its inputs. A
+/// profile would then run on made-up ones, and must not replace it.
+bool outranks_profile(const std::string& measurement, const Workload& workload);
 
 /// Profiles for no target, and gives the `diagnostics` and any `measurement` as JSON.
 std::string profile_revision(Request request, ProfileOptions options, const std::string& baseline);

@@ -24,6 +24,8 @@ struct DescriptorSlot {
   unsigned count = 1;
   /// What the shaders call it. Only to show.
   std::string name;
+  /// Immutable samplers: none, one for all its descriptors, or one for each.
+  std::vector<std::string> samplers;
 };
 
 struct Attribute {
@@ -49,6 +51,12 @@ struct RenderTarget {
   std::string write_mask = "rgba";
 };
 
+/// A stage's `requiredSubgroupSize`.
+struct StageWaveSize {
+  std::string stage;
+  unsigned size = 0;
+};
+
 /// Pipeline state that no shader can tell. Whatever is left empty is inferred.
 struct PipelineOptions {
   /// Views that one draw renders; 0 for no multiview.
@@ -72,6 +80,13 @@ struct PipelineOptions {
   std::optional<unsigned> patch_points;
   /// Accesses outside a buffer or image are checked, as in Direct3D.
   Defaulted<bool> robust_access;
+  /// A comparison, or `off`.
+  std::optional<std::string> depth_test;
+  Defaulted<bool, true> depth_write;
+  /// A wave size of the whole request comes before these.
+  std::optional<std::vector<StageWaveSize>> wave_sizes;
+  /// The stages are all that the pipeline has, so it gets no stand-in for a fragment shader.
+  Defaulted<bool> complete;
 };
 
 /// The names that the fields take.
@@ -82,6 +97,7 @@ struct StateChoices {
   std::vector<std::string> blends;
   std::vector<std::string> topologies;
   std::vector<std::string> descriptor_types;
+  std::vector<std::string> depth_tests;
 };
 
 StateChoices state_choices();

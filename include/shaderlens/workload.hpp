@@ -34,6 +34,8 @@ struct Workload {
   std::vector<Setting> files;
   /// By the name of a texture, its format, size and filter: `rgba16f,2048x2048,trilinear`.
   std::vector<Setting> textures;
+  /// The path of a captured event's inputs, which stand for all that the fields above do not give.
+  std::optional<std::string> replay;
 };
 
 /// Take `X[,Y[,Z]]` and `WIDTHxHEIGHT`. They throw Error for any other text.

@@ -24,13 +24,16 @@ void bind_requests(nb::module_& module) {
   bind_enum<SubpassInputs>(module, "SubpassInputs", {"TILE", "MEMORY"});
   bind_value<DescriptorSlot>(module, "DescriptorSlot", FIELD(DescriptorSlot, set),
                              FIELD(DescriptorSlot, binding), FIELD(DescriptorSlot, type),
-                             FIELD(DescriptorSlot, count), FIELD(DescriptorSlot, name));
+                             FIELD(DescriptorSlot, count), FIELD(DescriptorSlot, name),
+                             FIELD(DescriptorSlot, samplers));
   bind_value<Attribute>(module, "Attribute", FIELD(Attribute, location), FIELD(Attribute, format),
                         FIELD(Attribute, buffer), FIELD(Attribute, offset), FIELD(Attribute, name));
   bind_value<VertexBuffer>(module, "VertexBuffer", FIELD(VertexBuffer, stride),
                            FIELD(VertexBuffer, per_instance));
   bind_value<RenderTarget>(module, "RenderTarget", FIELD(RenderTarget, format),
                            FIELD(RenderTarget, blend), FIELD(RenderTarget, write_mask));
+  bind_value<StageWaveSize>(module, "StageWaveSize", FIELD(StageWaveSize, stage),
+                            FIELD(StageWaveSize, size));
   bind_value<PipelineOptions>(
       module, "PipelineOptions", FIELD(PipelineOptions, views), FIELD(PipelineOptions, foveation),
       FIELD(PipelineOptions, subpass_inputs), FIELD(PipelineOptions, root_signature),
@@ -39,7 +42,9 @@ void bind_requests(nb::module_& module) {
       FIELD(PipelineOptions, render_targets), FIELD(PipelineOptions, depth_format),
       FIELD(PipelineOptions, samples), FIELD(PipelineOptions, alpha_to_coverage),
       FIELD(PipelineOptions, topology), FIELD(PipelineOptions, patch_points),
-      FIELD(PipelineOptions, robust_access));
+      FIELD(PipelineOptions, robust_access), FIELD(PipelineOptions, depth_test),
+      FIELD(PipelineOptions, depth_write), FIELD(PipelineOptions, wave_sizes),
+      FIELD(PipelineOptions, complete));
   bind_value<Input>(module, "Input", Field<Input, std::string, Path>{"path", &Input::path},
                     FIELD(Input, language), FIELD(Input, stage), FIELD(Input, entry),
                     FIELD(Input, profile), FIELD(Input, defines), FIELD(Input, flags));
@@ -50,7 +55,8 @@ void bind_requests(nb::module_& module) {
   bind_value<Setting>(module, "Setting", FIELD(Setting, name), FIELD(Setting, value));
   bind_value<Workload>(module, "Workload", FIELD(Workload, dispatch), FIELD(Workload, resolution),
                        FIELD(Workload, vertices), FIELD(Workload, elements), FIELD(Workload, seed),
-                       FIELD(Workload, values), FIELD(Workload, files), FIELD(Workload, textures));
+                       FIELD(Workload, values), FIELD(Workload, files), FIELD(Workload, textures),
+                       FIELD(Workload, replay));
   bind_value<TripSetting>(module, "TripSetting", FIELD(TripSetting, file), FIELD(TripSetting, line),
                           FIELD(TripSetting, trips));
   bind_value<TripOptions>(module, "TripOptions", FIELD(TripOptions, assumed),

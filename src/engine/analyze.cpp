@@ -8,8 +8,10 @@
 #include <system_error>
 
 #include "compile/drivers/driver.hpp"
+#include "compile/scene/replayed_inputs.hpp"
 #include "engine/measured.hpp"
 #include "engine/shaders.hpp"
+#include "model/formats.hpp"
 #include "model/settings.hpp"
 #include "model/workload.hpp"
 #include "shaderlens/analyze.hpp"
@@ -67,9 +69,10 @@ void comment_on(const TargetResult& result, const Device& device, const Build& b
   }
   const PipelineState& state = build.job.state;
   for (const Shader& shader : result.shaders) {
-    if (state.wave_size != 0 && shader.listing.wave_size != state.wave_size) {
+    const uint32_t wanted = state.wave_size_of(vulkan_stage(shader.stages.back()));
+    if (wanted != 0 && shader.listing.wave_size != wanted) {
       say(Severity::Warning, fmt::format("a {} shader cannot have wave size {} here",
-                                         name_of(shader.stages.back()), state.wave_size));
+                                         name_of(shader.stages.back()), wanted));
     }
   }
   if (state.fragment_density_map && !device.has_foveation) {
@@ -179,6 +182,10 @@ TargetCode compile_target(const Build& build, const Device& device, const Reques
   const auto compile = [&](const Job& own, bool is_pinned) {
     Job job = build.translated ? proton_job_for(*build.translated, device, is_pinned) : own;
     job.state.fragment_density_map &= device.has_foveation;
+    // An application asks only for a size that the device has.
+    std::erase_if(job.state.stage_wave_sizes, [&](const auto& each) {
+      return std::ranges::count(device.target.wave_sizes, each.second) == 0;
+    });
     if (!build.wave_size_attribute.empty()) {
       job.state.wave_size = wave_size_for(build.wave_size_attribute, device.target);
     }
@@ -190,6 +197,13 @@ TargetCode compile_target(const Build& build, const Device& device, const Reques
         {Severity::Note,
          fmt::format("{} has only {} descriptor sets, so the last spaces or tables share one",
                      device.target.name, outcome.exceeded_sets)});
+  }
+  if (outcome.other_depth_format != VK_FORMAT_UNDEFINED) {
+    notes.push_back(
+        {Severity::Note,
+         fmt::format("{} has no {}, so the depth buffer is {}, as an application's would be",
+                     device.target.name, describe_format(build.job.state.depth_format).name,
+                     describe_format(outcome.other_depth_format).name)});
   }
   for (const Executable& executable : outcome.executables) {
     if ((executable.stages & build.stand_ins) != 0 && (executable.stages & ~build.stand_ins) != 0) {
@@ -270,7 +284,7 @@ void scan_includes(const Request& request, const FileAccess& access) {
 }
 
 void analyze_into(const Request& request, const std::shared_ptr<const FileAccess>& access,
-                  const Measurer& measure, Report& report) {
+                  const Measurer& measure, std::shared_ptr<const Replay> replay, Report& report) {
   if (request.targets.empty() && !measure) {
     throw Error(Status::WrongUsage, "no target given");
   }
@@ -305,7 +319,8 @@ void analyze_into(const Request& request, const std::shared_ptr<const FileAccess
   } catch (const Error& error) {
     record_failure(error, report);
   }
-  StageSamples samples(build, request.workload, report);
+  StageSamples samples(build, request.workload,
+                       replay ? replay : live::load_replay(request.workload, *access), report);
   if (measure) {
     // It has refused the names that neither this pipeline nor its baseline reads.
     std::erase_if(report.diagnostics,
@@ -352,14 +367,16 @@ Report analyze(const Request& request) {
   return analyze_measured(request, {});
 }
 
-Report analyze_measured(const Request& request, const Measurer& measure) {
+Report analyze_measured(const Request& request, const Measurer& measure,
+                        std::shared_ptr<const Replay> replay) {
   Report report{.workload = request.workload};
   report.workload.files.clear();
+  report.workload.replay.reset();
   std::shared_ptr<const FileAccess> access;
   try {
     access = std::make_shared<const FileAccess>(request);
     record_named_files(request, *access);
-    analyze_into(request, access, measure, report);
+    analyze_into(request, access, measure, std::move(replay), report);
   } catch (const Error& error) {
     record_failure(error, report);
   } catch (const std::system_error& error) {

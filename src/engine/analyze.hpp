@@ -11,6 +11,8 @@ namespace shaderlens {
 using Measurer = std::function<Profile(const Build&, Report&)>;
 
 /// As analyze(), which it is if `measure` is empty. Otherwise the request may have no targets.
-Report analyze_measured(const Request& request, const Measurer& measure);
+/// `replay` takes the place of the workload's.
+Report analyze_measured(const Request& request, const Measurer& measure,
+                        std::shared_ptr<const Replay> replay = nullptr);
 
 }  // namespace shaderlens

@@ -78,7 +78,7 @@ std::optional<InputScan> scan_inputs(const Request& request) {
     }
     // The figures of the listed cards are in this library, which fingerprint_tools() covers.
     for (const std::string& path : setting_files(request)) {
-      all += hash_of(access.read(access.locate(path), path));
+      all += hash_of(access.read(access.locate(path), path, limits::input_bytes));
     }
     for (const Input& input : request.inputs) {
       const ReadInput read = read_input(input, request, access);

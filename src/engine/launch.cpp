@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "model/formats.hpp"
 
 namespace shaderlens {
@@ -75,7 +77,17 @@ Launch launch_of(const BuiltStage& stage, const Scene& scene, const Workload& wo
           ? over_pixels(stage.stage, scene)
           : over_vertices(stage.stage, scene,
                           workload.vertices ? workload.vertices : stage.usual_workload.vertices);
-  if (const uint32_t views = scene.job.state.views; views > 1) {
+  if (scene.replay && scene.replay->invocations.contains(vulkan_stage(stage.stage))) {
+    const double count =
+        std::clamp(std::round(scene.replay->invocations.at(vulkan_stage(stage.stage))), 1.0, 1e15);
+    if (stage.stage != Stage::Fragment) {
+      launch = over_vertices(stage.stage, scene, static_cast<unsigned>(std::min(count, 1e9)));
+    } else {
+      launch.description =
+          fmt::format("{:.0f} fragments at {}", count, fmt::join(scene.resolution, "x"));
+    }
+    launch.invocations = count;
+  } else if (const uint32_t views = scene.job.state.views; views > 1) {
     launch.groups[2] = views;
     launch.invocations *= views;
     launch.description += fmt::format(" in each of {} views", views);

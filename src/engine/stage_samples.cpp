@@ -18,11 +18,17 @@ const StageSample* find_sample(const Profile& profile, Stage stage, unsigned wav
 
 }  // namespace
 
-StageSamples::StageSamples(const Build& build, const Workload& workload, Report& report)
+StageSamples::StageSamples(const Build& build, const Workload& workload,
+                           std::shared_ptr<const Replay> replay, Report& report)
     : build_(build), workload_(workload) {
   Workload without_files = workload;
   without_files.files.clear();
   live::WorkloadInputs inputs(without_files, {});
+  inputs.replay = std::move(replay);
+  for (const std::string& caveat :
+       inputs.replay ? inputs.replay->caveats : std::vector<std::string>()) {
+    report.diagnostics.push_back({Severity::Warning, caveat});
+  }
   scene_ = sketch_scene(build.job, scene_stages(build), inputs);
   for (const Diagnostic& untaken : inputs.find_untaken()) {
     report.diagnostics.emplace_back(untaken).severity = Severity::Warning;
@@ -49,6 +55,7 @@ Grounds StageSamples::grounds_for(const BuiltStage& stage, unsigned wave_size,
                   .counts = counts_of(report, stage.stage)};
   const char* formats = stage.stage == Stage::Vertex ? "attributes" : "render_targets";
   grounds.has_assumed_formats = std::ranges::count(report.inferred, formats) != 0;
+  grounds.is_replayed = scene_.replay != nullptr;
   if (grounds.counts != nullptr &&
       (grounds.counts->counters.front().invocations == 0 ||
        (grounds.counts->has_waves && grounds.counts->counters.front().waves == 0))) {

@@ -11,7 +11,8 @@ namespace shaderlens {
 class StageSamples {
  public:
   /// Throws Error for a value or texture that does not fit, and warns of those that nothing reads.
-  StageSamples(const Build& build, const Workload& workload, Report& report);
+  StageSamples(const Build& build, const Workload& workload, std::shared_ptr<const Replay> replay,
+               Report& report);
 
   /// It points into this, and into the profile.
   Grounds grounds_for(const BuiltStage& stage, unsigned wave_size, const Report& report);

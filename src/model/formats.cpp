@@ -58,6 +58,11 @@ constexpr std::array format_table = {FORMAT(R4G4B4A4_UNORM_PACK16),
                                      FORMAT(B8G8R8A8_UINT),
                                      FORMAT(B8G8R8A8_SINT),
                                      FORMAT(B8G8R8A8_SRGB),
+                                     FORMAT(A8B8G8R8_UNORM_PACK32),
+                                     FORMAT(A8B8G8R8_SNORM_PACK32),
+                                     FORMAT(A8B8G8R8_UINT_PACK32),
+                                     FORMAT(A8B8G8R8_SINT_PACK32),
+                                     FORMAT(A8B8G8R8_SRGB_PACK32),
                                      FORMAT(A2R10G10B10_UNORM_PACK32),
                                      FORMAT(A2R10G10B10_SNORM_PACK32),
                                      FORMAT(A2R10G10B10_USCALED_PACK32),
@@ -127,6 +132,8 @@ constexpr std::array format_table = {FORMAT(R4G4B4A4_UNORM_PACK16),
                                      FORMAT(D16_UNORM),
                                      FORMAT(D32_SFLOAT),
                                      FORMAT(D24_UNORM_S8_UINT),
+                                     FORMAT(X8_D24_UNORM_PACK32),
+                                     FORMAT(D16_UNORM_S8_UINT),
                                      FORMAT(D32_SFLOAT_S8_UINT)};
 #define ASTC(block)                                                      \
   FORMAT(ASTC_##block##_UNORM_BLOCK), FORMAT(ASTC_##block##_SRGB_BLOCK), \
@@ -279,7 +286,7 @@ double FormatInfo::texel_bytes() const {
 }
 
 bool FormatInfo::is_depth() const {
-  return name.starts_with('D');
+  return name.starts_with('D') || format == VK_FORMAT_X8_D24_UNORM_PACK32;
 }
 
 bool FormatInfo::is_integer() const {
@@ -287,6 +294,9 @@ bool FormatInfo::is_integer() const {
 }
 
 unsigned FormatInfo::bytes() const {
+  if (format == VK_FORMAT_X8_D24_UNORM_PACK32) {
+    return describe_format(VK_FORMAT_D24_UNORM_S8_UINT).bytes();
+  }
   unsigned bits = 0;
   unsigned number = 0;
   for (const char letter : name.substr(0, name.find('_') + 1)) {

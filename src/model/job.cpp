@@ -7,6 +7,11 @@
 
 namespace shaderlens {
 
+uint32_t PipelineState::wave_size_of(VkShaderStageFlags stage) const {
+  const auto own = stage_wave_sizes.find(stage);
+  return wave_size != 0 || own == stage_wave_sizes.end() ? wave_size : own->second;
+}
+
 DeviceKind Job::device_kind() const {
   for (const StageCode& code : stages) {
     if (code.stage == VK_SHADER_STAGE_MESH_BIT_EXT) {

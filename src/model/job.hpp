@@ -4,6 +4,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ struct Sampler {
   float last_level = VK_LOD_CLAMP_NONE;
   VkBorderColor border = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE;
   VkSamplerReductionMode reduction = VK_SAMPLER_REDUCTION_MODE_WEIGHTED_AVERAGE;
+  bool is_unnormalised = false;
 };
 
 struct Descriptor {
@@ -50,6 +52,39 @@ struct VertexAttribute {
   VkFormat format = VK_FORMAT_UNDEFINED;
   uint32_t offset = 0;
   uint32_t buffer = 0;
+};
+
+/// State that decides what a draw writes, and that only a replayed one has.
+struct DrawState {
+  bool restarts_primitives = false;
+  /// A bit for each vertex buffer whose stride is 0.
+  uint64_t still_buffers = 0;
+  bool discards = false;
+  bool clamps_depth = false;
+  VkPolygonMode polygons = VK_POLYGON_MODE_FILL;
+  VkCullModeFlags culling = VK_CULL_MODE_NONE;
+  VkFrontFace front = VK_FRONT_FACE_COUNTER_CLOCKWISE;
+  float line_width = 1;
+  bool has_bias = false;
+  /// The constant factor, the clamp and the slope factor.
+  std::array<float, 3> bias{};
+  bool tests_bounds = false;
+  std::array<float, 2> bounds{};
+  bool tests_stencil = false;
+  /// For front faces, and for back faces.
+  std::array<VkStencilOpState, 2> stencil{};
+  bool shades_samples = false;
+  float least_shaded = 0;
+  uint32_t sample_mask = ~0U;
+  bool alpha_to_one = false;
+  bool has_logic = false;
+  VkLogicOp logic = VK_LOGIC_OP_COPY;
+  std::array<float, 4> blend_constants{};
+  uint32_t viewports = 1;
+  /// 0 for the first `views`.
+  uint32_t view_mask = 0;
+  /// Its attachments are then in the general layout, since the shaders may read them too.
+  bool is_replayed = false;
 };
 
 /// Everything besides the shaders that a driver takes into account.
@@ -78,9 +113,18 @@ struct PipelineState {
   uint32_t views = 0;
   /// 0 leaves it to the driver.
   uint32_t wave_size = 0;
+  /// For the stages that have one of their own.
+  std::map<VkShaderStageFlags, uint32_t> stage_wave_sizes;
+  /// These three count if there is a depth buffer.
+  bool tests_depth = true;
+  bool writes_depth = true;
+  VkCompareOp depth_comparison = VK_COMPARE_OP_LESS;
+  DrawState draw;
   /// The sets and bindings stand for Direct3D's spaces, tables and registers, which have no limits.
   /// A device that cannot have those numbers gives them others.
   bool may_renumber = false;
+
+  [[nodiscard]] uint32_t wave_size_of(VkShaderStageFlags stage) const;
 };
 
 /// What to hold against the device's limits. A driver trusts its caller to have done that.
@@ -129,6 +173,8 @@ struct Outcome {
   std::vector<Executable> executables;
   /// How many sets the device has, if the job had more, so that some had to share one; else 0.
   uint32_t exceeded_sets = 0;
+  /// What the device has in place of the job's depth format, if it lacks that.
+  VkFormat other_depth_format = VK_FORMAT_UNDEFINED;
 };
 
 /// The exit status of a worker whose driver lacks a SPIR-V capability. The last line of its

@@ -3,6 +3,7 @@
 #include "model/job_json.hpp"
 #include "model/measurement_json.hpp"
 #include "model/message.hpp"
+#include "model/replay_file.hpp"
 
 namespace shaderlens {
 
@@ -19,12 +20,19 @@ void from_json(const nlohmann::json& value, std::shared_ptr<const Texture>& text
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageData, view, extent, layers, samples, texture, seed, levels,
                                    filter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BoundInput, set, binding, name, format, buffer, image,
-                                   is_read_only, compares, attachment)
+                                   is_read_only, compares, attachment, table)
+void to_json(nlohmann::json& value, const std::shared_ptr<const Replay>& replay) {
+  value = replay ? nlohmann::json(encode(*replay)) : nlohmann::json();
+}
+void from_json(const nlohmann::json& value, std::shared_ptr<const Replay>& replay) {
+  replay = value.is_null() ? nullptr : std::make_shared<const Replay>(decode_replay(value));
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, job, inputs, push_constants, vertex_buffers, groups,
-                                   vertices, resolution, is_upside_down, push_constant_addresses)
+                                   vertices, resolution, is_upside_down, push_constant_addresses,
+                                   replay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, job, words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SamplePlan, units, budget, first_word, end_word, word_work)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Written, kind, index, texture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Written, kind, index, texture, element)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, mode, device, validates, checks_bounds, scenes, counting,
                                    clocking, fewest_turns, most_turns, run_limit, counters,
                                    wants_images, kept_buffers, sampling)
@@ -36,7 +44,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, bytes, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOutcome, status, cause, message, device_names, has_loader,
                                    facts, executables, times, counts, clocks, output, statistics,
                                    counter_values, counter_passes, written, kept_buffers,
-                                   executable_counts, refusals, stride)
+                                   invocations, executable_counts, refusals, stride)
 // NOLINTEND(misc-use-internal-linkage)
 
 std::string encode(const RunJob& job) {

@@ -37,6 +37,9 @@ enum class ArenaConstant : uint32_t {
   LastMargin = 0x7ffffff1,
 };
 
+/// Before, between and after those buffers. It is longer than any one access.
+constexpr uint64_t arena_margin = 1 << 20;
+
 enum class RunMode : uint8_t {
   Describe,
   /// Only make the first scene's pipeline, and read its executables.
@@ -46,6 +49,8 @@ enum class RunMode : uint8_t {
   Time,
   /// Only run the first scene once, and read all that it wrote.
   Outputs,
+  /// Only run the earlier steps of the first scene's replay, and read the parts of `after`.
+  Steps,
 };
 
 struct RunJob {
@@ -106,6 +111,8 @@ struct Written {
   uint32_t index = 0;
   /// A buffer's bytes are its one level. Samples are averaged.
   Texture texture;
+  /// In an array of descriptors that differ.
+  uint32_t element = no_index;
 };
 
 struct RunOutcome {
@@ -127,7 +134,10 @@ struct RunOutcome {
   unsigned counter_passes = 0;
   /// By the first scene: its images if they were wanted, and all with RunMode::Outputs.
   std::vector<Written> written;
+  /// With RunMode::Steps, those parts in their order.
   std::vector<std::string> kept_buffers;
+  /// With RunMode::Steps, for each step: its invocations by stage.
+  std::vector<std::map<VkShaderStageFlags, double>> invocations;
   /// With RunMode::Time, for each scene: how many of the executables are its own, and why it has
   /// no times, if it has none.
   std::vector<uint32_t> executable_counts;

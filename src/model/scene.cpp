@@ -13,4 +13,15 @@ Sampler with_filter(Sampler sampler, Filter filter) {
   return sampler;
 }
 
+Filter filter_of(const Sampler& sampler) {
+  if (sampler.anisotropy > 1) {
+    return Filter::Anisotropic;
+  }
+  if (sampler.minify == VK_FILTER_NEAREST && sampler.magnify == VK_FILTER_NEAREST) {
+    return Filter::Nearest;
+  }
+  return sampler.between_levels == VK_SAMPLER_MIPMAP_MODE_NEAREST ? Filter::Bilinear
+                                                                  : Filter::Trilinear;
+}
+
 }  // namespace shaderlens

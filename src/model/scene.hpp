@@ -4,8 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "model/job.hpp"
-#include "model/texture.hpp"
+#include "model/replay.hpp"
 
 namespace shaderlens {
 
@@ -50,6 +49,7 @@ struct BufferData {
 enum class Filter : uint8_t { Nearest, Bilinear, Trilinear, Anisotropic };
 
 Sampler with_filter(Sampler sampler, Filter filter);
+Filter filter_of(const Sampler& sampler);
 
 struct ImageData {
   VkImageViewType view = VK_IMAGE_VIEW_TYPE_2D;
@@ -89,6 +89,8 @@ struct BoundInput {
   bool compares = false;
   /// For a subpass input.
   uint32_t attachment = 0;
+  /// Of the scene's replay. The device then gets that, and the rest of this is for the estimate.
+  uint32_t table = no_index;
 
   [[nodiscard]] bool is_addressed() const { return set == no_set; }
 };
@@ -131,6 +133,9 @@ struct Scene {
   std::vector<uint64_t> push_constant_addresses;
   /// Along each axis, the share of the workgroups within a bound that the user gave for the ids.
   std::array<double, 3> bounded{1, 1, 1};
+  /// If it is set, its event takes the place of the push constants, the vertices and the
+  /// attachments.
+  std::shared_ptr<const Replay> replay;
 
   [[nodiscard]] bool is_dispatch() const {
     return job.stages.front().stage == VK_SHADER_STAGE_COMPUTE_BIT;

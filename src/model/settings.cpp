@@ -33,9 +33,9 @@ PipelineOptions read_state(Fields& fields) {
       .descriptors = read_list<DescriptorSlot>(
           fields, "descriptors",
           [](Fields& slot) {
-            return DescriptorSlot{slot.whole("set").value_or(0), slot.whole("binding").value_or(0),
-                                  slot.required_text("type"), slot.whole("count").value_or(1),
-                                  slot.text("name").value_or("")};
+            return DescriptorSlot{slot.whole("set").value_or(0),  slot.whole("binding").value_or(0),
+                                  slot.required_text("type"),     slot.whole("count").value_or(1),
+                                  slot.text("name").value_or(""), slot.texts("samplers")};
           }),
       .push_constant_bytes = fields.whole("push_constant_bytes"),
       .attributes = read_list<Attribute>(fields, "attributes",
@@ -63,7 +63,15 @@ PipelineOptions read_state(Fields& fields) {
       .alpha_to_coverage = fields.truth("alpha_to_coverage"),
       .topology = fields.text("topology"),
       .patch_points = fields.whole("patch_points"),
-      .robust_access = fields.truth("robust_access")};
+      .robust_access = fields.truth("robust_access"),
+      .depth_test = fields.text("depth_test"),
+      .depth_write = fields.truth("depth_write"),
+      .wave_sizes = read_list<StageWaveSize>(fields, "wave_sizes",
+                                             [](Fields& own) {
+                                               return StageWaveSize{own.required_text("stage"),
+                                                                    own.whole("size").value_or(0)};
+                                             }),
+      .complete = fields.truth("complete")};
   if (const std::optional<std::string> inputs = fields.text("subpass_inputs")) {
     if (inputs != "tile" && inputs != "memory") {
       fields.refuse("subpass_inputs", "it must be tile or memory");

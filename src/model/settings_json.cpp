@@ -31,6 +31,14 @@ void describe_json(JsonObject<DescriptorSlot>& object) {
   object.field("type", &DescriptorSlot::type);
   object.field("count", &DescriptorSlot::count);
   object.optional_field("name", &DescriptorSlot::name);
+  object.optional_field("samplers", &DescriptorSlot::samplers);
+}
+
+template <>
+void describe_json(JsonObject<StageWaveSize>& object) {
+  object.name("StageWaveSize");
+  object.field("stage", &StageWaveSize::stage);
+  object.field("size", &StageWaveSize::size);
 }
 
 template <>
@@ -81,6 +89,12 @@ void describe_json(JsonObject<PipelineOptions>& object) {
   object.optional_field("robust_access", [](auto& it) {
     return only_if(it.robust_access.is_set(), it.robust_access.value());
   });
+  object.optional_field("depth_test", &State::depth_test);
+  object.optional_field("depth_write", [](auto& it) {
+    return only_if(it.depth_write.is_set(), it.depth_write.value());
+  });
+  object.optional_field("wave_sizes", &State::wave_sizes);
+  object.optional_field("complete", [](auto& it) { return it.complete.value(); });
 }
 
 template <>
@@ -116,6 +130,7 @@ void describe_json(JsonObject<Workload>& object) {
   object.optional_field("values", [](auto& it) { return table_of(it.values); });
   object.optional_field("files", [](auto& it) { return table_of(it.files); });
   object.optional_field("textures", [](auto& it) { return table_of(it.textures); });
+  object.optional_field("replay", &Workload::replay);
 }
 
 }  // namespace shaderlens

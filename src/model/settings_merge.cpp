@@ -47,7 +47,8 @@ PipelineOptions merge_states(PipelineOptions first, const PipelineOptions& fallb
                &State::push_constant_bytes, &State::attributes, &State::vertex_buffers,
                &State::render_targets, &State::depth_format, &State::samples,
                &State::alpha_to_coverage, &State::topology, &State::patch_points,
-               &State::robust_access);
+               &State::robust_access, &State::depth_test, &State::depth_write, &State::wave_sizes,
+               &State::complete);
   return first;
 }
 
@@ -92,7 +93,7 @@ Settings merge_settings(Settings first, const Settings& fallback) {
 Workload merge_workloads(Workload first, const Workload& fallback) {
   fall_back_in(first, fallback, &Workload::dispatch, &Workload::resolution, &Workload::vertices,
                &Workload::elements, &Workload::seed, &Workload::values, &Workload::files,
-               &Workload::textures);
+               &Workload::textures, &Workload::replay);
   return first;
 }
 
@@ -136,6 +137,9 @@ std::vector<std::string> setting_files(const Request& request) {
   std::ranges::copy_if(request.targets, std::back_inserter(paths),
                        [&](const std::string& name) { return is_card_file(name, request.folder); });
   std::ranges::transform(request.workload.files, std::back_inserter(paths), &Setting::value);
+  if (request.workload.replay) {
+    paths.push_back(*request.workload.replay);
+  }
   return paths;
 }
 
@@ -146,6 +150,9 @@ void move_files(Settings& settings, const std::string& folder,
   }
   for (Setting& file : settings.workload.files) {
     file.value = move(with_forward_slashes(file.value));
+  }
+  if (std::optional<std::string>& replay = settings.workload.replay) {
+    replay = move(with_forward_slashes(*replay));
   }
 }
 

@@ -42,7 +42,9 @@ double srgb_of_linear(double linear) {
 }  // namespace
 
 TexelCodec::TexelCodec(VkFormat format) {
-  const FormatInfo info = describe_format(format);
+  // The two store their depths alike.
+  const FormatInfo info = describe_format(
+      format == VK_FORMAT_X8_D24_UNORM_PACK32 ? VK_FORMAT_D24_UNORM_S8_UINT : format);
   const std::string name(info.name);
   bytes_ = static_cast<size_t>(info.texel_bytes());
   for (size_t at = 0; name[at] != '_'; at = name.find_first_not_of("0123456789", at + 1)) {

@@ -84,6 +84,7 @@ Workload read_workload(Fields& owner) {
   workload.values = read_named_values(*fields, "values");
   workload.files = read_named_values(*fields, "files");
   workload.textures = read_named_values(*fields, "textures");
+  workload.replay = fields->text("replay");
   fields->finish();
   return workload;
 }
@@ -100,6 +101,11 @@ void check_sizes(const Workload& workload) {
       throw Error(Status::WrongUsage,
                   fmt::format("`{}` has a 0, but the sizes of a workload start at 1", name));
     }
+  }
+  if (workload.replay && (workload.resolution || workload.vertices || workload.elements)) {
+    throw Error(Status::WrongUsage,
+                "a replayed event has its own resolution, vertices and elements; to give others, "
+                "take `replay` out of the workload");
   }
 }
 

@@ -104,7 +104,10 @@ Estimate make_estimate(const Shader& shader, const TimeModel& model, const Card&
   }
   if (grounds.launch.stage == Stage::Fragment) {
     estimate.assumptions.emplace_back(
-        "Each pixel is shaded once, in full quads, and varyings run evenly across the picture.");
+        grounds.is_replayed
+            ? "The fragments come in full quads, and varyings run evenly across the picture."
+            : "Each pixel is shaded once, in full quads, and varyings run evenly across the "
+              "picture.");
   }
   estimate.assumptions.push_back(
       card.timed.empty()

@@ -20,6 +20,8 @@ struct Grounds {
   /// Nobody gave the formats of the stage's render targets or attributes.
   bool has_assumed_formats = false;
   std::span<const sampling::OtherSample> others;
+  /// The launch is that of a captured event.
+  bool is_replayed = false;
 
   /// A profile counts the branches and loops that differ by invocation, but where a made-up uniform
   /// decides for all of them, that is as much of a guess there.

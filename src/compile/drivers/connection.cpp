@@ -59,6 +59,42 @@ void decompress_for(const DeviceFacts& facts, Scene& scene) {
   }
 }
 
+void decompress_image(uint32_t index, Replay& replay) {
+  ReplayResource& image = replay.resources[index];
+  const auto decoded = [&](uint32_t level, std::string bytes) {
+    return decompressed(
+        {image.format, image.shape().extent_at(level), 1, false, {std::move(bytes)}});
+  };
+  for (ReplayPart& part : image.before) {
+    replay.set_bytes(part, decoded(part.level, replay.bytes_of(part)).levels.front());
+  }
+  const uint32_t last = image.levels - 1;
+  image.format =
+      decoded(last, std::string(image_part(image, VK_IMAGE_ASPECT_COLOR_BIT, last, 0).size, '\0'))
+          .format;
+  image.flags &= ~VkFlags{VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT};
+  for (ReplayView& view : replay.views) {
+    view.format = view.resource == index ? image.format : view.format;
+  }
+}
+
+/// It also takes from the scene what only the estimate needs of the replayed inputs.
+Replay replay_for(const DeviceFacts& facts, Scene& scene) {
+  for (BoundInput& input : scene.inputs) {
+    if (input.table != no_index) {
+      input.buffer = {};
+      input.image = {};
+    }
+  }
+  Replay replay = *scene.replay;
+  for (uint32_t index = 0; index < replay.resources.size(); ++index) {
+    if (!can_store(facts, replay.resources[index].format)) {
+      decompress_image(index, replay);
+    }
+  }
+  return replay;
+}
+
 }  // namespace
 
 bool can_store(const DeviceFacts& facts, VkFormat format) {
@@ -125,13 +161,22 @@ RunOutcome Connection::ask(RunJob job, std::chrono::seconds time_limit) const {
       const bool may_wrap =
           job.kept_buffers.empty() && !job.wants_images && job.mode != RunMode::Outputs;
       spirv::add_guards(own, job.checks_bounds,
-                        may_wrap ? short_buffers_of(scene, facts()) : ShortBuffers());
+                        may_wrap ? short_buffers_of(scene, facts()) : ShortBuffers(),
+                        scene.replay ? lay_out_addresses(*scene.replay, arena_margin)
+                                     : std::vector<AddressRange>());
       if (!facts().has_16_bit_interface) {
         widen_interfaces(own);
       }
     };
     for (Scene& scene : job.scenes) {
       guard(scene.job, scene);
+      if (scene.replay) {
+        Replay own = replay_for(facts(), scene);
+        for (Job& earlier : own.jobs) {
+          guard(earlier, scene);
+        }
+        scene.replay = std::make_shared<const Replay>(std::move(own));
+      }
       decompress_for(facts(), scene);
     }
     if (!job.scenes.empty()) {

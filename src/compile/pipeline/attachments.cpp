@@ -41,6 +41,12 @@ std::string choose_formats(const TypesByIndex& types, const std::string& file,
   return fmt::to_string(fmt::join(names, ", "));
 }
 
+const spirv::Reflection& fragment_of(const Pipeline& pipeline) {
+  static const spirv::Reflection none;
+  const PipelineStage* fragment = pipeline.find(Stage::Fragment);
+  return fragment == nullptr ? none : fragment->reflection;
+}
+
 TypesByIndex colour_types(const spirv::Reflection& fragment) {
   TypesByIndex colours;
   for (const spirv::Varying& output : fragment.outputs) {
@@ -65,7 +71,7 @@ void take_render_targets(const std::vector<RenderTarget>& targets, const TypesBy
     const auto& blend = state.blends.emplace_back(read_blend(target, field));
     state.render_targets.push_back(format.format);
     const auto colour = colours.find(index);
-    if (!target.format.empty() && colour != colours.end() &&
+    if (!target.format.empty() && colour != colours.end() && blend.colorWriteMask != 0 &&
         format.is_integer() == (colour->second.number == Number::Float)) {
       refuse_state(field, fmt::format("its format is {}, but the fragment shader writes {} to it",
                                       format.name, format.is_integer() ? "floats" : "integers"));
@@ -86,9 +92,9 @@ std::string settle_colours(Pipeline& pipeline, const PipelineOptions& options) {
   const PipelineStage& fragment = pipeline.stages.back();
   // The stand-in's colour must be kept, whatever the user's own fragment shader will write to.
   const bool is_given = options.render_targets && !fragment.stand_in;
-  const TypesByIndex colours = colour_types(fragment.reflection);
+  const TypesByIndex colours = colour_types(fragment_of(pipeline));
   const bool is_dual =
-      std::ranges::any_of(fragment.reflection.outputs, &spirv::Varying::second_source);
+      std::ranges::any_of(fragment_of(pipeline).outputs, &spirv::Varying::second_source);
   std::vector<RenderTarget> targets =
       is_given ? *options.render_targets : std::vector<RenderTarget>();
   std::string description;
@@ -117,8 +123,14 @@ std::string settle_colours(Pipeline& pipeline, const PipelineOptions& options) {
 
 /// Likewise.
 std::string settle_depth(Pipeline& pipeline, const PipelineOptions& options) {
-  const spirv::Reflection& fragment = pipeline.stages.back().reflection;
-  VkFormat& format = pipeline.state.depth_format;
+  const spirv::Reflection& fragment = fragment_of(pipeline);
+  PipelineState& state = pipeline.state;
+  state.writes_depth = options.depth_write;
+  state.tests_depth = options.depth_test != "off";
+  if (options.depth_test && state.tests_depth) {
+    state.depth_comparison = comparisons.value_of(*options.depth_test, "depth_test");
+  }
+  VkFormat& format = state.depth_format;
   if (options.depth_format) {
     if (options.depth_format != "none") {
       format = read_format(*options.depth_format, true, "depth_format").format;

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "compile/pipeline/pipeline.hpp"
+#include "compile/pipeline/sampler_text.hpp"
 #include "compile/pipeline/state_names.hpp"
 
 namespace shaderlens {
@@ -160,6 +161,28 @@ bool can_serve(VkDescriptorType given, VkDescriptorType needed) {
           needed == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
 }
 
+std::vector<Sampler> immutable_samplers_of(const DescriptorSlot& slot, const std::string& field) {
+  std::vector<Sampler> samplers;
+  if (slot.samplers.empty()) {
+    return samplers;
+  }
+  if (descriptor_types.value_of(slot.type, field) > VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
+    refuse_state(field, "a descriptor of its type has no sampler");
+  }
+  if (slot.count > binding_limit ||
+      (slot.samplers.size() != 1 && slot.samplers.size() != slot.count)) {
+    refuse_state(field,
+                 fmt::format("it needs one sampler for all its descriptors, or one for each, "
+                             "and there may be {} of them",
+                             binding_limit));
+  }
+  for (const std::string& text : slot.samplers) {
+    samplers.push_back(read_sampler(text, field));
+  }
+  samplers.resize(slot.count, Sampler(samplers.front()));
+  return samplers;
+}
+
 void take_as_given(const std::vector<DescriptorSlot>& slots, const std::vector<Binding>& bindings,
                    Pipeline& pipeline) {
   std::map<std::pair<unsigned, unsigned>, Descriptor> given;
@@ -168,8 +191,12 @@ void take_as_given(const std::vector<DescriptorSlot>& slots, const std::vector<B
     if (slot.binding >= binding_limit && !pipeline.state.may_renumber) {
       refuse_state(field, fmt::format("the highest binding allowed is {}", binding_limit - 1));
     }
-    const Descriptor descriptor{slot.set, slot.binding, descriptor_types.value_of(slot.type, field),
-                                slot.count};
+    const Descriptor descriptor{slot.set,
+                                slot.binding,
+                                descriptor_types.value_of(slot.type, field),
+                                slot.count,
+                                0,
+                                immutable_samplers_of(slot, field)};
     if (!given.try_emplace({slot.set, slot.binding}, descriptor).second) {
       refuse_state(field, "it is given twice");
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "shaderlens/names.hpp"
 
@@ -42,6 +43,18 @@ void check_combination(const std::vector<PipelineStage>& stages) {
                       name_of(first.entry.stage), first.file, name_of(second.entry.stage),
                       second.file));
     }
+  }
+}
+
+void take_wave_sizes(const std::vector<StageWaveSize>& sizes, PipelineState& state) {
+  for (const auto& [name, size] : sizes) {
+    const std::optional<Stage> stage = stage_named(name);
+    if (!stage || stage == Stage::RayTracing || !std::has_single_bit(size)) {
+      refuse_state(
+          "wave_sizes",
+          fmt::format("each needs a stage and a power of two, not `{}` and {}", name, size));
+    }
+    state.stage_wave_sizes[vulkan_stage(*stage)] = size;
   }
 }
 
@@ -107,6 +120,7 @@ Pipeline complete_pipeline(std::vector<PipelineStage> stages, const PipelineOpti
   }
   pipeline.settled = options;
   pipeline.state.robust_access = options.robust_access;
+  take_wave_sizes(options.wave_sizes.value_or(std::vector<StageWaveSize>()), pipeline.state);
   const bool is_graphics = pipeline.stages.front().entry.stage < Stage::Compute;
   add_stand_ins(pipeline);
   if (is_graphics) {

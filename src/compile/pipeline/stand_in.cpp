@@ -315,7 +315,9 @@ std::vector<Stage> missing_stages(const Pipeline& pipeline) {
   if (has(Hull) || has(Domain)) {
     needed.insert(needed.end(), {Hull, Domain});
   }
-  std::erase_if(needed, has);
+  std::erase_if(needed, [&](Stage stage) {
+    return has(stage) || (stage == Fragment && pipeline.settled.complete);
+  });
   std::ranges::sort(needed);
   return needed;
 }

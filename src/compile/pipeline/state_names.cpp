@@ -41,6 +41,9 @@ const Vocabulary<VkPrimitiveTopology> topologies = {
      "lines_with_adjacency", "line_strip_with_adjacency", "triangles_with_adjacency",
      "triangle_strip_with_adjacency", "patches"}};
 
+const Vocabulary<VkCompareOp> comparisons = {{"never", "less", "equal", "less_or_equal", "greater",
+                                              "not_equal", "greater_or_equal", "always"}};
+
 size_t position_among(const std::vector<std::string>& names, const std::string& name,
                       const std::string& field) {
   const auto found = std::ranges::find(names, lower_case(name));
@@ -121,7 +124,10 @@ std::pair<VkFormat, std::string> plain_format(spirv::VectorType type) {
 }
 
 StateChoices state_choices() {
-  StateChoices choices{.topologies = topologies.names, .descriptor_types = descriptor_types.names};
+  StateChoices choices{.topologies = topologies.names,
+                       .descriptor_types = descriptor_types.names,
+                       .depth_tests = comparisons.names};
+  choices.depth_tests.emplace_back("off");
   for (const FormatInfo& format : known_formats()) {
     const auto has = [&](const char* part) { return format.name.find(part) != std::string::npos; };
     if (format.is_depth()) {

@@ -35,6 +35,7 @@ struct Vocabulary {
 
 extern const Vocabulary<VkDescriptorType> descriptor_types;
 extern const Vocabulary<VkPrimitiveTopology> topologies;
+extern const Vocabulary<VkCompareOp> comparisons;
 
 /// Throws Error about `field` if it has no such name, or is not of the kind asked for.
 FormatInfo read_format(const std::string& name, bool is_depth, const std::string& field);

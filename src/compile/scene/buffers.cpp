@@ -565,7 +565,7 @@ class BlockFiller {
       } else if (place.makes_up) {
         const auto [value, is_known] = next_value(part, index);
         write(offset, is_float ? spirv::float_bits(value, width) : static_cast<uint64_t>(value),
-              width / 8, is_known ? WordSource::Known : WordSource::MadeUp);
+              width / 8, is_known && !inputs_.replay ? WordSource::Known : WordSource::MadeUp);
         if (is_new && part.columns == 1) {
           texts.push_back(is_float ? fmt::format("{:g}", value) : fmt::format("{:.0f}", value));
         }

@@ -64,6 +64,19 @@ void WorkloadInputs::note(const std::string& name, const std::string& value, boo
   }
 }
 
+void WorkloadInputs::note_as_recorded(const std::set<std::string>& own,
+                                      const std::map<std::string, InputValue>& said) {
+  for (InputValue& note : notes_) {
+    const std::string whole = note.name.substr(0, note.name.find_first_of(".["));
+    if (!note.is_synthetic || own.contains(whole) || own.contains(note.name)) {
+      continue;
+    }
+    const auto found = said.find(said.contains(note.name) ? note.name : whole);
+    note.value = found == said.end() ? "as recorded" : found->second.value;
+    note.is_synthetic = found != said.end() && found->second.is_synthetic;
+  }
+}
+
 std::vector<Diagnostic> WorkloadInputs::find_untaken() const {
   std::vector<Diagnostic> errors;
   std::set<std::string> value_names;

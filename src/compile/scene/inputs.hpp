@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compile/scene/picture_cache.hpp"
+#include "model/replay.hpp"
 #include "shaderlens/diagnostic.hpp"
 #include "shaderlens/measurement.hpp"
 #include "shaderlens/workload.hpp"
@@ -34,6 +35,10 @@ class WorkloadInputs {
 
   /// The first note on a name stands.
   void note(const std::string& name, const std::string& value, bool is_synthetic);
+  /// Says of all that was noted as made up, but for the `own` inputs and their members, that it
+  /// was recorded. Those that `said` has get those words.
+  void note_as_recorded(const std::set<std::string>& own,
+                        const std::map<std::string, InputValue>& said);
   [[nodiscard]] const std::vector<InputValue>& notes() const { return notes_; }
 
   /// An error for each value, file or texture that nothing took, with the names that there are.
@@ -45,6 +50,8 @@ class WorkloadInputs {
 
   /// Those that count where the user gives none. No shader need read them.
   std::vector<Setting> usual_values;
+  /// What stands in for made-up inputs, if anything.
+  std::shared_ptr<const Replay> replay;
   /// The scene is only for an estimate: no file is read, and bulk data is left unwritten.
   bool is_sketch = false;
   /// Made-up textures hold a chart, and not noise.

@@ -201,7 +201,7 @@ void load_pictures(WorkloadInputs& workload_inputs, Scene& scene) {
   for (BoundInput& input : scene.inputs) {
     if (!input.image.file.empty()) {
       PictureFitter(scene, input).take_file(workload_inputs);
-    } else if (workload_inputs.has_charts && takes_chart(input)) {
+    } else if (workload_inputs.has_charts && input.table == no_index && takes_chart(input)) {
       PictureFitter(scene, input).take_chart(workload_inputs);
     }
   }

@@ -11,6 +11,7 @@
 #include "compile/scene/dispatch.hpp"
 #include "compile/scene/heaps.hpp"
 #include "compile/scene/picture_loading.hpp"
+#include "compile/scene/replayed_inputs.hpp"
 #include "compile/scene/surface.hpp"
 #include "compile/scene/textures.hpp"
 #include "shaderlens/names.hpp"
@@ -153,14 +154,26 @@ class SceneMaker {
       facts.raw_blocks = stage.raw_blocks;
       facts.is_translated = stage.is_translated;
       are_bindings_made_up_ |= stage.has_made_up_bindings;
-      std::ranges::copy(stage.usual_workload.values, std::back_inserter(inputs_.usual_values));
+      if (!inputs_.replay) {
+        std::ranges::copy(stage.usual_workload.values, std::back_inserter(inputs_.usual_values));
+      }
     }
   }
 
   Scene run() {
     IdExtents dispatched;
     if (has_workgroups(stages_.front().entry.stage)) {
-      dispatched = size_dispatch(stages_.front(), inputs_.workload(), scene_);
+      Workload sized = inputs_.workload();
+      if (inputs_.replay && !sized.dispatch) {
+        sized.dispatch =
+            replayed_groups(*inputs_.replay, stages_.front().reflection.workgroup_size);
+      }
+      dispatched = size_dispatch(stages_.front(), sized, scene_);
+    }
+    if (const VkExtent2D area =
+            inputs_.replay ? inputs_.replay->event.targets.area.extent : VkExtent2D();
+        area.width != 0 && area.height != 0) {
+      scene_.resolution = {area.width, area.height};
     }
     const std::array<uint32_t, 3> pixels = {scene_.resolution[0], scene_.resolution[1], 1};
     inputs_.resolution = scene_.resolution;
@@ -180,6 +193,9 @@ class SceneMaker {
       }
       add_inputs(stage, uses);
     }
+    if (inputs_.replay) {
+      take_replayed_inputs(moved_, inputs_, scene_);
+    }
     load_pictures(inputs_, scene_);
     settle_filters(samplings_, inputs_, scene_);
     return std::move(scene_);
@@ -187,6 +203,8 @@ class SceneMaker {
 
  private:
   void add_geometry() {
+    // A replay has vertices and state of its own, so a sketch of them is enough.
+    const bool was_sketch = std::exchange(inputs_.is_sketch, inputs_.is_sketch || inputs_.replay);
     const StageFacts& first = stages_.front();
     const StageFacts& last = stages_.back();
     const bool has_fragments = last.entry.stage == Stage::Fragment;
@@ -202,10 +220,13 @@ class SceneMaker {
     if (has_fragments) {
       make_varyings(last.reflection, stages_.size() == 1, inputs_, scene_);
     }
-    if (inputs_.is_sketch) {
+    if (std::exchange(inputs_.is_sketch, was_sketch)) {
       return;
     }
     PipelineState& state = scene_.job.state;
+    // The made-up depth buffer is as far as can be, so only this test lets anything through.
+    state.tests_depth = state.writes_depth = true;
+    state.depth_comparison = VK_COMPARE_OP_LESS;
     state.inputs_from_earlier_subpass = false;
     state.fragment_density_map = false;
     if (first.entry.stage == Stage::Fragment) {
@@ -225,6 +246,7 @@ class SceneMaker {
       if (const uint32_t binding = scene_.inputs[index].binding; binding != resource.binding) {
         spirv::redecorate(stage.module, resource.variable, spv::Decoration::Binding, binding);
         has_moved = true;
+        moved_[index] = resource.binding;
       }
     }
     if (has_moved) {
@@ -358,13 +380,17 @@ class SceneMaker {
   /// By set and binding.
   std::map<std::pair<uint32_t, uint32_t>, std::vector<Tenant>> tenants_;
   std::set<Sampling> samplings_;
+  /// By input, the binding that the shader gave it, if it has another.
+  std::map<size_t, uint32_t> moved_;
 };
 
 }  // namespace
 
 Scene make_scene(const Job& job, const std::vector<SceneStage>& own,
                  WorkloadInputs& workload_inputs) {
-  check_stages(job, own);
+  if (!workload_inputs.replay) {
+    check_stages(job, own);
+  }
   check_sizes(workload_inputs.workload(), own.front().stage);
   workload_inputs.is_sketch = false;
   Scene scene = SceneMaker(job, own, workload_inputs).run();
@@ -383,11 +409,15 @@ Scene sketch_scene(const Job& job, const std::vector<SceneStage>& own,
 }
 
 std::string describe_workload(const Scene& scene) {
+  if (scene.replay && !scene.is_dispatch()) {
+    return fmt::format("{}, a draw at {}", scene.replay->title, fmt::join(scene.resolution, "x"));
+  }
   if (!scene.is_dispatch()) {
     return fmt::format("a draw of {} vertices at {}", scene.vertices,
                        fmt::join(scene.resolution, "x"));
   }
-  return fmt::format("a dispatch of {} workgroups of {}", fmt::join(scene.groups, "x"),
+  return fmt::format("{}a dispatch of {} workgroups of {}",
+                     scene.replay ? scene.replay->title + ", " : "", fmt::join(scene.groups, "x"),
                      fmt::join(scene.job.demands.workgroup_size, "x"));
 }
 

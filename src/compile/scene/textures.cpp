@@ -321,17 +321,6 @@ void fill_picture(const Setting* given, const TextureChoice& choice,
   workload_inputs.note(input.name, file->value + said, false);
 }
 
-Filter filter_of(const Sampler& sampler) {
-  if (sampler.anisotropy > 1) {
-    return Filter::Anisotropic;
-  }
-  if (sampler.minify == VK_FILTER_NEAREST && sampler.magnify == VK_FILTER_NEAREST) {
-    return Filter::Nearest;
-  }
-  return sampler.between_levels == VK_SAMPLER_MIPMAP_MODE_NEAREST ? Filter::Bilinear
-                                                                  : Filter::Trilinear;
-}
-
 std::optional<Filter> given_filter(const BoundInput& input, WorkloadInputs& workload_inputs) {
   return read_choice(workload_inputs.texture_for(input.name)).filter;
 }

@@ -43,16 +43,21 @@ bool is_chain_step(Op opcode) {
          opcode == Op::OpPtrAccessChain || opcode == Op::OpCopyObject;
 }
 
+spv::StorageClass storage_of(const Declarations& declared, Id pointer) {
+  return static_cast<spv::StorageClass>(declared[declared[pointer].at(0)].at(1));
+}
+
 class Guard {
  public:
   Guard(const StageCode& code, const PipelineState& state,
-        std::span<const ShortBuffer> short_buffers)
+        std::span<const ShortBuffer> short_buffers, std::span<const AddressRange> captured)
       : original_(from_words(code.spirv)),
         declared_(original_),
         module_(original_),
         code_(module_, entry_point_of(original_, code).function),
         state_(state),
-        short_buffers_(short_buffers) {}
+        short_buffers_(short_buffers),
+        captured_(captured) {}
 
   /// Empty if there is nothing to guard.
   std::optional<Module> run(bool checks_addresses) {
@@ -67,8 +72,9 @@ class Guard {
           give_whole_length(operation);
         }
         for (const PointerUse use : pointer_uses(operation.opcode)) {
-          if (checks_addresses &&
-              storage_of(operation.at(use.operand)) == spv::StorageClass::PhysicalStorageBuffer) {
+          if ((checks_addresses || !captured_.empty()) &&
+              storage_of(declared_, operation.at(use.operand)) ==
+                  spv::StorageClass::PhysicalStorageBuffer) {
             confine(operation, use);
           }
         }
@@ -78,16 +84,12 @@ class Guard {
   }
 
  private:
-  [[nodiscard]] spv::StorageClass storage_of(Id pointer) const {
-    return static_cast<spv::StorageClass>(declared_[declared_[pointer].at(0)].at(1));
-  }
-
   /// 0 unless it points to an array of descriptors.
   [[nodiscard]] uint32_t descriptors_at(Id pointer) const {
     const Operation& array = declared_.pointee(pointer);
     const std::optional<uint32_t> binding = declared_.decoration(pointer, spv::Decoration::Binding);
     if (array.opcode == Op::OpTypeArray) {
-      return binding || storage_of(pointer) == spv::StorageClass::UniformConstant
+      return binding || storage_of(declared_, pointer) == spv::StorageClass::UniformConstant
                  ? declared_.length_of(array.at(0))
                  : 0;
     }
@@ -190,6 +192,25 @@ class Guard {
     return id;
   }
 
+  /// From the start of the arena.
+  Id translated(Id address, Id wide) {
+    const auto number = [&](uint64_t value) {
+      return code_.compute(Op::OpBitcast, wide,
+                           {code_.compute(Op::OpCompositeConstruct,
+                                          code_.type(Op::OpTypeVector, {code_.word_type(), 2}),
+                                          {code_.word(static_cast<uint32_t>(value)),
+                                           code_.word(static_cast<uint32_t>(value >> 32U))})});
+    };
+    Id shift = number(captured_.front().offset - captured_.front().first);
+    for (const AddressRange& range : captured_.subspan(1)) {
+      shift = code_.compute(
+          Op::OpSelect, wide,
+          {code_.compute(Op::OpULessThan, code_.bool_type(), {address, number(range.first)}), shift,
+           number(range.offset - range.first)});
+    }
+    return code_.compute(Op::OpIAdd, wide, {address, shift});
+  }
+
   void confine(Operation& access, PointerUse use) {
     code_.require(spv::Capability::Int64);
     const Id wide = code_.type(Op::OpTypeInt, {64, 0});
@@ -201,8 +222,9 @@ class Guard {
     };
     Id root = access.at(use.operand);
     const Id last = arena_constant(ArenaConstant::LastMargin, wide);
-    const Id offset = combine(Op::OpISub, code_.compute(Op::OpConvertPtrToU, wide, {root}),
-                              arena_constant(ArenaConstant::Start, wide));
+    const Id address = code_.compute(Op::OpConvertPtrToU, wide, {root});
+    const Id given = combine(Op::OpISub, address, arena_constant(ArenaConstant::Start, wide));
+    const Id offset = captured_.empty() ? given : translated(address, wide);
     const Id aligned = combine(Op::OpBitwiseAnd, offset, number(~(alignment_of(access, use) - 1)));
     const Id safe =
         code_.compute(Op::OpSelect, wide,
@@ -214,7 +236,7 @@ class Guard {
     }
     Id moved = code_.compute(Op::OpConvertUToPtr, declared_[root].at(0),
                              {combine(Op::OpIAdd, code_.compute(Op::OpConvertPtrToU, wide, {root}),
-                                      combine(Op::OpISub, safe, offset))});
+                                      combine(Op::OpISub, safe, given))});
     for (const Operation* step : steps | std::views::reverse) {
       Words operands(step->operands.begin() + 2, step->operands.end());
       operands.front() = moved;
@@ -231,19 +253,35 @@ class Guard {
   Editor code_;
   const PipelineState& state_;
   std::span<const ShortBuffer> short_buffers_;
+  std::span<const AddressRange> captured_;
   std::map<ArenaConstant, Id> constants_;
   bool has_changed_ = false;
 };
 
 }  // namespace
 
-void add_guards(Job& job, bool checks_addresses, std::span<const ShortBuffer> short_buffers) {
+void add_guards(Job& job, bool checks_addresses, std::span<const ShortBuffer> short_buffers,
+                std::span<const AddressRange> captured) {
   for (StageCode& code : job.stages) {
     if (const std::optional<Module> guarded =
-            Guard(code, job.state, short_buffers).run(checks_addresses)) {
+            Guard(code, job.state, short_buffers, captured).run(checks_addresses)) {
       code.spirv = to_words(*guarded);
     }
   }
+}
+
+AddressUse use_of_addresses(const Module& module) {
+  const Declarations declared(module);
+  AddressUse all;
+  for (const Operation& operation : module.operations) {
+    for (const PointerUse use : pointer_uses(operation.opcode)) {
+      if (storage_of(declared, operation.at(use.operand)) ==
+          spv::StorageClass::PhysicalStorageBuffer) {
+        all = {true, all.writes || use.writes};
+      }
+    }
+  }
+  return all;
 }
 
 }  // namespace shaderlens::spirv

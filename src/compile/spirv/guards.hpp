@@ -3,7 +3,8 @@
 
 #include <span>
 
-#include "model/job.hpp"
+#include "compile/spirv/module.hpp"
+#include "model/replay.hpp"
 
 namespace shaderlens::spirv {
 
@@ -18,6 +19,16 @@ struct ShortBuffer {
 /// Wraps each index into an array of descriptors round its length. With `checks_addresses`, an
 /// access by address that misses the scene's buffers reads zeros or writes where no one looks. An
 /// index into a short buffer wraps round within what is held, and its length reads as the whole.
-void add_guards(Job& job, bool checks_addresses, std::span<const ShortBuffer> short_buffers);
+/// With `captured`, the shader's addresses are those of a capture, and each access translates them.
+void add_guards(Job& job, bool checks_addresses, std::span<const ShortBuffer> short_buffers,
+                std::span<const AddressRange> captured);
+
+struct AddressUse {
+  bool reads = false;
+  bool writes = false;
+};
+
+/// Whatever writes counts as reading too.
+AddressUse use_of_addresses(const Module& module);
 
 }  // namespace shaderlens::spirv

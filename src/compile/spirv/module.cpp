@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "shaderlens/diagnostic.hpp"
@@ -164,6 +165,16 @@ EntryPoint entry_point_of(const Module& module, const StageCode& code) {
   const std::vector<EntryPoint> entries = entry_points(module);
   return *std::ranges::find_if(entries, [&](const EntryPoint& entry) {
     return entry.name == code.entry && vulkan_stage(entry.stage) == code.stage;
+  });
+}
+
+bool knows_its_wave(const Module& module) {
+  return std::ranges::any_of(capabilities_of(module), [](spv::Capability capability) {
+    using enum spv::Capability;
+    return (capability >= GroupNonUniform && capability <= GroupNonUniformQuad) ||
+           capability == SubgroupBallotKHR || capability == SubgroupVoteKHR ||
+           capability == CooperativeMatrixKHR || capability == ComputeDerivativeGroupQuadsKHR ||
+           capability == ComputeDerivativeGroupLinearKHR;
   });
 }
 

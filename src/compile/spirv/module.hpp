@@ -93,6 +93,9 @@ void add_decoration(Module& module, Id target, spv::Decoration which, const Word
 
 std::vector<spv::Capability> capabilities_of(const Module& module);
 
+/// Whether what it computes may depend on the size of its wave.
+bool knows_its_wave(const Module& module);
+
 std::vector<std::string> extensions_of(const Module& module);
 
 }  // namespace shaderlens::spirv

@@ -45,8 +45,12 @@ Tree ObjectReader::read(ObjectKind kind, uint64_t id) {
     return {};
   }
   bytes_ += found->second.bytes;
-  check_limit(bytes_, limits::description_bytes, "bytes of descriptions");
+  check_total();
   return found->second.read();
+}
+
+void ObjectReader::check_total() const {
+  check_limit(bytes_, limits::description_bytes, "bytes of descriptions");
 }
 
 std::vector<Tree> ObjectReader::parts_of(uint64_t pipeline) {
@@ -79,6 +83,12 @@ std::optional<Stage> stage_with_bit(uint64_t bit) {
   return std::nullopt;
 }
 
+const Tree& first_of(const std::vector<Tree>& parts, const char* name) {
+  const auto found =
+      std::ranges::find_if(parts, [&](const Tree& part) { return !member(part, name).is_null(); });
+  return member(found == parts.end() ? parts.front() : *found, name);
+}
+
 std::vector<const Tree*> stages_in(const std::vector<Tree>& parts) {
   std::vector<const Tree*> stages;
   for (const Tree& part : parts) {
@@ -94,32 +104,67 @@ std::vector<const Tree*> stages_in(const std::vector<Tree>& parts) {
   return stages;
 }
 
+std::vector<CapturedStage> list_stages(const std::vector<Tree>& parts) {
+  std::vector<CapturedStage> stages;
+  for (const Tree* stage : stages_in(parts)) {
+    stages.push_back({stage_with_bit(whole(*stage, "stage")).value_or(Stage::Vertex),
+                      name_in(*stage, "pName"), whole(*stage, "module")});
+  }
+  return stages;
+}
+
+void take_recorded_object(const Tree& fields, std::string_view data, CaptureContents& contents) {
+  static const std::map<std::string, ObjectKind> kinds = {
+      {"set_layout", ObjectKind::SetLayout},
+      {"layout", ObjectKind::Layout},
+      {"render_pass", ObjectKind::RenderPass},
+      {"pipeline", ObjectKind::Pipeline},
+      {"dynamic_state", ObjectKind::DynamicState}};
+  const std::string kind = name_in(fields, "kind");
+  const uint64_t id = whole(fields, "id");
+  if (kind == "module") {
+    contents.add_module(id, [data] { return std::string(data); });
+  } else if (kinds.contains(kind)) {
+    contents.add(kinds.at(kind), id, {data.size(), [data] { return parse_tree(data); }});
+  }
+  if (kind == "pipeline") {
+    contents.pipeline_names[id] = name_in(fields, "name");
+  }
+}
+
 std::map<uint64_t, Index> list_pipelines(std::shared_ptr<const CaptureContents> contents,
                                          Capture& capture) {
   ObjectReader reader(*contents);
   std::set<uint64_t> libraries;
   size_t stages = 0;
   for (const uint64_t id : contents->pipelines) {
-    const std::vector<Tree> parts = reader.parts_of(id);
-    std::ranges::copy(libraries_of(parts.front()), std::inserter(libraries, libraries.end()));
     const auto name = contents->pipeline_names.find(id);
     CapturedPipeline& pipeline = capture.pipelines.emplace_back(
         id, name == contents->pipeline_names.end() ? "" : name->second);
-    for (const Tree* stage : stages_in(parts)) {
-      const Stage kind = stage_with_bit(whole(*stage, "stage")).value_or(Stage::Vertex);
-      pipeline.stages.push_back({kind, name_in(*stage, "pName"), whole(*stage, "module")});
-      pipeline.has_counts = pipeline.has_counts || contents->counts.contains({id, kind});
+    try {
+      const std::vector<Tree> parts = reader.parts_of(id);
+      std::ranges::copy(libraries_of(parts.front()), std::inserter(libraries, libraries.end()));
+      pipeline.stages = list_stages(parts);
+    } catch (const Error& error) {
+      reader.check_total();
+      pipeline.problem = error.what();
     }
+    pipeline.has_counts = std::ranges::any_of(pipeline.stages, [&](const CapturedStage& stage) {
+      return contents->counts.contains({id, stage.stage});
+    });
     stages += pipeline.stages.size();
     check_limit(stages + libraries.size(), limits::all_stages, "stages");
   }
   std::erase_if(capture.pipelines, [&](const CapturedPipeline& each) {
-    return each.stages.empty() || libraries.contains(each.id);
+    return (each.stages.empty() && each.problem.empty()) || libraries.contains(each.id);
   });
   capture.contents = std::move(contents);
   std::map<uint64_t, Index> indices;
   for (Index index = 0; index < capture.pipelines.size(); ++index) {
     indices[capture.pipelines[index].id] = index;
+    if (const std::string& problem = capture.pipelines[index].problem; !problem.empty()) {
+      warn(capture, fmt::format("pipeline {} cannot be read: {}", index, problem));
+    }
   }
   return indices;
 }

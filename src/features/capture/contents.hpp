@@ -11,6 +11,7 @@ namespace shaderlens {
 namespace capture {
 
 enum class ObjectKind : uint8_t {
+  Sampler,
   SetLayout,
   Layout,
   RenderPass,
@@ -24,6 +25,8 @@ struct RawCounts {
   bool by_wave = false;
   std::string_view bytes;
 };
+
+struct Segment;
 
 }  // namespace capture
 
@@ -47,6 +50,12 @@ struct CaptureContents {
   std::map<uint64_t, std::string> pipeline_names;
   std::map<std::pair<uint64_t, Stage>, capture::RawCounts> counts;
   bool robust_access = false;
+  /// Of a recording: the layer's number for the device that was taken.
+  uint64_t device = 0;
+  /// For each event, a number that tells the run of a command from all others.
+  std::vector<uint64_t> places;
+  /// The pass or dispatch that has that place, or null if it was not kept. Throws Error for damage.
+  std::function<std::shared_ptr<const capture::Segment>(uint64_t)> segment_at;
 };
 
 namespace capture {
@@ -62,13 +71,24 @@ class ObjectReader {
   /// The pipeline and then its libraries, and theirs.
   std::vector<Tree> parts_of(uint64_t pipeline);
 
+  /// Throws Error if all that it has read is over the limit.
+  void check_total() const;
+
  private:
   const CaptureContents& contents_;
   size_t bytes_ = 0;
 };
 
+/// The member of the first part that has it.
+const Tree& first_of(const std::vector<Tree>& parts, const char* name);
+
 /// The descriptions of the stages of these parts, in pipeline order.
 std::vector<const Tree*> stages_in(const std::vector<Tree>& parts);
+
+std::vector<CapturedStage> list_stages(const std::vector<Tree>& parts);
+
+/// Takes an `object` chunk of a recording. The data must outlive the contents.
+void take_recorded_object(const Tree& fields, std::string_view data, CaptureContents& contents);
 
 /// Empty for one that we do not analyse.
 std::optional<Stage> stage_with_bit(uint64_t bit);

@@ -7,8 +7,8 @@
 
 namespace shaderlens::capture {
 
-/// Answers one request of the layer. A failure is an answer too.
-recording::Message instrument_for_layer(const recording::Message& request);
+/// Answers one request of the layer. Throws Error if it cannot.
+recording::Message instrument_for_layer(const Tree& request, const std::string& code);
 
 /// Adds the stage's counts and the text that they refer to, if the capture has any.
 void add_counts(const Capture& capture, Index pipeline, const LoadedStage& stage,

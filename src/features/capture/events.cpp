@@ -101,10 +101,11 @@ EventKind event_kind_of(StepKind kind) {
   }
 }
 
-Index add_event(FrameTree& tree, Event event, uint64_t key) {
+Index add_event(FrameTree& tree, Event event, const Step& step = {}) {
   event.depth = event.parent ? tree.events[*event.parent].depth + 1 : 0;
   tree.events.push_back(std::move(event));
-  tree.keys.push_back(key);
+  tree.keys.push_back(step.key);
+  tree.places.push_back(step.place);
   check_limit(tree.events.size(), limits::events, "events");
   return static_cast<Index>(tree.events.size() - 1);
 }
@@ -127,7 +128,8 @@ void add_queue(const std::vector<Step>& steps, unsigned queue, Index root, Frame
                 .queue = queue,
                 .arguments = step.arguments,
                 .pipeline = step.pipeline,
-                .values = step.statistics};
+                .values = step.statistics,
+                .size = step.size};
     if (!end) {
       set_time(event, {step.start, step.end});
     } else if (step.kind == StepKind::LabelBegin) {
@@ -135,7 +137,7 @@ void add_queue(const std::vector<Step>& steps, unsigned queue, Index root, Frame
     } else if (*end < steps.size()) {
       set_time(event, {step.start, steps[*end].end});
     }
-    const Index own = add_event(tree, std::move(event), step.key);
+    const Index own = add_event(tree, std::move(event), step);
     if (end) {
       open.emplace_back(own, *end);
     }
@@ -172,7 +174,7 @@ void roll_up(FrameTree& tree) {
 
 FrameTree build_frame(const std::string& name, const QueueSteps& queues) {
   FrameTree tree;
-  add_event(tree, {.name = name}, 0);
+  add_event(tree, {.name = name});
   TimeSpan whole_span;
   bool is_timed = true;
   for (const auto& [queue, steps] : queues) {
@@ -184,7 +186,7 @@ FrameTree build_frame(const std::string& name, const QueueSteps& queues) {
     is_timed = is_timed && own.time;
     whole_span = span_of_submissions(steps, whole_span);
     tree.events.front().queue = queues.begin()->first;
-    add_queue(steps, queue, queues.size() > 1 ? add_event(tree, std::move(own), 0) : 0, tree);
+    add_queue(steps, queue, queues.size() > 1 ? add_event(tree, std::move(own)) : 0, tree);
   }
   if (is_timed) {
     set_time(tree.events.front(), whole_span);
@@ -193,7 +195,8 @@ FrameTree build_frame(const std::string& name, const QueueSteps& queues) {
   return tree;
 }
 
-void add_frame(const FrameTree& frame, Capture& capture) {
+void add_frame(const FrameTree& frame, Capture& capture, CaptureContents& contents) {
+  contents.places.insert(contents.places.end(), frame.places.begin(), frame.places.end());
   const auto first = static_cast<Index>(capture.events.size());
   check_limit(first + frame.events.size(), limits::events, "events");
   for (Event event : frame.events) {

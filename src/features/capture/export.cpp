@@ -9,25 +9,14 @@
 #include "engine/measured.hpp"
 #include "features/capture/counting.hpp"
 #include "features/capture/embedded.hpp"
+#include "features/capture/event_replay.hpp"
 #include "features/capture/json.hpp"
 #include "features/project/layout.hpp"
+#include "model/replay_file.hpp"
 
 namespace shaderlens {
 namespace capture {
 namespace {
-
-void add_spirv_stage(const LoadedStage& stage, Revision& revision) {
-  revision.files.push_back({stage.file, spirv::disassemble(stage.module)});
-  revision.stages.push_back({stage.stage, {stage.file}, Language::Spirv, stage.entry});
-}
-
-Revision spirv_revision(const LoadedPipeline& pipeline) {
-  Revision revision{.name = "captured", .settings = pipeline.settings};
-  for (const LoadedStage& stage : pipeline.stages) {
-    add_spirv_stage(stage, revision);
-  }
-  return revision;
-}
 
 /// Stages share their files, unless they have different texts by one name.
 void add_source_stage(EmbeddedSource source, const std::string& own_folder, Revision& revision) {
@@ -76,16 +65,13 @@ std::optional<Revision> source_revision(const LoadedPipeline& pipeline,
   return revision;
 }
 
-/// Only as far as SPIR-V, and with no file of this machine. Empty, with a note, if that fails.
+/// Only as far as SPIR-V. Empty, with a note, if that fails.
 std::optional<Profile> try_building(const Revision& revision, const Measurer& measure,
                                     std::vector<std::string>& notes) {
   const TemporaryFolder empty;
   std::vector<Diagnostic> diagnostics;
   try {
-    Request request = request_for({.folder = empty.path()}, revision);
-    request.targets.clear();
-    request.readable_folders = {empty.path()};
-    Report report = analyze_measured(request, measure);
+    Report report = analyze_measured(confined_request(revision, empty), measure);
     if (report.status == Status::Done) {
       return std::move(report.profile);
     }
@@ -97,6 +83,58 @@ std::optional<Profile> try_building(const Revision& revision, const Measurer& me
   notes.push_back(fmt::format("the revision `{}` does not compile as it is: {}", revision.name,
                               first == diagnostics.end() ? "" : first->message));
   return std::nullopt;
+}
+
+ExportedPipeline export_loaded(const Capture& capture, Index pipeline,
+                               const LoadedPipeline& loaded) {
+  ExportedPipeline exported{.project = {.current = "captured"}, .notes = loaded.notes};
+  Revision captured = spirv_revision(loaded);
+  const std::optional<Profile> profile = try_building(
+      captured, [&](const Build& build, Report&) { return profile_of(capture, pipeline, build); },
+      exported.notes);
+  const bool has_counts = profile && !profile->stages.empty();
+  if (has_counts) {
+    captured.measurement = to_measurement(*profile);
+  }
+  if (capture.kind == CaptureKind::Recording) {
+    captured.files.push_back(
+        {"measurements.json", print_json(measurements_json(capture, pipeline))});
+  }
+  exported.project.revisions.push_back(std::move(captured));
+  if (std::optional<Revision> source = source_revision(loaded, exported.notes)) {
+    bool counts_apply = true;
+    const auto compare = [&](const Build& build, Report&) {
+      for (const StageCounts& counts : has_counts ? profile->stages : std::vector<StageCounts>()) {
+        counts_apply =
+            counts_apply &&
+            live::find_counted_stage(code_of(build.job, counts.stage)).hash == counts.spirv_hash;
+      }
+      return Profile();
+    };
+    if (try_building(*source, compare, exported.notes) && counts_apply) {
+      source->measurement = exported.project.revisions.front().measurement;
+      exported.project.current = source->name;
+    }
+    exported.project.revisions.push_back(std::move(*source));
+  }
+  return exported;
+}
+
+ExportedPipeline export_with_inputs(const Capture& capture, Index event) {
+  const Index pipeline = pipeline_of_event(capture, event);
+  const KeptEvent kept = kept_event(capture, event);
+  const LoadedPipeline loaded = load_pipeline(capture, pipeline, kept.drawn());
+  const Replay replay = exported_replay(capture, event, kept, loaded);
+  const auto folder = std::make_shared<const TemporaryFolder>();
+  const std::filesystem::path file = folder->path() / "event.slreplay";
+  write_file(file, encode(replay));
+  ExportedPipeline exported = export_loaded(capture, pipeline, loaded);
+  exported.inputs = folder;
+  std::ranges::copy(replay.caveats, std::back_inserter(exported.notes));
+  for (Revision& revision : exported.project.revisions) {
+    revision.workload.replay = file;
+  }
+  return exported;
 }
 
 }  // namespace
@@ -116,39 +154,22 @@ Revision captured_revision(const Capture& capture, Index pipeline) {
 }
 
 ExportedPipeline export_pipeline(const Capture& capture, Index pipeline) {
-  const capture::LoadedPipeline loaded = capture::load_pipeline(capture, pipeline);
-  ExportedPipeline exported{.project = {.current = "captured"}, .notes = loaded.notes};
-  Revision captured = capture::spirv_revision(loaded);
-  const std::optional<Profile> profile = capture::try_building(
-      captured,
-      [&](const Build& build, Report&) { return capture::profile_of(capture, pipeline, build); },
-      exported.notes);
-  const bool has_counts = profile && !profile->stages.empty();
-  if (has_counts) {
-    captured.measurement = to_measurement(*profile);
-  }
-  if (capture.kind == CaptureKind::Recording) {
-    captured.files.push_back(
-        {"measurements.json", print_json(capture::measurements_json(capture, pipeline))});
-  }
-  exported.project.revisions.push_back(std::move(captured));
-  if (std::optional<Revision> source = capture::source_revision(loaded, exported.notes)) {
-    bool counts_apply = true;
-    const auto compare = [&](const Build& build, Report&) {
-      for (const StageCounts& counts : has_counts ? profile->stages : std::vector<StageCounts>()) {
-        counts_apply =
-            counts_apply &&
-            live::find_counted_stage(code_of(build.job, counts.stage)).hash == counts.spirv_hash;
-      }
-      return Profile();
-    };
-    if (capture::try_building(*source, compare, exported.notes) && counts_apply) {
-      source->measurement = exported.project.revisions.front().measurement;
-      exported.project.current = source->name;
+  return capture::export_loaded(capture, pipeline, capture::load_pipeline(capture, pipeline));
+}
+
+ExportedPipeline export_event(const Capture& capture, Index event) {
+  const Index pipeline = pipeline_of_event(capture, event);
+  try {
+    return capture::export_with_inputs(capture, event);
+  } catch (const Error& error) {
+    if (error.diagnostics().front().cause != Cause::Unsupported) {
+      throw Error(error.status(), error.what(), capture.file);
     }
-    exported.project.revisions.push_back(std::move(*source));
+    ExportedPipeline exported = export_pipeline(capture, pipeline);
+    exported.notes.push_back(
+        fmt::format("a profile cannot run on the application's data: {}", error.what()));
+    return exported;
   }
-  return exported;
 }
 
 }  // namespace shaderlens

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -111,14 +112,28 @@ constexpr StepKind kind_of_command(std::string_view command) {
 }
 
 /// The commands whose state bears on a shader's code. Extensions add a suffix to some.
-constexpr std::array<std::string_view, 9> state_commands = {
-    "vkCmdSetVertexInputEXT",          "vkCmdBindVertexBuffers2",
-    "vkCmdSetPrimitiveTopology",       "vkCmdSetPatchControlPointsEXT",
-    "vkCmdSetRasterizationSamplesEXT", "vkCmdSetAlphaToCoverageEnableEXT",
-    "vkCmdSetColorBlendEnableEXT",     "vkCmdSetColorBlendEquationEXT",
-    "vkCmdSetColorWriteMaskEXT"};
+constexpr std::array<std::string_view, 12> state_commands = {
+    "vkCmdSetDepthTestEnable",          "vkCmdSetDepthWriteEnable",
+    "vkCmdSetDepthCompareOp",           "vkCmdSetVertexInputEXT",
+    "vkCmdBindVertexBuffers2",          "vkCmdSetPrimitiveTopology",
+    "vkCmdSetPatchControlPointsEXT",    "vkCmdSetRasterizationSamplesEXT",
+    "vkCmdSetAlphaToCoverageEnableEXT", "vkCmdSetColorBlendEnableEXT",
+    "vkCmdSetColorBlendEquationEXT",    "vkCmdSetColorWriteMaskEXT"};
 /// Of each, since one call may set only one buffer or attachment.
 constexpr size_t kept_state_calls = 16;
+
+/// The binding and element that an update of descriptors comes to, which goes on in the next
+/// binding once it passes the end of one. `length_of` takes a value of `bindings`.
+template <typename Bindings, typename Length>
+std::pair<uint32_t, uint32_t> rolled_over(std::pair<uint32_t, uint32_t> place,
+                                          const Bindings& bindings, Length length_of) {
+  for (auto own = bindings.find(place.first);
+       own != bindings.end() && place.second >= std::invoke(length_of, own->second);) {
+    place.second -= std::invoke(length_of, own->second);
+    place.first = ++own == bindings.end() ? UINT32_MAX : own->first;
+  }
+  return place;
+}
 
 /// The bits of VkQueryPipelineStatisticFlags that a recording has, which are the lowest.
 constexpr size_t statistic_count = 11;

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <set>
 
+#include "base/files.hpp"
 #include "features/capture/contents.hpp"
 #include "features/capture/limits.hpp"
 #include "features/capture/readers.hpp"
@@ -23,6 +24,7 @@ constexpr uint32_t stored_deflated = 2;
 
 enum class Tag : uint8_t {
   Application = 0,
+  Sampler = 1,
   SetLayout = 2,
   Layout = 3,
   Module = 4,
@@ -104,6 +106,8 @@ std::string vulkan_name(const std::string& name, const std::string& owner) {
                                                  "colorBlendState",
                                                  "data",
                                                  "depthStencilAttachment",
+                                                 "depthStencilState",
+                                                 "immutableSamplers",
                                                  "dynamicState",
                                                  "inputAssemblyState",
                                                  "inputAttachments",
@@ -137,8 +141,9 @@ Tree as_vulkan(const Tree& value, const std::string& name) {
   if (value.is_string() && name == "pData") {
     return bytes_of_base64(value.get_ref<const std::string&>());
   }
-  if (value.is_string() && (name == "module" || name == "layout" || name == "renderPass" ||
-                            name == "pSetLayouts" || name == "pLibraries")) {
+  if (value.is_string() &&
+      (name == "module" || name == "layout" || name == "renderPass" || name == "pSetLayouts" ||
+       name == "pLibraries" || name == "pImmutableSamplers")) {
     return read_hexadecimal(value.get_ref<const std::string&>());
   }
   if (!value.is_structured()) {
@@ -154,6 +159,26 @@ Tree as_vulkan(const Tree& value, const std::string& name) {
     }
   }
   return converted;
+}
+
+/// Fossilize writes names in whatever bytes the application gave, and floats that JSON has no word
+/// for as `NaN` or `Infinity`.
+Tree parse_entry(std::string_view bytes) {
+  const std::string text = decode_text(std::string(bytes));
+  std::string plain;
+  bool is_quoted = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    constexpr std::array<std::string_view, 4> words = {"NaN", "-NaN", "Infinity", "-Infinity"};
+    const auto* word =
+        is_quoted ? words.end()
+                  : std::ranges::find_if(words, [&](auto each) { return rest.starts_with(each); });
+    const std::string_view next =
+        word != words.end() ? *word : rest.substr(0, rest.front() == '\\' ? 2 : 1);
+    plain += word != words.end() ? "null" : next;
+    is_quoted = is_quoted != (next == "\"");
+    rest.remove_prefix(next.size());
+  }
+  return parse_tree(plain);
 }
 
 /// An entry is `{"version": 6, "graphicsPipelines": {HASH: ...}}`, and so on.
@@ -203,20 +228,27 @@ std::string read_module(const Entry& entry, uint64_t hash) {
 void take_entry(const Entry& entry, Tag tag, uint64_t hash, CaptureContents& contents,
                 Capture& capture) {
   static const std::map<Tag, ObjectKind> kinds = {
-      {Tag::SetLayout, ObjectKind::SetLayout},   {Tag::Layout, ObjectKind::Layout},
-      {Tag::RenderPass, ObjectKind::RenderPass}, {Tag::Graphics, ObjectKind::Pipeline},
-      {Tag::Compute, ObjectKind::Pipeline},      {Tag::Rays, ObjectKind::Pipeline}};
+      {Tag::Sampler, ObjectKind::Sampler},   {Tag::SetLayout, ObjectKind::SetLayout},
+      {Tag::Layout, ObjectKind::Layout},     {Tag::RenderPass, ObjectKind::RenderPass},
+      {Tag::Graphics, ObjectKind::Pipeline}, {Tag::Compute, ObjectKind::Pipeline},
+      {Tag::Rays, ObjectKind::Pipeline}};
   if (tag == Tag::Module) {
     contents.add_module(hash, [=] { return read_module(entry, hash); });
   } else if (kinds.contains(tag)) {
     contents.add(kinds.at(tag), hash,
                  {entry.header.bytes,
-                  [=] { return as_vulkan(object_in(parse_tree(entry.contents()), hash), ""); }});
+                  [=] { return as_vulkan(object_in(parse_entry(entry.contents()), hash), ""); }});
   } else if (tag == Tag::Application && capture.application.empty()) {
-    const Tree about = parse_tree(entry.contents());
-    const std::string name = name_in(member(about, "applicationInfo"), "applicationName");
-    capture.application = name.empty() ? "unnamed" : name;
-    contents.robust_access = flag(member(about, "physicalDeviceFeatures"), "robustBufferAccess");
+    try {
+      const Tree about = parse_entry(entry.contents());
+      const std::string name = name_in(member(about, "applicationInfo"), "applicationName");
+      capture.application = name.empty() ? "unnamed" : name;
+      contents.robust_access = flag(member(about, "physicalDeviceFeatures"), "robustBufferAccess");
+    } catch (const Error& error) {
+      capture.application = "unnamed";
+      warn(capture,
+           std::string("the application's name and features are not known: ") + error.what());
+    }
   }
 }
 
@@ -235,6 +267,7 @@ Capture read_fossilize(std::string_view bytes, std::shared_ptr<const void> memor
   Capture capture{.kind = CaptureKind::Fossilize};
   auto contents = std::make_shared<CaptureContents>();
   contents->memory = std::move(memory);
+  size_t unnamed = 0;
   for (std::string_view rest = bytes.substr(archive_header_bytes); !rest.empty();) {
     constexpr size_t before_contents = entry_name_bytes + sizeof(EntryHeader);
     Entry entry{bytes.size() - rest.size()};
@@ -249,12 +282,16 @@ Capture read_fossilize(std::string_view bytes, std::shared_ptr<const void> memor
       break;
     }
     entry.stored = rest.substr(before_contents, entry.header.stored_bytes);
-    const uint64_t tag =
-        read_hexadecimal(rest.substr(entry_name_bytes - (2 * hash_digits), hash_digits));
-    const uint64_t hash =
-        read_hexadecimal(rest.substr(entry_name_bytes - hash_digits, hash_digits));
-    if (tag <= static_cast<uint64_t>(Tag::Rays)) {
-      take_entry(entry, static_cast<Tag>(tag), hash, *contents, capture);
+    const std::string_view name =
+        rest.substr(entry_name_bytes - (2 * hash_digits), 2 * hash_digits);
+    if (name.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
+      check_limit(++unnamed, limits::warnings, "entries with a damaged name");
+      warn(capture,
+           fmt::format("the entry at byte {} is left out: its name is damaged", entry.offset));
+    } else if (const uint64_t tag = read_hexadecimal(name.substr(0, hash_digits));
+               tag <= static_cast<uint64_t>(Tag::Rays)) {
+      take_entry(entry, static_cast<Tag>(tag), read_hexadecimal(name.substr(hash_digits)),
+                 *contents, capture);
     }
     rest.remove_prefix(before_contents + entry.stored.size());
   }

@@ -107,6 +107,9 @@ void describe_json(JsonObject<EventView>& object) {
   object.field("time", [](auto& it) { return it.event.time; });
   object.field("values", values_by_counter);
   object.field("units", [](auto& it) { return rank_units(it.capture, it.event); });
+  object.optional_field("size", [](auto& it) { return it.event.size; });
+  object.field("has_inputs", [](auto& it) { return it.event.has_inputs; });
+  object.optional_field("inputs_problem", [](auto& it) { return it.event.inputs_problem; });
 }
 
 template <>
@@ -127,6 +130,7 @@ void describe_json(JsonObject<PipelineView>& object) {
   object.field("uses", [](auto& it) { return it.pipeline.uses; });
   object.field("time", [](auto& it) { return it.pipeline.time; });
   object.field("has_counts", [](auto& it) { return it.pipeline.has_counts; });
+  object.optional_field("problem", [](auto& it) { return it.pipeline.problem; });
 }
 
 template <>

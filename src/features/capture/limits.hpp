@@ -23,6 +23,8 @@ constexpr size_t nesting = 100;
 constexpr size_t pipeline_stages = 4096;
 constexpr size_t all_stages = 4'000'000;
 constexpr size_t descriptors = 65'536;
+/// Of one binding whose inputs are kept.
+constexpr size_t table_descriptors = size_t{1} << 20;
 /// Longer names are cut.
 constexpr size_t name_bytes = 256;
 constexpr size_t warnings = 100;

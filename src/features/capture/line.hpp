@@ -1,5 +1,5 @@
-// Chunks over a socket, by which the layer has `record` instrument a shader. That way no SPIR-V
-// library is loaded into the application.
+// Chunks over a socket, by which the layer has `record` instrument a shader or keep inputs. That
+// way no library for SPIR-V or compression is loaded into the application.
 #pragma once
 
 #include <sys/socket.h>

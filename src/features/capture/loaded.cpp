@@ -14,12 +14,20 @@
 namespace shaderlens::capture {
 namespace {
 
-LoadedPipeline load_parts(const CaptureContents& contents, const CapturedPipeline& pipeline) {
+LoadedPipeline load_parts(const CaptureContents& contents, const CapturedPipeline& pipeline,
+                          const Tree& drawn) {
+  if (!pipeline.problem.empty()) {
+    throw Error(Status::InputFailed, pipeline.problem);
+  }
   ObjectReader reader(contents);
   std::vector<Tree> parts = reader.parts_of(pipeline.id);
   LoadedPipeline loaded;
-  if (fix_dynamic_state(reader.read(ObjectKind::DynamicState, pipeline.id), parts) &&
-      pipeline.uses > 1) {
+  if (!drawn.is_null()) {
+    fix_dynamic_state(drawn, parts, loaded.caveats);
+    loaded.draw = read_draw_state(parts, loaded.caveats);
+  } else if (fix_dynamic_state(reader.read(ObjectKind::DynamicState, pipeline.id), parts,
+                               loaded.notes) &&
+             pipeline.uses > 1) {
     loaded.notes.emplace_back(
         "the state that is set while drawing is that of the pipeline's first draw");
   }
@@ -28,25 +36,13 @@ LoadedPipeline load_parts(const CaptureContents& contents, const CapturedPipelin
   std::map<Stage, unsigned> seen;
   size_t bytes = 0;
   for (const CapturedStage& stage : pipeline.stages) {
-    const auto found = contents.modules.find(stage.module);
-    if (found == contents.modules.end()) {
-      throw Error(Status::InputFailed, fmt::format("the capture lacks the SPIR-V of its {} shader",
-                                                   name_of(stage.stage)));
-    }
-    const std::string code = found->second();
+    const std::string code = module_bytes(contents, stage);
     check_limit(bytes += code.size(), limits::entry_bytes, "bytes of SPIR-V in one pipeline");
     const unsigned number = ++seen[stage.stage];
     loaded.stages.push_back({stage.stage, stage.entry,
                              fmt::format("{}{}.spvasm", name_of(stage.stage),
                                          number == 1 ? "" : fmt::format("-{}", number)),
                              read_valid_module(code, stage.stage, stage.entry)});
-  }
-  for (const Tree* stage : described) {
-    const Tree& size =
-        chained(*stage, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
-    if (!size.is_null()) {
-      loaded.settings.wave_size = word(size, "requiredSubgroupSize");
-    }
   }
   take_constants(described, loaded);
   std::set<std::string> noted;
@@ -55,6 +51,35 @@ LoadedPipeline load_parts(const CaptureContents& contents, const CapturedPipelin
 }
 
 }  // namespace
+
+void add_spirv_stage(const LoadedStage& stage, Revision& revision) {
+  revision.files.push_back({stage.file, spirv::disassemble(stage.module)});
+  revision.stages.push_back({stage.stage, {stage.file}, Language::Spirv, stage.entry});
+}
+
+Revision spirv_revision(const LoadedPipeline& pipeline) {
+  Revision revision{.name = "captured", .settings = pipeline.settings};
+  for (const LoadedStage& stage : pipeline.stages) {
+    add_spirv_stage(stage, revision);
+  }
+  return revision;
+}
+
+Request confined_request(const Revision& revision, const TemporaryFolder& empty) {
+  Request request = request_for({.folder = empty.path()}, revision);
+  request.targets.clear();
+  request.readable_folders = {empty.path()};
+  return request;
+}
+
+std::string module_bytes(const CaptureContents& contents, const CapturedStage& stage) {
+  const auto found = contents.modules.find(stage.module);
+  if (found == contents.modules.end()) {
+    throw Error(Status::InputFailed,
+                fmt::format("the capture lacks the SPIR-V of its {} shader", name_of(stage.stage)));
+  }
+  return found->second();
+}
 
 spirv::Module read_valid_module(const std::string& bytes, Stage stage, const std::string& entry) {
   spirv::Module module = spirv::parse(bytes, "");
@@ -72,10 +97,10 @@ spirv::Module read_valid_module(const std::string& bytes, Stage stage, const std
   return module;
 }
 
-LoadedPipeline load_pipeline(const Capture& capture, Index pipeline) {
+LoadedPipeline load_pipeline(const Capture& capture, Index pipeline, const Tree& drawn) {
   const CapturedPipeline& listed = pipeline_at(capture, pipeline);
   try {
-    return load_parts(*capture.contents, listed);
+    return load_parts(*capture.contents, listed, drawn);
   } catch (const Error& error) {
     throw Error(error.status(), fmt::format("pipeline {}: {}", pipeline, error.what()),
                 capture.file);

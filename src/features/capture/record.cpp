@@ -1,4 +1,4 @@
-// Starts a program under the layer, and instruments its shaders while it runs.
+// Starts a program under the layer, and instruments its shaders and keeps its inputs while it runs.
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -15,6 +15,8 @@
 #include "base/files.hpp"
 #include "base/tools.hpp"
 #include "features/capture/counting.hpp"
+#include "features/capture/keeper.hpp"
+#include "features/capture/limits.hpp"
 
 namespace shaderlens {
 namespace capture {
@@ -26,10 +28,13 @@ constexpr NumberRange default_frame = {10, 10};
 constexpr NumberRange default_submissions = {1, 1000};
 
 /// Serves the layer's requests, one at a time, for as long as it lives.
-class Instrumenter {
+class LayerServer {
  public:
-  explicit Instrumenter(const std::string& path)
-      : listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket") {
+  using Answer = std::function<recording::Message(recording::Message)>;
+
+  LayerServer(const std::string& path, Answer answer)
+      : answer_(std::move(answer)),
+        listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket") {
     const sockaddr_un address = recording::address_of(path);
     if (path != address.sun_path) {
       throw Error(
@@ -43,22 +48,31 @@ class Instrumenter {
     }
     server_ = std::jthread([this] { serve(); });
   }
-  Instrumenter(const Instrumenter&) = delete;
-  Instrumenter& operator=(const Instrumenter&) = delete;
-  ~Instrumenter() { shutdown(listener_.number(), SHUT_RDWR); }
+  LayerServer(const LayerServer&) = delete;
+  LayerServer& operator=(const LayerServer&) = delete;
+  ~LayerServer() { shutdown(listener_.number(), SHUT_RDWR); }
 
  private:
   void serve() const {
     for (int number = 0;
          (number = accept4(listener_.number(), nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
       const FileDescriptor line(number, "answer the layer");
-      if (const std::optional<recording::Message> request = recording::receive_message(number)) {
-        const recording::Message reply = instrument_for_layer(*request);
+      if (std::optional<recording::Message> request = recording::receive_message(number)) {
+        const recording::Message reply = answer_or_refuse(std::move(*request));
         recording::send_message(number, reply.text, reply.data);
       }
     }
   }
 
+  [[nodiscard]] recording::Message answer_or_refuse(recording::Message request) const {
+    try {
+      return answer_(std::move(request));
+    } catch (const std::exception& error) {
+      return {Tree{{"error", error.what()}}.dump(-1, ' ', false, Tree::error_handler_t::replace)};
+    }
+  }
+
+  Answer answer_;
   FileDescriptor listener_;
   std::jthread server_;
 };
@@ -143,13 +157,15 @@ bool may_replace(const std::string& path) {
 }
 
 /// Throws Error, which also tells how the program ended, unless the recording is worth keeping.
-void require_recorded(const std::string& path, const RecordOptions& options,
-                      const std::string& termination) {
+Capture require_recorded(const std::string& path, const RecordOptions& options,
+                         const std::string& termination) {
   try {
     require_temporary_room(path);
-    if (open_capture(path).events.empty()) {
+    Capture capture = open_capture(path);
+    if (capture.events.empty()) {
       throw Error(Status::InputFailed, "nothing was recorded: the program submitted no work");
     }
+    return capture;
   } catch (const Error& error) {
     std::vector<Diagnostic> diagnostics;
     if (!termination.empty()) {
@@ -161,10 +177,14 @@ void require_recorded(const std::string& path, const RecordOptions& options,
   }
 }
 
-void copy_recording(const std::string& path, const FileDraft& draft) {
+/// The inputs come first, since the layer's last chunk may be cut off.
+void copy_recording(const std::string& path, const FileDraft& draft,
+                    const std::function<void(std::ostream&)>& write_inputs) {
   std::ifstream recorded(path, std::ios::binary);
   std::string buffer(size_t{1} << 20, '\0');
   draft.write([&](std::ostream& stream) {
+    stream.write(buffer.data(), recorded.read(buffer.data(), recording::header_bytes).gcount());
+    write_inputs(stream);
     while (recorded.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
       stream.write(buffer.data(), recorded.gcount());
     }
@@ -185,6 +205,16 @@ void check_record_options(const RecordOptions& options) {
   if (!options.times && options.counters.empty() && !options.instruments) {
     refuse("without times there must be counters or instrumentation");
   }
+  if (!options.inputs && !options.events.empty()) {
+    refuse("--events chooses whose inputs are kept, so it needs --inputs");
+  }
+  if (options.inputs && !options.times && !options.counters.empty()) {
+    refuse(
+        "the copies of --inputs would be in the counters of --untimed; leave out one of the two");
+  }
+  if (options.inputs_limit == 0 || uint64_t{options.inputs_limit} << 20U > limits::file_bytes / 2) {
+    refuse("the limit on inputs is from 1 to 16384 MiB");
+  }
   if (!may_replace(options.output)) {
     throw Error(Status::WrongUsage, "this is not a recording, so the new one will not replace it",
                 options.output);
@@ -194,14 +224,15 @@ void check_record_options(const RecordOptions& options) {
 }  // namespace
 }  // namespace capture
 
-std::vector<NumberRange> read_ranges(const std::string& text) {
+std::vector<NumberRange> read_ranges(const std::string& text, unsigned least) {
   const auto refuse = [&] {
-    throw Error(Status::WrongUsage, "`" + text + "` is not like 7, 7-9 or 3,7-9, counted from 1");
+    throw Error(Status::WrongUsage,
+                fmt::format("`{}` is not like 7, 7-9 or 3,7-9, counted from {}", text, least));
   };
   const auto read = [&](const std::string& digits) {
     uint32_t number = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    if (error != std::errc() || *end != '\0' || number == 0) {
+    if (error != std::errc() || *end != '\0' || number < least) {
       refuse();
     }
     return number;
@@ -227,10 +258,18 @@ std::string record(const RecordOptions& options) {
   // The layer needs a file with a name, and the old recording must stay until there is a new one.
   const std::string recorded = folder.path() / "capture.slcap";
   capture::write_manifest(folder.path());
-  const std::string socket_path = options.instruments ? folder.path() / "socket" : "";
-  std::optional<capture::Instrumenter> instrumenter;
-  if (options.instruments) {
-    instrumenter.emplace(socket_path);
+  const std::string socket_path = folder.path() / "socket";
+  capture::ContentsStore store(folder.path() / "contents");
+  std::map<uint64_t, capture::InputKeeper> keepers;
+  std::optional<capture::LayerServer> server;
+  if (options.instruments || options.inputs) {
+    server.emplace(socket_path, [&](recording::Message request) {
+      const capture::Tree fields = capture::parse_tree(request.text);
+      return fields.contains("type")
+                 ? keepers.try_emplace(capture::whole(fields, "device"), options, store)
+                       .first->second.take(fields, std::move(request.data))
+                 : capture::instrument_for_layer(fields, request.data);
+    });
   }
   const capture::Tree layer_settings = {
       {"file", recorded},
@@ -240,14 +279,21 @@ std::string record(const RecordOptions& options) {
       {"times", options.times},
       {"statistics", options.statistics},
       {"counters", options.counters},
-      {"instrumenter", socket_path}};
+      {"socket", socket_path},
+      {"instruments", options.instruments},
+      {"inputs", options.inputs}};
   write_file(recorded, std::string(recording::magic)
                            .append(reinterpret_cast<const char*>(&recording::version),
                                    sizeof(recording::version)));
   std::string termination = capture::run_to_end(
       options.command, capture::layer_environment(folder.path(), layer_settings.dump()));
-  capture::require_recorded(recorded, options, termination);
-  capture::copy_recording(recorded, draft);
+  server.reset();
+  const Capture capture = capture::require_recorded(recorded, options, termination);
+  capture::copy_recording(recorded, draft, [&](std::ostream& stream) {
+    if (const auto keeper = keepers.find(capture.contents->device); keeper != keepers.end()) {
+      keeper->second.write(keeper->first, capture::chosen_places(capture, options.events), stream);
+    }
+  });
   draft.sync();
   draft.commit();
   return termination;

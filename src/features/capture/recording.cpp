@@ -11,6 +11,7 @@
 #include "features/capture/limits.hpp"
 #include "features/capture/occupancy.hpp"
 #include "features/capture/readers.hpp"
+#include "features/capture/recorded_inputs.hpp"
 #include "shaderlens/names.hpp"
 
 namespace shaderlens::capture {
@@ -108,6 +109,7 @@ struct RecordedFrame {
   std::string job;
   uint64_t level = 0;
   bool is_chosen = false;
+  bool keeps_inputs = false;
   /// The family and index of its queue, its steps, and then its results if they came.
   struct Submission {
     std::pair<uint64_t, uint64_t> queue;
@@ -116,6 +118,21 @@ struct RecordedFrame {
   };
   std::vector<Submission> submissions;
 };
+
+/// Makes a submission start at the `end` of the one before, and moves that on. The application
+/// waited in between while its inputs were kept.
+void move_to(std::optional<double>& end, std::span<Step> submission) {
+  if (submission.empty() || !submission.front().start) {
+    return;
+  }
+  const double shift = end ? *end - *submission.front().start : 0;
+  for (Step& step : submission) {
+    for (std::optional<double>* time : {&step.start, &step.end}) {
+      *time = *time ? std::optional(**time + shift) : std::nullopt;
+    }
+  }
+  end = submission.front().end;
+}
 
 class RecordingReader {
  public:
@@ -128,17 +145,22 @@ class RecordingReader {
     const Tree fields = parse_tree(chunk.text);
     const std::string type = name_in(fields, "type");
     if (type == "device") {
+      contents_->device = whole(fields, "device");
       capture_.device = name_in(fields, "name");
       capture_.application = name_in(fields, "application");
       capture_.is_cpu = flag(fields, "is_cpu");
       contents_->robust_access = flag(fields, "robust_access");
       counts_submissions_ = flag(fields, "counts_submissions");
     } else if (type == "object") {
-      take_object(fields, chunk.data);
+      take_recorded_object(fields, chunk.data, *contents_);
     } else if (type == "frame") {
       const uint64_t number = whole(fields, "frame");
-      frames_[number] = {number, whole(fields, "last"), name_in(fields, "job"),
-                         whole(fields, "level"), flag(fields, "is_chosen")};
+      frames_[number] = {number,
+                         whole(fields, "last"),
+                         name_in(fields, "job"),
+                         whole(fields, "level"),
+                         flag(fields, "is_chosen"),
+                         flag(fields, "keeps_inputs")};
     } else if (type == "submission") {
       auto& submissions = frames_[whole(fields, "frame")].submissions;
       places_[whole(fields, "submission")] = {whole(fields, "frame"), submissions.size()};
@@ -146,6 +168,8 @@ class RecordingReader {
       queues_[submissions.back().queue] = 0;
     } else if (type == "results") {
       take_results(fields, chunk.text);
+    } else if (type == "inputs" || type == "contents") {
+      inputs_->take(fields, chunk.data);
     } else if (type == "warning") {
       warn(capture_, text(fields, "message", longest_warning));
     } else if (type == "end") {
@@ -175,12 +199,16 @@ class RecordingReader {
     }
     for (const RecordedFrame& frame : all) {
       if (frame.is_chosen && &frame != &*last) {
-        add_frame(tree_of(frame), capture_);
+        add_frame(tree_of(frame), capture_, *contents_);
       }
     }
     FrameTree base = tree_of(*last);
     add_later_frames((*last).number, base);
-    add_frame(base, capture_);
+    add_frame(base, capture_, *contents_);
+    inputs_->mark_events(*contents_, capture_);
+    contents_->segment_at = [inputs = inputs_](uint64_t place) {
+      return inputs->segment_at(place);
+    };
     sum_pipelines(capture_);
     start_at_zero();
     if (!seen_) {
@@ -190,25 +218,6 @@ class RecordingReader {
   }
 
  private:
-  void take_object(const Tree& fields, std::string_view data) {
-    static const std::map<std::string, ObjectKind> kinds = {
-        {"set_layout", ObjectKind::SetLayout},
-        {"layout", ObjectKind::Layout},
-        {"render_pass", ObjectKind::RenderPass},
-        {"pipeline", ObjectKind::Pipeline},
-        {"dynamic_state", ObjectKind::DynamicState}};
-    const std::string kind = name_in(fields, "kind");
-    const uint64_t id = whole(fields, "id");
-    if (kind == "module") {
-      contents_->add_module(id, [data] { return std::string(data); });
-    } else if (kinds.contains(kind)) {
-      contents_->add(kinds.at(kind), id, {data.size(), [data] { return parse_tree(data); }});
-    }
-    if (kind == "pipeline") {
-      contents_->pipeline_names[id] = name_in(fields, "name");
-    }
-  }
-
   void take_results(const Tree& fields, std::string_view results) {
     const auto found = places_.find(whole(fields, "submission"));
     if (found == places_.end() ||
@@ -246,6 +255,9 @@ class RecordingReader {
               .key = whole(described, "key"),
               .start = real(member(results, "start")),
               .end = real(member(results, "end"))};
+    if (described.contains("width")) {
+      step.size = {word(described, "width"), word(described, "height")};
+    }
     step.name = opens_region(step.kind) ? name_in(described, "name") : command;
     if (const auto found = pipelines_.find(whole(described, "pipeline"));
         found != pipelines_.end() && is_work(step.kind)) {
@@ -265,6 +277,7 @@ class RecordingReader {
   [[nodiscard]] FrameTree tree_of(const RecordedFrame& frame) const {
     QueueSteps queues;
     size_t count = 0;
+    std::optional<double> end;
     for (const RecordedFrame::Submission& submission : frame.submissions) {
       const Tree described = parse_tree(submission.steps);
       const Tree results = submission.results.empty() ? Tree() : parse_tree(submission.results);
@@ -272,6 +285,7 @@ class RecordingReader {
       const std::span<const Tree> listed = elements(described, "steps");
       check_limit(count += listed.size(), 2 * limits::events, "commands in one frame");
       std::vector<Step>& steps = queues[queues_.at(submission.queue)];
+      const size_t first = steps.size();
       if (!flag(described, "is_label")) {
         steps.push_back(
             {.start = real(member(results, "start")), .end = real(member(results, "end"))});
@@ -280,8 +294,12 @@ class RecordingReader {
         if (Step step =
                 read_step(listed[index], index < measured.size() ? measured[index] : Tree());
             step.kind != StepKind::None) {
+          step.place = place_of_step(whole(described, "submission"), index);
           steps.push_back(std::move(step));
         }
+      }
+      if (frame.keeps_inputs) {
+        move_to(end, std::span(steps).subspan(first));
       }
     }
     return build_frame(name_of_frame(frame), queues);
@@ -392,6 +410,7 @@ class RecordingReader {
 
   Capture& capture_;
   std::shared_ptr<CaptureContents> contents_ = std::make_shared<CaptureContents>();
+  std::shared_ptr<RecordedInputs> inputs_ = std::make_shared<RecordedInputs>();
   bool counts_submissions_ = false;
   /// How many frames or submissions there were, if the recording came to its end.
   std::optional<uint64_t> seen_;

@@ -1,146 +1,20 @@
-// RenderDoc's structured data, as `renderdoccmd convert` writes it: XML with one chunk for each
-// call and an element for each argument, and a ZIP archive with the buffers, which the XML names by
-// number.
+// The objects and the events of a RenderDoc capture.
 #include <fmt/format.h>
-#include <miniz/miniz.h>
 #include <vulkan/vulkan_core.h>
 
-#include <mutex>
-#include <pugixml.hpp>
-
-#include "features/capture/contents.hpp"
+#include "features/capture/draw_state.hpp"
 #include "features/capture/events.hpp"
 #include "features/capture/limits.hpp"
 #include "features/capture/readers.hpp"
+#include "features/capture/renderdoc_inputs.hpp"
 
 namespace shaderlens::capture {
 namespace {
 
-using Node = pugi::xml_node;
-
-/// Any thread may read from it.
-class StructuredData {
- public:
-  StructuredData(std::string_view xml, std::string_view zip, std::shared_ptr<const void> memory)
-      : memory_(std::move(memory)) {
-    check_limit(xml.size(), limits::xml_bytes, "bytes of XML");
-    if (const pugi::xml_parse_result result =
-            document_.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
-        !result) {
-      damaged(
-          fmt::format("its XML has a mistake at byte {}: {}", result.offset, result.description()));
-    }
-    has_archive_ = mz_zip_reader_init_mem(&archive_, zip.data(), zip.size(), 0) != 0;
-  }
-  StructuredData(const StructuredData&) = delete;
-  StructuredData& operator=(const StructuredData&) = delete;
-  ~StructuredData() { mz_zip_reader_end(&archive_); }
-
-  [[nodiscard]] Node root() const { return document_.child("rdc"); }
-
-  std::string buffer(Node reference, size_t most) {
-    const std::scoped_lock lock(mutex_);
-    const std::string name = fmt::format("{:06}", reference.text().as_ullong());
-    const int index =
-        has_archive_ ? mz_zip_reader_locate_file(&archive_, name.c_str(), nullptr, 0) : -1;
-    mz_zip_archive_file_stat about{};
-    if (index < 0 || mz_zip_reader_file_stat(&archive_, index, &about) == 0) {
-      damaged("it lacks the buffer " + name);
-    }
-    check_limit(about.m_uncomp_size, most, "bytes in one buffer");
-    std::string bytes(about.m_uncomp_size, '\0');
-    if (mz_zip_reader_extract_to_mem(&archive_, index, bytes.data(), bytes.size(), 0) == 0) {
-      damaged("the buffer " + name + " cannot be decompressed");
-    }
-    return bytes;
-  }
-
- private:
-  std::shared_ptr<const void> memory_;
-  pugi::xml_document document_;
-  std::mutex mutex_;
-  mz_zip_archive archive_{};
-  bool has_archive_ = false;
-};
-
-Node field(Node parent, const char* name) {
-  return parent.find_child_by_attribute("name", name);
-}
-
-uint64_t number_in(Node parent, const char* name) {
-  return field(parent, name).text().as_ullong();
-}
-
-std::string text_in(Node parent, const char* name) {
-  return std::string(
-      std::string_view(field(parent, name).text().as_string()).substr(0, limits::name_bytes));
-}
-
-/// Turns elements into the form of CaptureContents.
-class Converter {
- public:
-  explicit Converter(StructuredData& data) : data_(data) {}
-
-  // NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it.
-  Tree convert(Node node, size_t depth = 0) {
-    check_limit(depth, limits::nesting, "levels of nesting");
-    const std::string_view type = node.name();
-    if (type == "struct" || type == "chunk") {
-      return convert_structure(node, depth);
-    }
-    if (type == "array") {
-      Tree array = Tree::array();
-      for (const Node element : node) {
-        array.push_back(convert(element, depth + 1));
-      }
-      return array;
-    }
-    if (type == "buffer" && std::string_view(node.attribute("name").value()) == "pData" &&
-        node.attribute("byteLength").as_ullong() != 0) {
-      const std::string bytes = data_.buffer(node, specialisation_bytes);
-      check_limit(buffer_bytes_ += bytes.size(), limits::entry_bytes / sizeof(Tree),
-                  "bytes of specialisation in one pipeline");
-      return std::vector<uint8_t>(bytes.begin(), bytes.end());
-    }
-    if (type == "string") {
-      return node.text().as_string();
-    }
-    if (type == "int") {
-      return node.text().as_llong();
-    }
-    return type == "uint" || type == "enum" || type == "ResourceId" ? Tree(node.text().as_ullong())
-                                                                    : Tree();
-  }
-
- private:
-  static constexpr size_t specialisation_bytes = size_t{1} << 20;
-
-  /// Each structure of a chain is inside the one before it.
-  // NOLINTNEXTLINE(misc-no-recursion): as convert().
-  Tree convert_structure(Node node, size_t depth) {
-    Tree object = Tree::object();
-    for (const Node child : node) {
-      const std::string name = child.attribute("name").value();
-      Tree value = convert(child, depth + 1);
-      if (name == "pNext" && value.is_object()) {
-        Tree chain = value.contains("pNext") ? std::move(value["pNext"]) : Tree::array();
-        value.erase("pNext");
-        chain.push_back(std::move(value));
-        object[name] = std::move(chain);
-      } else if (name != "pNext" && !value.is_null()) {
-        object[name] = std::move(value);
-      }
-    }
-    return object;
-  }
-
-  StructuredData& data_;
-  size_t buffer_bytes_ = 0;
-};
-
-/// A step, or the secondary buffer that runs in its place.
+/// With its step, if it is one, or else the secondary buffer that runs in its place.
 struct RecordedCommand {
-  Step step;
+  Node chunk;
+  std::shared_ptr<const Step> step;
   uint64_t pipeline = 0;
   std::shared_ptr<const std::vector<RecordedCommand>> secondary;
 };
@@ -175,7 +49,11 @@ class RenderDocReader {
     for (const Node chunk : chunks) {
       take_command(chunk.attribute("name").value(), chunk);
     }
-    add_frame(build_frame(frame_name_, steps_), capture_);
+    add_frame(build_frame(frame_name_, steps_), capture_, *contents_);
+    for (Event& event : capture_.events) {
+      event.has_inputs = event.pipeline && event.kind != EventKind::Rays;
+    }
+    contents_->segment_at = find_renderdoc_inputs(std::move(history_), data_, *contents_);
     sum_pipelines(capture_);
   }
 
@@ -190,6 +68,8 @@ class RenderDocReader {
       contents_->add_module(number_in(chunk, "ShaderModule"), [&data = data_, info] {
         return data.buffer(field(info, "pCode"), limits::entry_bytes);
       });
+    } else if (call == "vkCreateSampler") {
+      add(ObjectKind::Sampler, "Sampler");
     } else if (call == "vkCreateDescriptorSetLayout") {
       add(ObjectKind::SetLayout, "SetLayout");
     } else if (call == "vkCreatePipelineLayout") {
@@ -199,10 +79,22 @@ class RenderDocReader {
     } else if (call == "vkCreateGraphicsPipelines" || call == "vkCreateComputePipelines" ||
                call == "vkCreateRayTracingPipelinesKHR") {
       add(ObjectKind::Pipeline, "Pipeline");
+      add_inline_module(field(info, "stage"));
+      for (const Node stage : field(info, "pStages")) {
+        add_inline_module(stage);
+      }
     } else if (call == "vkSetDebugUtilsObjectNameEXT" || call == "vkDebugMarkerSetObjectNameEXT") {
       contents_->pipeline_names[number_in(chunk, "Object")] = text_in(chunk, "ObjectName");
     } else {
       take_fact(call, chunk, info);
+    }
+  }
+
+  void add_inline_module(Node stage) {
+    if (const Node code = inline_code_of(stage); !code.empty()) {
+      contents_->add_module(inline_module_id(code), [&data = data_, code] {
+        return data.buffer(code, limits::entry_bytes);
+      });
     }
   }
 
@@ -239,6 +131,8 @@ class RenderDocReader {
       record_command(call, chunk, buffers_[number_in(chunk, "commandBuffer")]);
     } else if (const StepKind kind = recording::kind_of_command(call); kind != StepKind::None) {
       steps_of(chunk).push_back({kind, text_in(field(chunk, "Label"), "pLabelName")});
+    } else {
+      history_.push_back({chunk});
     }
   }
 
@@ -264,10 +158,14 @@ class RenderDocReader {
       }
     } else if (const StepKind kind = recording::kind_of_command(call);
                kind != StepKind::None && !continues_pass(kind, chunk, buffer)) {
-      add_command(buffer, {step_of(kind, call, chunk), pipeline_for(kind, buffer)});
+      check_limit(++steps_recorded_, 2 * limits::events, "recorded commands");
+      add_command(buffer, {chunk, std::make_shared<Step>(step_of(kind, call, chunk)),
+                           pipeline_for(kind, buffer)});
       if (kind == StepKind::Draw) {
         keep_dynamic_state(pipeline_for(kind, buffer), buffer);
       }
+    } else {
+      add_command(buffer, {chunk});
     }
     for (const std::string_view name : recording::state_commands) {
       if (call.starts_with(name)) {
@@ -298,7 +196,7 @@ class RenderDocReader {
   }
 
   void add_command(RecordedBuffer& buffer, RecordedCommand command) {
-    check_limit(++commands_recorded_, 2 * limits::events, "recorded commands");
+    check_limit(++commands_recorded_, limits::commands, "recorded commands");
     buffer.commands->push_back(std::move(command));
   }
 
@@ -320,20 +218,21 @@ class RenderDocReader {
     return kind == StepKind::Rays ? buffer.pipelines[VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR] : 0;
   }
 
-  static Step step_of(StepKind kind, std::string_view call, Node chunk) {
+  Step step_of(StepKind kind, std::string_view call, Node chunk) {
     if (kind == StepKind::MarkerBegin) {
       return {kind, text_in(field(chunk, "Label"), "pLabelName") +
                         text_in(field(chunk, "pMarker"), "pMarkerName")};
     }
-    // RenderDoc has some arguments by older names.
-    static const std::map<std::string, std::string, std::less<>> renamed = {
-        {"x", "groupCountX"}, {"y", "groupCountY"}, {"z", "groupCountZ"}, {"count", "drawCount"}};
-    Tree arguments;
-    for (const Node argument : kind == StepKind::Transfer ? Node() : chunk) {
-      const std::string name = argument.attribute("name").value();
-      arguments[renamed.contains(name) ? renamed.at(name) : name] = argument.text().as_llong();
+    Step step{kind, std::string(call.substr(0, limits::name_bytes))};
+    const Tree arguments =
+        kind == StepKind::Transfer ? Tree() : Converter(data_).arguments_of(chunk);
+    step.arguments = read_arguments(arguments);
+    for (const char* name : {"pRenderPassBegin", "pRenderingInfo"}) {
+      if (const Tree& area = member(member(arguments, name), "renderArea"); !area.is_null()) {
+        step.size = {rectangle_of(area).extent.width, rectangle_of(area).extent.height};
+      }
     }
-    return {kind, std::string(call.substr(0, limits::name_bytes)), read_arguments(arguments)};
+    return step;
   }
 
   const RecordedBuffer& ended_buffer(Node id) {
@@ -353,9 +252,11 @@ class RenderDocReader {
   void submit(Node chunk) {
     for (const Node batch : field(chunk, "pSubmits")) {
       for (const Node id : field(batch, "pCommandBuffers")) {
+        history_.emplace_back();
         run(*ended_buffer(id).commands, steps_of(chunk));
       }
       for (const Node info : field(batch, "pCommandBufferInfos")) {
+        history_.emplace_back();
         run(*ended_buffer(field(info, "commandBuffer")).commands, steps_of(chunk));
       }
     }
@@ -364,14 +265,20 @@ class RenderDocReader {
   // NOLINTNEXTLINE(misc-no-recursion): the depth of command buffers has a limit.
   void run(const std::vector<RecordedCommand>& commands, std::vector<Step>& steps) {
     for (const RecordedCommand& command : commands) {
-      check_limit(++commands_run_, 2 * limits::events, "commands in one frame");
+      check_limit(++commands_run_, limits::commands, "commands in one frame");
       if (command.secondary) {
         run(*command.secondary, steps);
-      } else if (const auto found = pipelines_.find(command.pipeline);
-                 found != pipelines_.end() && command.pipeline != 0) {
-        steps.emplace_back(command.step).pipeline = found->second;
-      } else {
-        steps.push_back(command.step);
+        continue;
+      }
+      history_.push_back({command.chunk, commands_run_, command.pipeline});
+      if (command.step) {
+        check_limit(++steps_run_, 2 * limits::events, "commands in one frame");
+        Step& step = steps.emplace_back(*command.step);
+        step.place = commands_run_;
+        if (const auto found = pipelines_.find(command.pipeline);
+            found != pipelines_.end() && command.pipeline != 0) {
+          step.pipeline = found->second;
+        }
       }
     }
   }
@@ -386,7 +293,10 @@ class RenderDocReader {
   QueueSteps steps_;
   std::string frame_name_ = "Frame";
   size_t commands_recorded_ = 0;
+  size_t steps_recorded_ = 0;
   size_t commands_run_ = 0;
+  size_t steps_run_ = 0;
+  std::vector<RunChunk> history_;
 };
 
 }  // namespace

@@ -5,8 +5,11 @@
 #include <bit>
 #include <set>
 
+#include "compile/pipeline/sampler_text.hpp"
 #include "compile/pipeline/state_names.hpp"
 #include "features/capture/limits.hpp"
+#include "features/capture/samplers.hpp"
+#include "shaderlens/names.hpp"
 
 namespace shaderlens::capture {
 namespace {
@@ -48,6 +51,7 @@ class StateReader {
     std::set<std::optional<Stage>> stages;
     for (const Tree* stage : stages_in(parts_)) {
       stages.insert(stage_with_bit(whole(*stage, "stage")));
+      read_wave_size(*stage);
     }
     if (stages.empty() || *stages.rbegin() >= Stage::Compute) {
       return state_;
@@ -58,6 +62,10 @@ class StateReader {
     }
     read_samples();
     read_pass();
+    read_depth_test();
+    if (!stages.contains(Stage::Fragment) && !is_library()) {
+      state_.complete = true;
+    }
     return state_;
   }
 
@@ -68,11 +76,61 @@ class StateReader {
 
   [[nodiscard]] bool is_dynamic(VkDynamicState state) const { return dynamic_.contains(state); }
 
-  /// Of the first part that has it.
-  [[nodiscard]] const Tree& first(const char* name) const {
-    const auto found = std::ranges::find_if(
-        parts_, [&](const Tree& part) { return !member(part, name).is_null(); });
-    return member(found == parts_.end() ? parts_.front() : *found, name);
+  [[nodiscard]] const Tree& first(const char* name) const { return first_of(parts_, name); }
+
+  static uint64_t flags_of(const Tree& part) {
+    return whole(part, "flags") |
+           whole(chained(part, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO), "flags");
+  }
+
+  /// What it is linked with later may have more stages.
+  [[nodiscard]] bool is_library() const {
+    return (flags_of(parts_.front()) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;
+  }
+
+  void read_wave_size(const Tree& stage) {
+    const uint32_t size = word(
+        chained(stage, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO),
+        "requiredSubgroupSize");
+    if (const std::optional<Stage> kind = stage_with_bit(whole(stage, "stage"));
+        kind && size != 0) {
+      (state_.wave_sizes ? *state_.wave_sizes : state_.wave_sizes.emplace())
+          .push_back({std::string(name_of(*kind)), size});
+    }
+  }
+
+  void read_depth_test() {
+    const Tree& depth = first("pDepthStencilState");
+    if (state_.depth_format.value_or("none") == "none") {
+      return;
+    }
+    const uint32_t comparison = word(depth, "depthCompareOp");
+    if (depth.is_null() || is_dynamic(VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE) ||
+        is_dynamic(VK_DYNAMIC_STATE_DEPTH_COMPARE_OP) ||
+        is_dynamic(VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE)) {
+      infer("the depth test", "it is not part of the pipeline");
+    } else if (!flag(depth, "depthTestEnable") || comparison >= comparisons.names.size()) {
+      state_.depth_test = "off";
+    } else {
+      state_.depth_test = comparisons.names[comparison];
+      if (!flag(depth, "depthWriteEnable")) {
+        state_.depth_write = false;
+      }
+    }
+  }
+
+  std::vector<std::string> read_samplers(const Tree& binding) {
+    std::vector<std::string> texts;
+    for (const std::optional<Sampler>& sampler : immutable_samplers_in(binding, reader_)) {
+      if (!sampler) {
+        notes_.emplace_back(
+            "an immutable sampler is taken to be a bound one: the capture lacks it, or it needs an "
+            "extension");
+        return {};
+      }
+      texts.push_back(spell_sampler(*sampler));
+    }
+    return texts;
   }
 
   void read_layout() {
@@ -124,7 +182,10 @@ class StateReader {
         }
         slots.push_back({set, word(binding, "binding"),
                          descriptor_types.name_of(static_cast<VkDescriptorType>(type)),
-                         word(binding, "descriptorCount")});
+                         word(binding, "descriptorCount"), "",
+                         type <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                             ? read_samplers(binding)
+                             : std::vector<std::string>()});
         check_limit(slots.size(), limits::descriptors, "descriptors in one pipeline");
       }
     }
@@ -197,7 +258,7 @@ class StateReader {
     state_.alpha_to_coverage = flag(samples, "alphaToCoverageEnable") &&
                                !is_dynamic(VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT);
     if (flag(samples, "sampleShadingEnable")) {
-      notes_.emplace_back("the pipeline shades each sample, which projects cannot say");
+      notes_.emplace_back("the pipeline shades each sample, which only a replay carries over");
     }
   }
 
@@ -237,12 +298,9 @@ class StateReader {
 
   Outputs read_rendering(const Tree& part) {
     const Tree& rendering = chained(part, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
-    const uint64_t flags =
-        whole(part, "flags") |
-        whole(chained(part, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO), "flags");
-    state_.foveation =
-        state_.foveation ||
-        (flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT) != 0;
+    state_.foveation = state_.foveation ||
+                       (flags_of(part) &
+                        VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT) != 0;
     add_views(word(rendering, "viewMask"));
     const uint64_t depth = whole(rendering, "depthAttachmentFormat");
     Outputs outputs{.depth = depth == 0 ? whole(rendering, "stencilAttachmentFormat") : depth};

@@ -165,7 +165,8 @@ void add_pipelines(const Capture& capture, Page& page) {
       page.add(fmt::format("{:>{}}{:>12}  ", pipeline.time ? duration(pipeline.time) : "",
                            time_width, counted(pipeline.uses, "event")));
     }
-    page.add(stages_of(pipeline), Style::Faint).end_line();
+    page.add(pipeline.problem.empty() ? stages_of(pipeline) : "cannot be read", Style::Faint)
+        .end_line();
   }
 }
 

@@ -104,6 +104,18 @@ std::optional<double> real(const Tree& value) {
   return std::abs(number) < largest ? std::optional(number) : std::nullopt;
 }
 
+float fraction(const Tree& object, const char* name, float otherwise) {
+  return static_cast<float>(real(member(object, name)).value_or(otherwise));
+}
+
+std::vector<uint8_t> bytes_in(const Tree& object, const char* name) {
+  std::vector<uint8_t> bytes;
+  for (const Tree& byte : elements(object, name)) {
+    bytes.push_back(static_cast<uint8_t>(whole(byte)));
+  }
+  return bytes;
+}
+
 std::string text(const Tree& object, const char* name, size_t most) {
   const Tree& value = member(object, name);
   if (!value.is_null() && !value.is_string()) {

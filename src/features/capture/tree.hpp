@@ -30,6 +30,17 @@ uint64_t whole(const Tree& object, const char* name);
 uint32_t word(const Tree& object, const char* name);
 bool flag(const Tree& object, const char* name);
 std::optional<double> real(const Tree& value);
+/// `otherwise` if it is missing, or is no finite number.
+float fraction(const Tree& object, const char* name, float otherwise = 0);
+
+/// A value of one of Vulkan's enumerations, which all reach to the largest int.
+template <typename Enum>
+Enum choice(const Tree& object, const char* name) {
+  return static_cast<Enum>(std::min<uint32_t>(word(object, name), INT32_MAX));
+}
+
+/// Of a list of bytes.
+std::vector<uint8_t> bytes_in(const Tree& object, const char* name);
 
 /// Cut to `most` bytes.
 std::string text(const Tree& object, const char* name, size_t most);

@@ -87,6 +87,9 @@ void Folders::confine(Request& request) const {
   for (const Setting& file : request.workload.files) {
     require_readable(file.value, "input", "-I and its folder");
   }
+  if (request.workload.replay) {
+    require_readable(*request.workload.replay, "input", "-I and its folder");
+  }
   request.readable_folders = readable();
 }
 

@@ -53,6 +53,7 @@ void describe_json(JsonObject<StateChoices>& object) {
   object.field("blends", &StateChoices::blends);
   object.field("topologies", &StateChoices::topologies);
   object.field("descriptor_types", &StateChoices::descriptor_types);
+  object.field("depth_tests", &StateChoices::depth_tests);
   object.field("samples", [](auto&) { return std::array{1, 2, 4, 8, 16}; });
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "compile/scene/replayed_inputs.hpp"
 #include "compile/spirv/half_rounding.hpp"
 #include "model/formats.hpp"
 #include "model/texels.hpp"
@@ -77,9 +78,11 @@ struct HidingOutputs {
 }  // namespace
 
 live::WorkloadInputs inputs_of(const Workload& workload, const FileAccess& access) {
-  return {workload, [&](const std::string& path) {
-            return access.read(access.locate(path), path, limits::input_bytes);
-          }};
+  live::WorkloadInputs inputs(workload, [&](const std::string& path) {
+    return access.read(access.locate(path), path, limits::input_bytes);
+  });
+  inputs.replay = live::load_replay(workload, access);
+  return inputs;
 }
 
 BuiltPipeline::BuiltPipeline(Request given)
@@ -215,7 +218,8 @@ std::string name_of_output(const Scene& scene, const Written& written) {
     return "depth";
   }
   if (written.kind != Written::Kind::RenderTarget) {
-    return scene.inputs.at(written.index).name;
+    return scene.inputs.at(written.index).name +
+           (written.element == no_index ? "" : fmt::format("[{}]", written.element));
   }
   const StageCode& code = scene.job.stages.back();
   const spirv::Module module = spirv::from_words(code.spirv);

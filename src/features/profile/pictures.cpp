@@ -50,8 +50,9 @@ void keep_pictures(const std::vector<Written>& written, const Scene& scene,
 void warn_of_decoded_textures(const Scene& scene, const DeviceFacts& facts, Report& report) {
   for (const BoundInput& input : scene.inputs) {
     const Texture* texture = input.image.texture.get();
-    if (!facts.device.is_cpu && texture != nullptr &&
-        (texture->format != input.format || !can_store(facts, input.format))) {
+    if (!facts.device.is_cpu && (texture != nullptr || input.table != no_index) &&
+        ((texture != nullptr && texture->format != input.format) ||
+         !can_store(facts, input.format))) {
       report.diagnostics.push_back(
           {Severity::Warning,
            fmt::format("`{}` was not stored as {} on this device, so the measured time is that of "
@@ -63,7 +64,14 @@ void warn_of_decoded_textures(const Scene& scene, const DeviceFacts& facts, Repo
 
 void add_sampled_texels(Scene& scene) {
   for (BoundInput& input : scene.inputs) {
-    if (const Texture* texture = input.image.texture.get()) {
+    std::optional<Texture> replayed;
+    if (const uint32_t view =
+            input.table == no_index ? no_index : scene.replay->tables[input.table].front().view;
+        view != no_index) {
+      replayed = picture_of(*scene.replay, view,
+                            scene.replay->resources[scene.replay->views[view].resource].before);
+    }
+    if (const Texture* texture = replayed ? &*replayed : input.image.texture.get()) {
       const Texture first = decompressed(
           {texture->format, texture->extent, texture->layers, false, {texture->levels.front()}});
       const bool is_integer = describe_format(first.format).is_integer();

@@ -135,9 +135,11 @@ void comment_on_profile(const Profile& profile, bool fell_back, Report& report) 
   for (const StageCounts& counts : profile.stages) {
     if (counts.counters.front().invocations == 0) {
       say(Severity::Warning,
-          fmt::format("the {} shader never ran, so its cost keeps its assumptions; the "
-                      "vertex shader may need real inputs to put anything in the picture",
-                      name_of(counts.stage)));
+          fmt::format(
+              "the {} shader never ran, so its cost keeps its assumptions{}", name_of(counts.stage),
+              std::ranges::any_of(profile.inputs, &InputValue::is_synthetic)
+                  ? "; the vertex shader may need real inputs to put anything in the picture"
+                  : ""));
     }
   }
   if (profile.output == OutputCheck::Changed) {
@@ -186,6 +188,9 @@ void add_output_comparison(const Request& request, const Request& baseline,
   for (Setting& file : before.workload.files) {
     file.value = access.locate(file.value);
   }
+  if (std::optional<std::string>& replay = before.workload.replay) {
+    replay = access.locate(*replay);
+  }
   try {
     const outputs::Rig rig(request.device, options.run_limit);
     OutputComparison found = outputs::compare_runs(rig, before, request).comparison;
@@ -225,8 +230,12 @@ Profile measure(const Build& build, const Request& request, const ProfileOptions
              .run_limit = options.run_limit.count(),
              .wants_images = options.wants_picture || !options.kept_images.empty()};
   job.kept_buffers = choose_buffers(options.kept_buffers, scene);
-  const uint64_t invocations = std::max<uint64_t>(workload_inputs.invocations(), scene.vertices) *
-                               scene.job.state.samples * std::max(scene.job.state.views, 1U);
+  uint64_t invocations = std::max<uint64_t>(workload_inputs.invocations(), scene.vertices) *
+                         scene.job.state.samples * std::max(scene.job.state.views, 1U);
+  for (const auto& [stage, count] :
+       scene.replay ? scene.replay->invocations : Replay().invocations) {
+    invocations = std::max(invocations, static_cast<uint64_t>(std::clamp(count, 0.0, 1e15)));
+  }
   if (options.baseline) {
     job.scenes.push_back(baseline_scene(*options.baseline, scene, workload_inputs));
   }

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "compile/spirv/early_tests.hpp"
 #include "engine/measured.hpp"
 #include "features/profile/timeline.hpp"
 #include "features/profile/unrun.hpp"
@@ -26,7 +27,14 @@ spirv::RecordPlace next_place(const Recording& recording, spirv::RecordForm form
           form};
 }
 
-void replace_stage(Recording& recording, Stage stage, const spirv::Module& module, uint64_t words) {
+void replace_stage(Recording& recording, const CountedStage& original, spirv::Module module,
+                   uint64_t words) {
+  const Stage stage = original.entry.stage;
+  // Only a replayed draw has anything in front of it.
+  if (const PipelineState& state = recording.job.state;
+      stage == Stage::Fragment && state.draw.is_replayed && !state.alpha_to_coverage) {
+    keep_early_tests(original.module, module);
+  }
   if (const std::optional<std::string> violation = spirv::find_violation(module)) {
     throw Error(Status::ToolFailed, fmt::format("shaderlens failed to instrument the {} shader: {}",
                                                 name_of(stage), *violation));
@@ -74,7 +82,10 @@ Recordings::Recordings(const Build& build, const Scene& scene, const DeviceFacts
     // The scene may have moved bindings, but saved counts are for the shader as it was built.
     own.counted.hash = spirv_hash_of(code_of(build.job, stage));
     const CountedStage& counted = own.counted;
-    own.grid = may_sample ? grid_to_sample(scene, counted, facts.device) : std::nullopt;
+    // A replayed draw need not cover the picture, whose tiles a sample is spread over.
+    own.grid = may_sample && (scene.is_dispatch() || !scene.replay)
+                   ? grid_to_sample(scene, counted, facts.device)
+                   : std::nullopt;
     add_counting(own);
     if (!own.has_waves) {
       profile.unavailable.push_back(
@@ -83,7 +94,7 @@ Recordings::Recordings(const Build& build, const Scene& scene, const DeviceFacts
                       name_of(stage)));
     } else if (facts.has_clock) {
       own.clocks = {clocking_.words, spirv::clocking_words(capacity, form_)};
-      replace_stage(clocking_, stage,
+      replace_stage(clocking_, counted,
                     spirv::clock_waves(counted.module, counted.entry, next_place(clocking_, form_),
                                        capacity, facts.device.cores.has_value()),
                     own.clocks.count);
@@ -105,7 +116,7 @@ void Recordings::add_counting(RecordedStage& own) {
                               own.counts.first + spirv::counting_header_words(form_),
                               own.counts.first + own.counts.count);
   }
-  replace_stage(counting_, counted.entry.stage, module, own.counts.count);
+  replace_stage(counting_, counted, std::move(module), own.counts.count);
 }
 
 void Recordings::warn_of_unrun_code(const Profile& profile, Report& report) const {

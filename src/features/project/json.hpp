@@ -6,6 +6,9 @@
 
 namespace shaderlens {
 
+/// Profile::workload of the counts that a recording has.
+constexpr const char* recorded_workload = "all of its events in one frame of the application";
+
 /// The fields that the manifest and the explorer share.
 struct RevisionSettingsView {
   const Revision& revision;

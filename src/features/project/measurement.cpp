@@ -21,7 +21,20 @@ std::string to_measurement(const Profile& profile, const std::string& baseline,
   return print_json(json_of(MeasurementView{baseline, profile, workload}));
 }
 
+bool outranks_profile(const std::string& measurement, const Workload& workload) {
+  const Json root = Json::parse(measurement, nullptr, false);
+  return !workload.replay && root.is_object() &&
+         root.value(Json::json_pointer("/profile/workload"), Json()) == recorded_workload;
+}
+
 std::string profile_revision(Request request, ProfileOptions options, const std::string& baseline) {
+  if (outranks_profile(request.saved_profile,
+                       merge_workloads(options.workload, request.workload))) {
+    throw Error(
+        Status::InputFailed,
+        "the capture kept no inputs for this, so a profile would run on made-up ones, and the "
+        "recorded counts stay. Record with --inputs, or discard the measurement first");
+  }
   request.targets.clear();
   options.wants_picture = true;
   for (Setting& file : options.workload.files) {

@@ -1,10 +1,15 @@
 // Moves a project to a new folder, so that all its paths still lead where they did.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <ostream>
 #include <utility>
 
+#include "base/files.hpp"
 #include "features/project/includes.hpp"
 #include "features/project/journal.hpp"
 #include "features/project/layout.hpp"
+#include "model/packing.hpp"
 #include "model/settings.hpp"
 #include "shaderlens/files.hpp"
 
@@ -88,6 +93,19 @@ void move_revision(const Project& from, const std::string& folder, Revision& rev
   }
 }
 
+/// Gives its name there. Those of an event that was opened are in a temporary file.
+std::string copy_replay(const fs::path& path, const fs::path& folder,
+                        std::map<fs::path, std::string>& copied) {
+  const auto [entry, is_new] = copied.try_emplace(
+      fs::weakly_canonical(path),
+      copied.empty() ? "event.slreplay" : fmt::format("event-{}.slreplay", copied.size() + 1));
+  if (is_new) {
+    const std::string bytes = read_file(path, most_replayed_bytes);
+    write_whole(folder / entry->second, [&](std::ostream& stream) { stream << bytes; });
+  }
+  return entry->second;
+}
+
 }  // namespace
 
 void save_project_as(Project& project, const std::string& folder) {
@@ -100,8 +118,12 @@ void save_project_as(Project& project, const std::string& folder) {
     throw Error(Status::InputFailed, "cannot make the folder: " + error.message(), folder);
   }
   Project moved{folder, Project::Kind::Saved, project.current, project.revisions};
+  std::map<fs::path, std::string> replays;
   for (Revision& revision : moved.revisions) {
     move_revision(project, folder, revision);
+    if (std::optional<std::string>& replay = revision.workload.replay) {
+      replay = copy_replay(fs::path(folder) / *replay, folder, replays);
+    }
   }
   // Sources that now stay in place may be replaced only as they were last seen.
   for (const auto* seen : {&project.disk.hashes, &project.disk.source_hashes}) {

@@ -69,6 +69,13 @@ void keep_with_revision(const AnalyzeOptions& own, const Project& opened,
   try {
     // It may have been edited during the run.
     Project project = open_project(opened.folder);
+    if (outranks_profile(find_revision(project, name).measurement, own.request.workload)) {
+      say(Severity::Warning,
+          "the capture kept no inputs for this, so it ran on made-up ones, and revision `" + name +
+              "` keeps its recorded counts; record with --inputs to profile on the application's "
+              "data");
+      return;
+    }
     if (!is_as_stored(own.request, project, find_revision(project, name))) {
       say(Severity::Note, "the measurement is not saved, since what ran is not revision `" + name +
                               "` as it is stored");

@@ -83,12 +83,15 @@ Json describe_array(const Element* elements, size_t count) {
   return array;
 }
 
-/// Null for a structure that has no bearing on a shader's code.
+/// Null for a structure that bears neither on a shader's code nor on a replay.
 Json describe_link(const VkBaseInStructure& link);
 Json describe_chain(const void* chain);
 
-/// The whole numbers that a draw or dispatch takes, or all that a command which sets state does.
+/// The whole numbers that a draw or dispatch takes.
 Json describe_arguments(const Call& call);
+
+/// All the arguments of a command that binds, sets, draws or copies. Others have none.
+Json describe_command(const Call& call);
 
 /// Leaves out a null value.
 void put(Json& object, const char* name, Json value);

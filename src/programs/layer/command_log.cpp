@@ -75,6 +75,24 @@ CommandBuffer& command_buffer_of(VkCommandBuffer handle) {
   return command_buffers().by_handle.at(handle);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a command buffer cannot run itself.
+bool visit_calls(VkCommandBuffer handle, const std::function<void(const Call&)>& visit) {
+  const CommandLog* log = command_buffer_of(handle).log.get();
+  bool is_whole = log != nullptr && log->arena.is_whole;
+  for (const Call& call : log == nullptr ? std::span<const Call>() : log->calls) {
+    if (call.command != Command::CmdExecuteCommands) {
+      visit(call);
+      continue;
+    }
+    const auto& arguments = call.as<CmdExecuteCommands>();
+    for (VkCommandBuffer secondary :
+         std::span(arguments.pCommandBuffers, arguments.commandBufferCount)) {
+      is_whole &= visit_calls(secondary, visit);
+    }
+  }
+  return is_whole;
+}
+
 void forget_command_buffers(const Device& device) {
   forget_those([&](const CommandBuffer& each) { return each.device == &device; });
 }

@@ -2,6 +2,7 @@
 // one is submitted in a chosen frame, another is recorded from its log and runs in its place.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -24,6 +25,10 @@ struct CommandBuffer {
 
 /// It must be one that the application allocated.
 CommandBuffer& command_buffer_of(VkCommandBuffer handle);
+
+/// In their order, with those of secondary buffers in place. False unless all could be copied
+/// whole.
+bool visit_calls(VkCommandBuffer handle, const std::function<void(const Call&)>& visit);
 
 /// For a device that is going.
 void forget_command_buffers(const Device& device);

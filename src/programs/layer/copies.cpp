@@ -4,39 +4,13 @@
 namespace shaderlens::layer {
 namespace {
 
-enum class Payload : uint8_t { Image, Buffer, View, Chained };
-
-Payload payload_of(VkDescriptorType type) {
-  switch (type) {
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
-      return Payload::Buffer;
-    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
-      return Payload::View;
-    case VK_DESCRIPTOR_TYPE_SAMPLE_WEIGHT_IMAGE_QCOM:
-    case VK_DESCRIPTOR_TYPE_BLOCK_MATCH_IMAGE_QCOM:
-      return Payload::Image;
-    default:
-      return type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT ? Payload::Image : Payload::Chained;
-  }
-}
-
-size_t bytes_of(Payload payload) {
-  if (payload == Payload::Image) {
-    return sizeof(VkDescriptorImageInfo);
-  }
-  return payload == Payload::Buffer ? sizeof(VkDescriptorBufferInfo) : sizeof(uint64_t);
-}
-
 const void* own_template_data(Arena& arena, VkDescriptorUpdateTemplate handle, const void* data) {
   // An offset may be a whole address.
   constexpr size_t furthest = size_t{1} << 20;
   std::vector<std::pair<size_t, size_t>> parts;
   size_t end = 0;
-  for (const VkDescriptorUpdateTemplateEntry& entry : arena.device->objects.entries_of(handle)) {
+  for (const VkDescriptorUpdateTemplateEntry& entry :
+       arena.device->objects.template_of(handle).entries) {
     for (size_t index = 0; index < entry.descriptorCount; ++index) {
       const auto [offset, bytes] = parts.emplace_back(entry.offset + (index * entry.stride),
                                                       bytes_of(payload_of(entry.descriptorType)));

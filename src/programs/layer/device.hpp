@@ -2,9 +2,8 @@
 #pragma once
 
 #include <atomic>
-#include <stdexcept>
 
-#include "programs/layer/objects.hpp"
+#include "programs/layer/resources.hpp"
 #include "programs/layer/settings.hpp"
 
 namespace shaderlens::layer {
@@ -23,6 +22,8 @@ struct Instance {
   PFN_vkGetPhysicalDeviceProperties2 get_properties2 = nullptr;
   PFN_vkGetPhysicalDeviceMemoryProperties get_memory = nullptr;
   PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families = nullptr;
+  PFN_vkGetPhysicalDeviceImageFormatProperties get_image_limits = nullptr;
+  PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_surface_limits = nullptr;
   PFN_vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR list_counters = nullptr;
   PFN_vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR count_passes = nullptr;
 };
@@ -64,6 +65,7 @@ struct Device {
   EnabledFeatures enabled;
   Writer writer;
   Objects objects;
+  Resources resources{objects};
   /// Once it is false, calls only pass through.
   std::atomic<bool> is_recording = false;
   std::unique_ptr<Recorder> recorder;
@@ -71,12 +73,6 @@ struct Device {
 
 /// Takes a device or one of its queues.
 Device& device_of(const void* dispatchable);
-
-/// One of our own calls failed. It never reaches the application.
-class Failure : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 inline void check(VkResult result, const std::string& action) {
   if (result != VK_SUCCESS) {

@@ -55,6 +55,8 @@ void load_functions(Instance& instance) {
   load(instance, "vkGetPhysicalDeviceProperties2", instance.get_properties2);
   load(instance, "vkGetPhysicalDeviceMemoryProperties", instance.get_memory);
   load(instance, "vkGetPhysicalDeviceQueueFamilyProperties", instance.get_families);
+  load(instance, "vkGetPhysicalDeviceImageFormatProperties", instance.get_image_limits);
+  load(instance, "vkGetPhysicalDeviceSurfaceCapabilitiesKHR", instance.get_surface_limits);
   load(instance, "vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR",
        instance.list_counters);
   load(instance, "vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR", instance.count_passes);
@@ -70,7 +72,7 @@ VkResult create_instance(const VkInstanceCreateInfo* asked, const VkAllocationCa
                                       ? VkApplicationInfo{VK_STRUCTURE_TYPE_APPLICATION_INFO}
                                       : *asked->pApplicationInfo;
   const std::optional<Settings>& wanted = settings();
-  if (wanted && !(wanted->counters.empty() && wanted->instrumenter.empty())) {
+  if (wanted && (!wanted->counters.empty() || wanted->instruments)) {
     application.apiVersion = std::max(application.apiVersion, VK_API_VERSION_1_1);
   }
   VkInstanceCreateInfo info = *asked;
@@ -183,7 +185,8 @@ HooksByName gather_device_hooks() {
   HooksByName hooks;
   const std::vector<Hook> own = {SHADERLENS_HOOK(vkGetDeviceProcAddr, find_of_device),
                                  SHADERLENS_HOOK(vkDestroyDevice, destroy_device)};
-  for (const std::vector<Hook>& group : {own, logging_hooks(), object_hooks(), queue_hooks()}) {
+  for (const std::vector<Hook>& group :
+       {own, logging_hooks(), object_hooks(), queue_hooks(), resource_hooks()}) {
     for (const Hook& hook : group) {
       hooks[hook.name] = hook.function;
     }
@@ -227,7 +230,7 @@ PFN_vkVoidFunction find_of_instance(VkInstance handle, const char* name) {
 }  // namespace
 
 Device::Device(const Instance& owner, VkPhysicalDevice gpu)
-    : instance(owner), physical(gpu), writer(settings().value_or(Settings()).file) {
+    : instance(owner), physical(gpu), writer(settings().value_or(Settings())) {
   instance.get_properties(physical, &properties);
   uint32_t count = 0;
   instance.get_families(physical, &count, nullptr);

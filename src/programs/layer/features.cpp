@@ -190,7 +190,7 @@ VkDeviceCreateInfo with_our_features(const VkDeviceCreateInfo& info, const Setti
   if (!wanted.counters.empty()) {
     enable_counters(request, device);
   }
-  if (!wanted.instrumenter.empty()) {
+  if (wanted.instruments) {
     enable_instruments(request, offer, device);
   }
   return request.finish();

@@ -11,35 +11,56 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 DESCRIBED = [
+    "VkBufferCreateInfo",
+    "VkBufferViewCreateInfo",
     "VkComputePipelineCreateInfo",
     "VkDescriptorSetLayoutCreateInfo",
+    "VkFramebufferCreateInfo",
     "VkGraphicsPipelineCreateInfo",
+    "VkImageCreateInfo",
+    "VkImageViewCreateInfo",
     "VkPipelineLayoutCreateInfo",
     "VkRayTracingPipelineCreateInfoKHR",
     "VkRenderPassCreateInfo",
     "VkRenderPassCreateInfo2",
+    "VkSamplerCreateInfo",
 ]
-# As state_commands in capture/format.hpp.
-DESCRIBED_COMMANDS = [
-    "CmdBindVertexBuffers2",
-    "CmdSetAlphaToCoverageEnableEXT",
-    "CmdSetColorBlendEnableEXT",
-    "CmdSetColorBlendEquationEXT",
-    "CmdSetColorWriteMaskEXT",
-    "CmdSetPatchControlPointsEXT",
-    "CmdSetPrimitiveTopology",
-    "CmdSetRasterizationSamplesEXT",
-    "CmdSetVertexInputEXT",
-]
+# Those whose arguments capture/tracker.cpp and capture/dynamic_state.cpp read.
+DESCRIBED_COMMANDS = re.compile(
+    r"""Cmd(
+        Begin(RenderPass2?|Rendering) | Bind(DescriptorSets|IndexBuffer|VertexBuffers)2?
+      | Push(Constants|DescriptorSet)2? | Dispatch(Base|Indirect)?
+      | Draw(Indexed)?(Indirect(Count)?)? | DrawMeshTasks(Indirect(Count)?)?EXT
+      | Clear(Attachments|ColorImage|DepthStencilImage) | (Fill|Update)Buffer | CopyQueryPoolResults
+      | (Blit|Resolve)Image2? | Copy(Buffer|Image|BufferToImage|ImageToBuffer)2?
+      | Set(Viewport|Scissor)(WithCount)?
+      | Set(Alpha|Blend|ColorWrite|Cull|DepthBounds|Front|LineWidth|Logic|Patch|Polygon|Primitive)\w*
+      | Set(ColorBlend(Enable|Equation)|DepthClampEnable|RasterizationSamples|SampleMask)EXT
+      | Set(DepthBias(Enable)?|Depth(Test|Write)Enable|DepthCompareOp|RasterizerDiscardEnable)
+      | Set(Stencil\w+|VertexInputEXT)
+    )""",
+    re.VERBOSE,
+)
 DESCRIBED_IN_CHAINS = [
     "VkGraphicsPipelineLibraryCreateInfoEXT",
     "VkPipelineCreateFlags2CreateInfo",
     "VkPipelineLibraryCreateInfoKHR",
+    "VkPipelineRasterizationConservativeStateCreateInfoEXT",
+    "VkPipelineRasterizationDepthClipStateCreateInfoEXT",
+    "VkPipelineRasterizationLineStateCreateInfo",
+    "VkPipelineRasterizationProvokingVertexStateCreateInfoEXT",
     "VkPipelineRenderingCreateInfo",
     "VkPipelineRobustnessCreateInfo",
     "VkPipelineShaderStageRequiredSubgroupSizeCreateInfo",
+    "VkPipelineTessellationDomainOriginStateCreateInfo",
+    "VkPipelineVertexInputDivisorStateCreateInfo",
+    "VkPipelineViewportDepthClipControlCreateInfoEXT",
+    "VkRenderPassAttachmentBeginInfo",
     "VkRenderPassFragmentDensityMapCreateInfoEXT",
     "VkRenderPassMultiviewCreateInfo",
+    "VkSamplerReductionModeCreateInfo",
+    "VkSamplerYcbcrConversionInfo",
+    "VkWriteDescriptorSetInlineUniformBlock",
 ]
 # The registry does not say when their pointers count, or how far they reach: see copies.cpp.
 COPIED_BY_HAND = [
@@ -243,8 +264,12 @@ def describe_statement(member: Member, siblings: list[Member]) -> str:
     return f'put(object, "{member.name}", {value});'
 
 
+def described_commands(registry: Registry) -> list[str]:
+    return [name[2:] for name in registry.results if DESCRIBED_COMMANDS.fullmatch(name[2:])]
+
+
 def described_structures(registry: Registry) -> list[str]:
-    roots = DESCRIBED + DESCRIBED_COMMANDS + DESCRIBED_IN_CHAINS
+    roots = DESCRIBED + described_commands(registry) + DESCRIBED_IN_CHAINS
     return registry.reachable(roots, through_chains=False)
 
 
@@ -271,10 +296,13 @@ def write_descriptions(registry: Registry) -> list[str]:
                 if each.depth == 0 and each.type in ("uint32_t", "int32_t")
             ]
             lines += ["break;"]
+    lines += ["default: break;", "}", "return object;", "}"]
+    lines += ["Json describe_command(const Call& call) {", "switch (call.command) {"]
     lines += [
-        f"case Command::{name}: return describe(call.as<{name}>());" for name in DESCRIBED_COMMANDS
+        f"case Command::{name}: return describe(call.as<{name}>());"
+        for name in described_commands(registry)
     ]
-    return [*lines, "default: break;", "}", "return object;", "}"]
+    return [*lines, "default: return Json::object();", "}}"]
 
 
 def write_commands(registry: Registry) -> list[str]:

@@ -22,5 +22,7 @@ struct Hook {
 std::vector<Hook> logging_hooks();
 std::vector<Hook> object_hooks();
 std::vector<Hook> queue_hooks();
+/// None unless inputs are kept.
+std::vector<Hook> resource_hooks();
 
 }  // namespace shaderlens::layer

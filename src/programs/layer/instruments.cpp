@@ -1,11 +1,8 @@
 #include "programs/layer/instruments.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <ranges>
 
-#include "features/capture/line.hpp"
 #include "programs/layer/graphics_state.hpp"
 
 namespace shaderlens::layer {
@@ -15,23 +12,6 @@ constexpr size_t counting_words = size_t{1} << 22;
 /// As spirv/instrument.cpp lays them out: the number of waves, and then four words for each.
 constexpr size_t most_waves = 3'000'000;
 constexpr size_t words_per_wave = 4;
-
-recording::Message ask(const std::string& path, const Json& request, std::string_view code) {
-  const int line = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const sockaddr_un address = recording::address_of(path);
-  std::optional<recording::Message> reply;
-  if (line >= 0) {
-    if (connect(line, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0 &&
-        recording::send_message(line, to_text(request), code)) {
-      reply = recording::receive_message(line);
-    }
-    close(line);
-  }
-  if (!reply) {
-    throw Failure("`shaderlens record` does not answer");
-  }
-  return std::move(*reply);
-}
 
 // NOLINTBEGIN(misc-no-recursion): a library is older than what links it.
 bool may_cover_by_alpha(const Pipeline& pipeline) {
@@ -66,8 +46,7 @@ std::string_view bytes_of(std::span<const uint32_t> words) {
 
 }  // namespace
 
-Instruments::Instruments(Device& device, std::string socket, bool clocks)
-    : device_(device), socket_(std::move(socket)), clocks_(clocks) {}
+Instruments::Instruments(Device& device, bool clocks) : device_(device), clocks_(clocks) {}
 
 Instruments::~Instruments() {
   for (VkPipeline pipeline : pipelines_ | std::views::reverse) {
@@ -99,13 +78,9 @@ std::string Instruments::instrument(const ShaderModule& module,
       {"by_wave", by_wave},
       {"waves", clocks_ ? most_waves : 0},
       {"covers_by_alpha", may_cover_by_alpha(whole)}};
-  recording::Message reply = ask(socket_, request, module.code);
-  const Json answer = Json::parse(reply.text);
-  if (answer.contains("error")) {
-    throw Failure(answer["error"].get<std::string>());
-  }
+  recording::Message reply = device_.writer.ask(nullptr, request, module.code);
   if (!clocks_) {
-    const size_t words = answer.at("words");
+    const size_t words = Json::parse(reply.text).at("words");
     if (used_words_ + words > counting_words) {
       throw Failure("the frame's shaders have too many blocks");
     }

@@ -7,7 +7,7 @@ namespace shaderlens::layer {
 
 class Instruments {
  public:
-  Instruments(Device& device, std::string socket, bool clocks);
+  Instruments(Device& device, bool clocks);
   Instruments(const Instruments&) = delete;
   Instruments& operator=(const Instruments&) = delete;
   ~Instruments();
@@ -37,7 +37,6 @@ class Instruments {
   const MappedBuffer& buffer_for(VkShaderStageFlagBits stage);
 
   Device& device_;
-  std::string socket_;
   bool clocks_;
   /// For clocks, each stage has one that all pipelines share. The counts are all in one.
   std::map<VkShaderStageFlags, MappedBuffer> buffers_;

@@ -96,7 +96,9 @@ VkResult name_marked_object(VkDevice handle, const VkDebugMarkerObjectNameInfoEX
 
 std::vector<Hook> object_hooks() {
 #define AROUND(name, hook) SHADERLENS_HOOK(name, hook<&Functions::name>)  // NOLINT(*-parentheses)
-  return {AROUND(vkCreateShaderModule, create_object),
+  return {AROUND(vkCreateSampler, create_object),
+          AROUND(vkDestroySampler, destroy_now),
+          AROUND(vkCreateShaderModule, create_object),
           AROUND(vkCreateDescriptorSetLayout, create_object),
           AROUND(vkCreatePipelineLayout, create_object),
           AROUND(vkCreateRenderPass, create_object),

@@ -23,6 +23,13 @@ Subpass use_of(const Description& subpass, uint32_t view_mask) {
           subpass.pDepthStencilAttachment != nullptr && is_used(*subpass.pDepthStencilAttachment)};
 }
 
+/// The copy has no pointers that Vulkan ignores.
+template <typename Info>
+Json describe_whole(const Info& info) {
+  Arena arena;
+  return describe(*own_array(arena, &info, 1));
+}
+
 Json describe_pipeline(const Pipeline& pipeline) {
   if (pipeline.graphics != nullptr) {
     return describe(*pipeline.graphics);
@@ -135,16 +142,49 @@ void Objects::add_shader(VkShaderEXT handle, const VkShaderCreateInfoEXT& info) 
   shader.stages = {own_array(shader.arena, &stage, 1), 1};
 }
 
-template <typename Info>
-void Objects::add_described(Key key, const Info& info, std::vector<Key> parts) {
-  Arena arena;
-  std::string text = to_text(describe(*own_array(arena, &info, 1)));
+void Objects::add_described(Key key, const Json& info, std::vector<Key> parts) {
   const std::scoped_lock lock(mutex_);
-  tables_.described[key] = {std::move(text), std::move(parts)};
+  tables_.described[key] = {to_text(info), std::move(parts)};
 }
 
+void Objects::add(VkSampler handle, const VkSamplerCreateInfo& info) {
+  const std::scoped_lock lock(mutex_);
+  tables_.samplers[handle] = describe(info);
+}
+
+/// An immutable sampler may be destroyed before the layout is used, so its description goes along.
 void Objects::add(VkDescriptorSetLayout handle, const VkDescriptorSetLayoutCreateInfo& info) {
-  add_described({"set_layout", number_of(handle)}, info);
+  Json described = describe_whole(info);
+  std::map<uint32_t, uint32_t> lengths;
+  for (uint32_t index = 0; index < info.bindingCount; ++index) {
+    lengths[info.pBindings[index].binding] = info.pBindings[index].descriptorCount;
+    Json& binding = described["pBindings"][index];
+    for (const Json& sampler : binding.value("pImmutableSamplers", Json::array())) {
+      binding["samplers"].push_back(sampler_of(handle_of<VkSampler>(sampler)));
+    }
+  }
+  add_described({"set_layout", number_of(handle)}, described);
+  const std::scoped_lock lock(mutex_);
+  tables_.bindings[handle] =
+      std::make_shared<const std::map<uint32_t, uint32_t>>(std::move(lengths));
+}
+
+template <typename Info>
+void Objects::add_pass(VkRenderPass handle, const Info& info, std::vector<Subpass> subpasses) {
+  add_described({"render_pass", number_of(handle)}, describe_whole(info));
+  FinalLayouts layouts;
+  for (const auto& attachment : std::span(info.pAttachments, info.attachmentCount)) {
+    layouts.push_back({attachment.finalLayout, attachment.finalLayout});
+    if constexpr (requires { attachment.pNext; }) {
+      if (const auto* stencil = find_link<VkAttachmentDescriptionStencilLayout>(
+              attachment.pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT)) {
+        layouts.back().back() = stencil->stencilFinalLayout;
+      }
+    }
+  }
+  const std::scoped_lock lock(mutex_);
+  tables_.subpasses[handle] = std::move(subpasses);
+  tables_.final_layouts[handle] = std::move(layouts);
 }
 
 void Objects::add(VkPipelineLayout handle, const VkPipelineLayoutCreateInfo& info) {
@@ -152,11 +192,10 @@ void Objects::add(VkPipelineLayout handle, const VkPipelineLayoutCreateInfo& inf
   for (VkDescriptorSetLayout set : std::span(info.pSetLayouts, info.setLayoutCount)) {
     sets.emplace_back("set_layout", number_of(set));
   }
-  add_described({"layout", number_of(handle)}, info, std::move(sets));
+  add_described({"layout", number_of(handle)}, describe_whole(info), std::move(sets));
 }
 
 void Objects::add(VkRenderPass handle, const VkRenderPassCreateInfo& info) {
-  add_described({"render_pass", number_of(handle)}, info);
   const auto* views = find_link<VkRenderPassMultiviewCreateInfo>(
       info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
   std::vector<Subpass> subpasses;
@@ -164,30 +203,33 @@ void Objects::add(VkRenderPass handle, const VkRenderPassCreateInfo& info) {
     const bool has_views = views != nullptr && index < views->subpassCount;
     subpasses.push_back(use_of(info.pSubpasses[index], has_views ? views->pViewMasks[index] : 0));
   }
-  const std::scoped_lock lock(mutex_);
-  tables_.subpasses[handle] = std::move(subpasses);
+  add_pass(handle, info, std::move(subpasses));
 }
 
 void Objects::add(VkRenderPass handle, const VkRenderPassCreateInfo2& info) {
-  add_described({"render_pass", number_of(handle)}, info);
   std::vector<Subpass> subpasses;
   for (const VkSubpassDescription2& subpass : std::span(info.pSubpasses, info.subpassCount)) {
     subpasses.push_back(use_of(subpass, subpass.viewMask));
   }
-  const std::scoped_lock lock(mutex_);
-  tables_.subpasses[handle] = std::move(subpasses);
+  add_pass(handle, info, std::move(subpasses));
 }
 
 void Objects::add(VkDescriptorUpdateTemplate handle,
                   const VkDescriptorUpdateTemplateCreateInfo& info) {
   const std::scoped_lock lock(mutex_);
-  tables_.templates[handle].assign(info.pDescriptorUpdateEntries,
-                                   info.pDescriptorUpdateEntries + info.descriptorUpdateEntryCount);
+  tables_.templates[handle] = {{info.pDescriptorUpdateEntries,
+                                info.pDescriptorUpdateEntries + info.descriptorUpdateEntryCount},
+                               info.pipelineBindPoint};
 }
 
 void Objects::add(VkQueryPool handle, const VkQueryPoolCreateInfo& info) {
   const std::scoped_lock lock(mutex_);
   tables_.query_types[handle] = info.queryType;
+}
+
+void Objects::remove(VkSampler handle) {
+  const std::scoped_lock lock(mutex_);
+  tables_.samplers.erase(handle);
 }
 
 void Objects::remove(VkShaderModule handle) {
@@ -263,8 +305,23 @@ Subpass Objects::subpass_of(VkRenderPass handle, uint32_t index) {
   return index < subpasses.size() ? subpasses[index] : Subpass();
 }
 
-std::vector<VkDescriptorUpdateTemplateEntry> Objects::entries_of(
-    VkDescriptorUpdateTemplate handle) {
+Json Objects::sampler_of(VkSampler handle) {
+  const std::scoped_lock lock(mutex_);
+  return value_or_default(tables_.samplers, handle);
+}
+
+FinalLayouts Objects::final_layouts_of(VkRenderPass handle) {
+  const std::scoped_lock lock(mutex_);
+  return value_or_default(tables_.final_layouts, handle);
+}
+
+std::shared_ptr<const std::map<uint32_t, uint32_t>> Objects::bindings_of(
+    VkDescriptorSetLayout handle) {
+  const std::scoped_lock lock(mutex_);
+  return value_or_default(tables_.bindings, handle);
+}
+
+UpdateTemplate Objects::template_of(VkDescriptorUpdateTemplate handle) {
   const std::scoped_lock lock(mutex_);
   return value_or_default(tables_.templates, handle);
 }
@@ -275,40 +332,39 @@ bool Objects::holds_statistics(VkQueryPool handle) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): two deep at most.
-void Objects::write_described(Key key, Writer& writer) {
+void Objects::write_described(Key key, ObjectSink& sink) {
+  const std::scoped_lock lock(mutex_);
   const auto found = tables_.described.find(key);
-  if (found == tables_.described.end() || !tables_.written.insert(key).second) {
+  if (found == tables_.described.end() || !sink.written.insert(key).second) {
     return;
   }
   for (const Key& part : found->second.parts) {
-    write_described(part, writer);
+    write_described(part, sink);
   }
-  writer.write("object", {{"kind", key.first}, {"id", key.second}}, found->second.text);
+  sink.write({{"kind", key.first}, {"id", key.second}}, found->second.text);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a library is older than what links it.
-void Objects::write(const Pipeline& pipeline, Writer& writer) {
+void Objects::write(const Pipeline& pipeline, ObjectSink& sink) {
   const std::scoped_lock lock(mutex_);
-  if (!tables_.written.emplace("pipeline", pipeline.id).second) {
+  if (!sink.written.emplace("pipeline", pipeline.id).second) {
     return;
   }
   for (const auto& module : pipeline.modules) {
-    if (module && tables_.written.emplace("module", module->id).second) {
-      writer.write("object", {{"kind", "module"}, {"id", module->id}}, module->code);
+    if (module && sink.written.emplace("module", module->id).second) {
+      sink.write({{"kind", "module"}, {"id", module->id}}, module->code);
     }
   }
   for (const auto& library : pipeline.libraries) {
-    write(*library, writer);
+    write(*library, sink);
   }
   const Json info = describe_pipeline(pipeline);
-  write_described({"layout", info.value("layout", uint64_t{0})}, writer);
-  write_described({"render_pass", info.value("renderPass", uint64_t{0})}, writer);
+  write_described({"layout", info.value("layout", uint64_t{0})}, sink);
+  write_described({"render_pass", info.value("renderPass", uint64_t{0})}, sink);
   if (!pipeline.dynamic_state.empty()) {
-    writer.write("object", {{"kind", "dynamic_state"}, {"id", pipeline.id}},
-                 pipeline.dynamic_state);
+    sink.write({{"kind", "dynamic_state"}, {"id", pipeline.id}}, pipeline.dynamic_state);
   }
-  writer.write("object", {{"kind", "pipeline"}, {"id", pipeline.id}, {"name", pipeline.name}},
-               to_text(info));
+  sink.write({{"kind", "pipeline"}, {"id", pipeline.id}, {"name", pipeline.name}}, to_text(info));
 }
 
 }  // namespace shaderlens::layer

@@ -39,9 +39,24 @@ struct Subpass {
   bool has_depth = false;
 };
 
+struct UpdateTemplate {
+  std::vector<VkDescriptorUpdateTemplateEntry> entries;
+  VkPipelineBindPoint point{};
+};
+
+/// For each attachment of a render pass: that of its colour or depth, and that of its stencil.
+using FinalLayouts = std::vector<std::array<VkImageLayout, 2>>;
+
+/// Where descriptions of objects go, each once.
+struct ObjectSink {
+  std::function<void(Json, std::string_view)> write;
+  std::set<std::pair<std::string_view, uint64_t>> written;
+};
+
 /// Any thread may call it.
 class Objects {
  public:
+  void add(VkSampler handle, const VkSamplerCreateInfo& info);
   void add(VkShaderModule handle, const VkShaderModuleCreateInfo& info);
   void add_pipeline(VkPipeline handle, const VkGraphicsPipelineCreateInfo& info);
   void add_pipeline(VkPipeline handle, const VkComputePipelineCreateInfo& info);
@@ -54,6 +69,7 @@ class Objects {
   void add(VkDescriptorUpdateTemplate handle, const VkDescriptorUpdateTemplateCreateInfo& info);
   void add(VkQueryPool handle, const VkQueryPoolCreateInfo& info);
 
+  void remove(VkSampler handle);
   void remove(VkShaderModule handle);
   void remove(VkPipeline handle);
   void remove(VkShaderEXT handle);
@@ -69,15 +85,21 @@ class Objects {
   std::shared_ptr<const Pipeline> pipeline_of(
       const std::map<VkShaderStageFlagBits, VkShaderEXT>& bound);
   Subpass subpass_of(VkRenderPass handle, uint32_t index);
-  std::vector<VkDescriptorUpdateTemplateEntry> entries_of(VkDescriptorUpdateTemplate handle);
+  UpdateTemplate template_of(VkDescriptorUpdateTemplate handle);
+  Json sampler_of(VkSampler handle);
+  FinalLayouts final_layouts_of(VkRenderPass handle);
+  /// The length of each binding.
+  std::shared_ptr<const std::map<uint32_t, uint32_t>> bindings_of(VkDescriptorSetLayout handle);
   bool holds_statistics(VkQueryPool handle);
 
   /// Writes the pipeline and all that it refers to, as far as that has not been done.
-  void write(const Pipeline& pipeline, Writer& writer);
+  void write(const Pipeline& pipeline, ObjectSink& sink);
+
+  /// The same for a `layout`, a `set_layout` or a `render_pass`.
+  using Key = std::pair<std::string_view, uint64_t>;
+  void write_described(Key key, ObjectSink& sink);
 
  private:
-  using Key = std::pair<std::string_view, uint64_t>;
-
   struct Described {
     std::string text;
     std::vector<Key> parts;
@@ -91,19 +113,21 @@ class Objects {
     std::map<std::vector<uint64_t>, std::shared_ptr<Pipeline>> shader_sets;
     std::map<Key, Described> described;
     std::map<VkRenderPass, std::vector<Subpass>> subpasses;
-    std::map<VkDescriptorUpdateTemplate, std::vector<VkDescriptorUpdateTemplateEntry>> templates;
+    std::map<VkDescriptorUpdateTemplate, UpdateTemplate> templates;
+    std::map<VkSampler, Json> samplers;
+    std::map<VkRenderPass, FinalLayouts> final_layouts;
+    std::map<VkDescriptorSetLayout, std::shared_ptr<const std::map<uint32_t, uint32_t>>> bindings;
     std::map<VkQueryPool, VkQueryType> query_types;
-    std::set<Key> written;
     std::vector<std::function<void()>> destructions;
   };
 
   template <typename Info>
-  void add_described(Key key, const Info& info, std::vector<Key> parts = {});
+  void add_pass(VkRenderPass handle, const Info& info, std::vector<Subpass> subpasses);
+  void add_described(Key key, const Json& info, std::vector<Key> parts = {});
   std::shared_ptr<const ShaderModule> share_module(const void* code, size_t bytes);
   void take_stages(Pipeline& pipeline, const VkPipelineShaderStageCreateInfo* stages, size_t count);
   void take_libraries(Pipeline& pipeline, const VkPipelineLibraryCreateInfoKHR* libraries);
   std::shared_ptr<Pipeline> new_pipeline();
-  void write_described(Key key, Writer& writer);
 
   std::recursive_mutex mutex_;
   Tables tables_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "programs/layer/layouts.hpp"
+
 namespace shaderlens::layer {
 namespace {
 
@@ -15,7 +17,13 @@ Recorder::Recorder(Device& device, const Settings& settings)
       settings_(settings),
       counts_submissions_(settings.counts_submissions || !device.enabled.presents),
       wants_counts_(device.enabled.storing_stages != 0),
-      wants_clocks_(device.enabled.has_clock) {
+      wants_clocks_(device.enabled.has_clock),
+      written_{[&device](Json fields, std::string_view data) {
+        device.writer.write("object", std::move(fields), data);
+      }},
+      told_{[&device](Json fields, std::string_view data) {
+        std::ignore = device.writer.ask("object", std::move(fields), data);
+      }} {
   const VkPhysicalDeviceProperties& properties = device.properties;
   device.writer.write("device", {{"name", properties.deviceName},
                                  {"is_cpu", properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU},
@@ -77,11 +85,11 @@ Recorder::Frame* Recorder::current_frame() {
     return nullptr;
   }
   frame_end_ = position_ + length;
-  start_frame(*job);
+  start_frame(*job, is_chosen);
   return &frames_.back();
 }
 
-void Recorder::start_frame(Job job) {
+void Recorder::start_frame(Job job, bool is_chosen) {
   if (job == Job::Counters) {
     try {
       counters_->begin_frame();
@@ -91,10 +99,9 @@ void Recorder::start_frame(Job job) {
       job = next_job().value_or(Job::Times);
     }
   }
-  Frame& frame = frames_.emplace_back(position_, job);
+  Frame& frame = frames_.emplace_back(position_, job, is_chosen && settings_.inputs);
   if (job == Job::Counts || job == Job::Clocks) {
-    frame.instruments =
-        std::make_unique<Instruments>(device_, settings_.instrumenter, job == Job::Clocks);
+    frame.instruments = std::make_unique<Instruments>(device_, job == Job::Clocks);
     (job == Job::Counts ? wants_counts_ : wants_clocks_) = false;
   }
   const uint64_t last =
@@ -103,7 +110,8 @@ void Recorder::start_frame(Job job) {
                                  {"last", frame_end_ - 1},
                                  {"job", job_names.at(static_cast<size_t>(job))},
                                  {"level", job == Job::Counters ? counters_->level() : 0},
-                                 {"is_chosen", position_ <= last}});
+                                 {"is_chosen", position_ <= last},
+                                 {"keeps_inputs", frame.keeps_inputs}});
 }
 
 void Recorder::end_frame() {
@@ -114,12 +122,25 @@ void Recorder::end_frame() {
 }
 
 uint64_t Recorder::write_steps(const Frame& frame, QueuePlace place, Json steps, bool is_label) {
-  device_.writer.write("submission", {{"submission", ++submissions_written_},
-                                      {"frame", frame.number},
-                                      {"family", place.family},
-                                      {"queue", place.index},
-                                      {"is_label", is_label},
-                                      {"steps", std::move(steps)}});
+  Json fields = {{"submission", ++submissions_written_},
+                 {"frame", frame.number},
+                 {"family", place.family},
+                 {"queue", place.index},
+                 {"is_label", is_label},
+                 {"steps", std::move(steps)}};
+  device_.writer.write("submission", fields);
+  if (frame.keeps_inputs) {
+    fields.update({{"queues", queues_.size()},
+                   {"is_first", std::ranges::none_of(queues_, [&](const auto& each) {
+                      return std::pair(each.second.family, each.second.index) <
+                             std::pair(place.family, place.index);
+                    })}});
+    try {
+      std::ignore = device_.writer.ask("submission", std::move(fields));
+    } catch (const Failure& failure) {
+      device_.writer.warn(std::string("some inputs were not kept: ") + failure.what());
+    }
+  }
   return submissions_written_;
 }
 
@@ -138,24 +159,55 @@ Measures Recorder::measures_of(const Frame& frame, uint32_t family) const {
           .instruments = frame.instruments.get()};
 }
 
+std::shared_ptr<InputCopies> Recorder::plan_inputs(const PlannedBatch& planned,
+                                                   const std::vector<Script>& scripts,
+                                                   Batch& batch) {
+  try {
+    auto copies = std::make_shared<InputCopies>(
+        device_, plan_copies(device_, told_, planned, scripts), scripts);
+    batch.is_followed = true;
+    copies->allocate();
+    return copies;
+  } catch (const Failure& failure) {
+    device_.writer.warn(std::string("some inputs were not kept: ") + failure.what());
+    return nullptr;
+  }
+}
+
+void Recorder::follow_layouts(std::span<Batch> batches) {
+  LayoutFollower follower(device_.resources);
+  for (Batch& batch : batches) {
+    if (settings_.inputs && device_.is_recording && !std::exchange(batch.is_followed, true)) {
+      std::ranges::for_each(batch.buffers,
+                            [&](VkCommandBuffer buffer) { follower.follow(buffer); });
+    }
+  }
+}
+
 void Recorder::prepare(Frame& frame, VkQueue queue, Batch& batch, PendingSubmit& pending) {
   const QueuePlace place = queues_.at(queue);
-  // Other queues run no shaders, and cannot reset queries.
-  if (batch.buffers.empty() || (device_.families[place.family].queueFlags &
-                                (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) == 0) {
+  const VkQueueFlags abilities = device_.families[place.family].queueFlags;
+  std::vector<Script> scripts;
+  scripts.reserve(batch.buffers.size());
+  for (VkCommandBuffer buffer : batch.buffers) {
+    scripts.push_back(read_script(device_, buffer, place, frame.queues[queue]));
+  }
+  // Other queues run no shaders, and cannot reset queries. But they write to inputs.
+  if (scripts.empty() || (abilities & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) == 0) {
+    if (frame.keeps_inputs && !scripts.empty()) {
+      plan_inputs({frame.number}, scripts, batch);
+    }
     return;
   }
-  std::vector<Script> scripts;
   Json steps = Json::array();
-  for (VkCommandBuffer buffer : batch.buffers) {
-    for (const Line& line :
-         scripts.emplace_back(read_script(device_, buffer, place, frame.queues[queue])).lines) {
+  for (const Script& script : scripts) {
+    for (const Line& line : script.lines) {
       if (line.kind == StepKind::None) {
         continue;
       }
       steps.emplace_back(describe_step(line))["key"] = line.key;
       if (line.pipeline) {
-        device_.objects.write(*line.pipeline, device_.writer);
+        device_.objects.write(*line.pipeline, written_);
       }
     }
   }
@@ -163,7 +215,12 @@ void Recorder::prepare(Frame& frame, VkQueue queue, Batch& batch, PendingSubmit&
   if (!batch.is_plain) {
     throw Failure("it is protected, or is for a group of devices");
   }
-  const Measures measures = measures_of(frame, place.family);
+  Measures measures = measures_of(frame, place.family);
+  if (frame.keeps_inputs) {
+    measures.copies = plan_inputs({frame.number, number, (abilities & VK_QUEUE_GRAPHICS_BIT) != 0},
+                                  scripts, batch);
+  }
+  follow_layouts({&batch, 1});
   std::list<Submission> own;
   batch.buffers = own.emplace_back(device_, place.family, number).record(scripts, measures);
   batch.is_replaced = true;
@@ -188,6 +245,7 @@ VkResult Recorder::submit_measured(Frame& frame, VkQueue queue, std::span<Batch>
     } catch (const std::exception& failure) {
       device_.writer.warn(std::string("a submission was not measured: ") + failure.what());
     }
+    follow_layouts({&batch, 1});
   }
   const VkResult result = send(batches, pending.fence);
   if (result != VK_SUCCESS) {
@@ -209,6 +267,7 @@ VkResult Recorder::submit(VkQueue queue, std::vector<Batch> batches, VkFence fen
   Frame* frame = current_frame();
   const VkResult result =
       frame == nullptr ? VK_SUCCESS : submit_measured(*frame, queue, batches, fence, send);
+  follow_layouts(batches);
   if (counts_submissions_) {
     end_frame();
   }

@@ -6,6 +6,7 @@
 
 #include <list>
 
+#include "programs/layer/input_plan.hpp"
 #include "programs/layer/submission.hpp"
 
 namespace shaderlens::layer {
@@ -18,6 +19,8 @@ struct Batch {
   /// Set if `buffers` now holds ours, between two more.
   bool is_replaced = false;
   std::optional<uint32_t> counter_pass;
+  /// The layouts of images have been followed through it.
+  bool is_followed = false;
 };
 
 /// Any thread may call it, and nothing is thrown.
@@ -53,6 +56,7 @@ class Recorder {
   struct Frame {
     uint64_t number = 0;
     Job job = Job::Times;
+    bool keeps_inputs = false;
     std::unique_ptr<Instruments> instruments;
     std::map<VkQueue, QueueProgress> queues;
     std::list<PendingSubmit> pending_submits;
@@ -62,10 +66,13 @@ class Recorder {
   /// Null if the present frame is not recorded.
   Frame* current_frame();
   [[nodiscard]] std::optional<Job> next_job() const;
-  void start_frame(Job job);
+  void start_frame(Job job, bool is_chosen);
   void end_frame();
   void prepare(Frame& frame, VkQueue queue, Batch& batch, PendingSubmit& pending);
   uint64_t write_steps(const Frame& frame, QueuePlace place, Json steps, bool is_label);
+  std::shared_ptr<InputCopies> plan_inputs(const PlannedBatch& planned,
+                                           const std::vector<Script>& scripts, Batch& batch);
+  void follow_layouts(std::span<Batch> batches);
   [[nodiscard]] Measures measures_of(const Frame& frame, uint32_t family) const;
   VkResult submit_measured(Frame& frame, VkQueue queue, std::span<Batch> batches, VkFence fence,
                            const Send& send);
@@ -89,6 +96,9 @@ class Recorder {
   bool wants_counts_ = false;
   bool wants_clocks_ = false;
   std::list<Frame> frames_;
+  /// The recording, and `record` while it keeps inputs.
+  ObjectSink written_;
+  ObjectSink told_;
 };
 
 }  // namespace shaderlens::layer

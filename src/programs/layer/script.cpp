@@ -37,21 +37,8 @@ class ScriptReader {
         progress_(progress),
         script_(script) {}
 
-  // NOLINTNEXTLINE(misc-no-recursion): a command buffer cannot run itself.
   void read(VkCommandBuffer handle) {
-    const CommandLog* log = command_buffer_of(handle).log.get();
-    script_.can_replay = script_.can_replay && log != nullptr && log->arena.is_whole;
-    for (const Call& call : log == nullptr ? std::span<const Call>() : log->calls) {
-      if (call.command == Command::CmdExecuteCommands) {
-        const auto& arguments = call.as<CmdExecuteCommands>();
-        for (VkCommandBuffer secondary :
-             std::span(arguments.pCommandBuffers, arguments.commandBufferCount)) {
-          read(secondary);
-        }
-      } else {
-        add(call);
-      }
-    }
+    script_.can_replay = visit_calls(handle, [&](const Call& call) { add(call); });
   }
 
  private:
@@ -185,7 +172,7 @@ class ScriptReader {
     for (const auto& [command, calls] : state_calls_) {
       for (const Call& call :
            std::span(calls).last(std::min(calls.size(), recording::kept_state_calls))) {
-        state[name_of(command)].push_back(describe_arguments(call));
+        state[name_of(command)].push_back(describe_command(call));
       }
     }
     return to_text(state);
@@ -271,6 +258,15 @@ Script read_script(Device& device, VkCommandBuffer primary, QueuePlace queue,
   return script;
 }
 
+const VkRenderPassBeginInfo* pass_begun_by(const Call& call) {
+  if (call.command == Command::CmdBeginRenderPass) {
+    return call.as<CmdBeginRenderPass>().pRenderPassBegin;
+  }
+  return call.command == Command::CmdBeginRenderPass2
+             ? call.as<CmdBeginRenderPass2>().pRenderPassBegin
+             : nullptr;
+}
+
 Json describe_step(const Line& line) {
   Json step = {{"command", name_of(line.call.command)}};
   if (line.kind == StepKind::MarkerBegin) {
@@ -278,6 +274,13 @@ Json describe_step(const Line& line) {
   }
   if (Json arguments = describe_arguments(line.call); !arguments.empty()) {
     step["arguments"] = std::move(arguments);
+  }
+  if (line.kind == StepKind::PassBegin) {
+    const VkRenderPassBeginInfo* begin = pass_begun_by(line.call);
+    const VkRect2D area = begin != nullptr
+                              ? begin->renderArea
+                              : line.call.as<CmdBeginRendering>().pRenderingInfo->renderArea;
+    step.update({{"width", area.extent.width}, {"height", area.extent.height}});
   }
   if (line.pipeline) {
     step["pipeline"] = line.pipeline->id;

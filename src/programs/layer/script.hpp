@@ -50,6 +50,9 @@ struct QueueProgress {
 Script read_script(Device& device, VkCommandBuffer primary, QueuePlace queue,
                    QueueProgress& progress);
 
+/// Null unless it begins a render pass object.
+const VkRenderPassBeginInfo* pass_begun_by(const Call& call);
+
 /// As a recording has it. It needs a line with a kind.
 Json describe_step(const Line& line);
 

@@ -15,7 +15,8 @@ std::optional<Settings> read_settings() {
     return Settings{object.at("file"),        object.at("frames"),
                     object.at("submissions"), object.at("counts_submissions"),
                     object.at("times"),       object.at("statistics"),
-                    object.at("counters"),    object.at("instrumenter")};
+                    object.at("counters"),    object.at("instruments"),
+                    object.at("inputs"),      object.at("socket")};
   } catch (const Json::exception&) {
     return std::nullopt;
   }

@@ -21,8 +21,10 @@ struct Settings {
   bool times = true;
   bool statistics = true;
   std::vector<std::string> counters;
-  /// The socket at which shaders are instrumented; empty if they are not to be.
-  std::string instrumenter;
+  bool instruments = false;
+  bool inputs = false;
+  /// Where `record` listens, for those two.
+  std::string socket;
 };
 
 /// Empty if the program was not started by `record`.

@@ -47,7 +47,7 @@ Submission::Pool* Submission::statistics_pool_for(const Line& line) {
 }
 
 void Submission::create_pools(const std::vector<Script>& scripts) {
-  times_.size = 2;
+  times_.size = 2 + (measures_.copies ? static_cast<uint32_t>(2 * measures_.copies->places()) : 0);
   for (const Script& script : scripts) {
     for (const Line& line : script.lines) {
       times_.size += line.kind == StepKind::None ? 0 : 2 * line.views;
@@ -120,6 +120,16 @@ void Submission::record_step(VkCommandBuffer commands, const Line& line) {
   }
 }
 
+void Submission::record_copies(VkCommandBuffer commands, const Line& line, bool is_after) {
+  if (measures_.copies && measures_.copies->has(line, is_after)) {
+    if (const std::optional<uint32_t> start = stamp(commands, 1)) {
+      pauses_.push_back(*start);
+    }
+    measures_.copies->record(commands, line, is_after);
+    stamp(commands, 1);
+  }
+}
+
 VkCommandBuffer Submission::record_script(const Script& script) {
   const Functions& next = device_.next;
   VkCommandBuffer commands = begin_commands();
@@ -128,6 +138,7 @@ VkCommandBuffer Submission::record_script(const Script& script) {
   size_t query_end = 0;
   for (size_t index = 0; index < script.lines.size(); ++index) {
     const Line& line = script.lines[index];
+    record_copies(commands, line, false);
     if (const auto own = counters == nullptr ? std::nullopt : counters->query_for(line)) {
       query = own;
       query_end = line.region_end.value_or(index);
@@ -147,6 +158,7 @@ VkCommandBuffer Submission::record_script(const Script& script) {
     if (query && index == query_end) {
       next.vkCmdEndQuery(commands, counters->pool(), *query);
     }
+    record_copies(commands, line, true);
   }
   check(next.vkEndCommandBuffer(commands), "recording commands");
   return commands;
@@ -203,6 +215,19 @@ void Submission::fetch(Pool& pool) const {
   }
 }
 
+/// The clock stands still during them.
+void Submission::leave_out_copies() {
+  uint64_t paused = 0;
+  auto next = pauses_.begin();
+  for (size_t query = 0; query < times_.used; ++query) {
+    uint64_t& ticks = times_.results[2 * query];
+    if (next != pauses_.end() && query == size_t{*next} + 1) {
+      paused = ticks - times_.results[2 * size_t{*next++}];
+    }
+    ticks -= paused;
+  }
+}
+
 Json Submission::time_at(std::optional<uint32_t> query, std::optional<uint64_t>& origin) const {
   if (!query || times_.results[(2 * size_t{*query}) + 1] == 0) {
     return {};
@@ -238,6 +263,7 @@ Json Submission::statistics_at(const Queries& queries) {
 
 void Submission::write_results(std::optional<uint64_t>& origin) {
   fetch(times_);
+  leave_out_copies();
   for (auto& [flags, pool] : statistics_) {
     fetch(pool);
   }
@@ -253,6 +279,9 @@ void Submission::write_results(std::optional<uint64_t>& origin) {
   Json& steps = results["steps"] = Json::array();
   std::ranges::transform(steps_, std::back_inserter(steps), results_of);
   device_.writer.write("results", std::move(results));
+  if (measures_.copies) {
+    measures_.copies->deliver();
+  }
 }
 
 }  // namespace shaderlens::layer

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "programs/layer/counters.hpp"
+#include "programs/layer/input_copies.hpp"
 #include "programs/layer/instruments.hpp"
 
 namespace shaderlens::layer {
@@ -16,6 +17,7 @@ struct Measures {
   bool statistics = false;
   Counters* counters = nullptr;
   Instruments* instruments = nullptr;
+  std::shared_ptr<InputCopies> copies;
 };
 
 class Submission {
@@ -56,6 +58,8 @@ class Submission {
   VkCommandBuffer begin_commands();
   VkCommandBuffer record_script(const Script& script);
   void record_step(VkCommandBuffer commands, const Line& line);
+  void record_copies(VkCommandBuffer commands, const Line& line, bool is_after);
+  void leave_out_copies();
   std::optional<uint32_t> stamp(VkCommandBuffer commands, uint32_t views);
   void fetch(Pool& pool) const;
   [[nodiscard]] Json time_at(std::optional<uint32_t> query, std::optional<uint64_t>& origin) const;
@@ -71,6 +75,8 @@ class Submission {
   Queries whole_;
   /// One for each line that has a kind.
   std::vector<Queries> steps_;
+  /// The first of the two timestamps around each group of copies.
+  std::vector<uint32_t> pauses_;
 };
 
 }  // namespace shaderlens::layer

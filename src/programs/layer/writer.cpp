@@ -26,11 +26,11 @@ std::string to_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Writer::Writer(const std::string& file) : device_(new_device_number()) {
-  if (file.empty()) {
+Writer::Writer(const Settings& settings) : socket_(settings.socket), device_(new_device_number()) {
+  if (settings.file.empty()) {
     return;
   }
-  file_ = open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  file_ = open(settings.file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   if (file_ < 0) {
     complain(errno);
   }
@@ -55,6 +55,28 @@ void Writer::write(const char* type, Json fields, std::string_view data) {
     complain(written < 0 ? errno : ENOSPC);
     close(std::exchange(file_, -1));
   }
+}
+
+recording::Message Writer::ask(const char* type, Json fields, std::string_view data) const {
+  put(fields, "type", describe(type));
+  fields["device"] = device_;
+  const int line = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const sockaddr_un address = recording::address_of(socket_);
+  std::optional<recording::Message> reply;
+  if (line >= 0) {
+    if (connect(line, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0 &&
+        recording::send_message(line, to_text(fields), data)) {
+      reply = recording::receive_message(line);
+    }
+    close(line);
+  }
+  if (!reply) {
+    throw Failure("`shaderlens record` does not answer");
+  }
+  if (const Json answer = Json::parse(reply->text); answer.contains("error")) {
+    throw Failure(answer["error"].get<std::string>());
+  }
+  return std::move(*reply);
 }
 
 void Writer::warn(const std::string& message) {

@@ -10,8 +10,6 @@
 namespace shaderlens::runner {
 namespace {
 
-/// Before, between and after the buffers. It is longer than any one access.
-constexpr uint64_t margin_bytes = 1 << 20;
 /// Guards keep offsets in 32 bits, and no device need allocate more at once.
 constexpr uint64_t largest_arena = 1 << 30;
 
@@ -22,12 +20,12 @@ bool uses_addresses(const StageCode& code) {
 
 /// If the buffers do not fit, those whose size is our choice get no more than this.
 uint64_t longest_made_up(const Scene& scene) {
-  for (uint64_t most = largest_arena; most > margin_bytes; most /= 2) {
-    uint64_t total = 2 * margin_bytes;
+  for (uint64_t most = largest_arena; most > arena_margin; most /= 2) {
+    uint64_t total = 2 * arena_margin;
     for (const BoundInput& input : scene.inputs) {
       const BufferData& data = input.buffer;
       const uint64_t size = data.may_shrink ? std::min(data.size, most) : data.size;
-      total += input.is_addressed() ? size + (2 * margin_bytes) : 0;
+      total += input.is_addressed() ? size + (2 * arena_margin) : 0;
     }
     if (total <= largest_arena) {
       return most;
@@ -42,28 +40,39 @@ uint64_t longest_made_up(const Scene& scene) {
 }  // namespace
 
 Arena::Arena(const Gpu& gpu, const Scene& scene) {
-  if (std::ranges::none_of(scene.job.stages, uses_addresses)) {
+  ranges_ = scene.replay ? lay_out_addresses(*scene.replay, arena_margin) : ranges_;
+  if (ranges_.empty() && std::ranges::none_of(scene.job.stages, uses_addresses)) {
     return;
   }
-  const uint64_t most = longest_made_up(scene);
-  last_margin_ = margin_bytes;
-  for (uint32_t index = 0; index < scene.inputs.size(); ++index) {
+  const uint64_t most = scene.replay ? 0 : longest_made_up(scene);
+  last_margin_ =
+      ranges_.empty()
+          ? arena_margin
+          : ((ranges_.back().offset + ranges_.back().size) / arena_margin + 2) * arena_margin;
+  for (uint32_t index = 0; !scene.replay && index < scene.inputs.size(); ++index) {
     if (const BoundInput& input = scene.inputs[index]; input.is_addressed()) {
       const BufferData& data = input.buffer;
       const uint64_t size = data.may_shrink ? std::min(data.size, most) : data.size;
       parts_[index] = {.size = size, .offset = last_margin_};
-      last_margin_ += ((size / margin_bytes) + 2) * margin_bytes;
+      last_margin_ += ((size / arena_margin) + 2) * arena_margin;
     }
   }
-  whole_ =
-      create_buffer(gpu, last_margin_ + margin_bytes,
-                    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+  whole_ = create_buffer(gpu, last_margin_ + arena_margin,
+                         any_buffer_usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
   for (auto& [index, part] : parts_) {
     part.handle = whole_.handle;
   }
   const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                        .buffer = whole_.handle};
   address_ = VULKAN(gpu, vkGetBufferDeviceAddress)(gpu.device, &info);
+}
+
+Buffer Arena::place_of(const ReplayResource& buffer) const {
+  const AddressRange& range =
+      *std::prev(std::ranges::upper_bound(ranges_, buffer.address, {}, &AddressRange::first));
+  return {.handle = whole_.handle,
+          .size = buffer.size,
+          .offset = range.offset + buffer.address - range.first};
 }
 
 std::string Arena::relocated(std::string bytes, const std::vector<uint64_t>& offsets) const {

@@ -15,6 +15,9 @@ class Arena {
   /// By the index of an addressed input.
   [[nodiscard]] const Buffer& part(uint32_t input) const { return parts_.at(input); }
 
+  /// Of a replayed buffer that has an address. It keeps that, which the guards translate.
+  [[nodiscard]] Buffer place_of(const ReplayResource& buffer) const;
+
   /// `bytes` with the device's addresses in place of the scene's at those offsets.
   [[nodiscard]] std::string relocated(std::string bytes,
                                       const std::vector<uint64_t>& offsets) const;
@@ -30,6 +33,7 @@ class Arena {
   uint64_t address_ = 0;
   uint64_t last_margin_ = 0;
   std::map<uint32_t, Buffer> parts_;
+  std::vector<AddressRange> ranges_;
 };
 
 }  // namespace shaderlens::runner

@@ -1,5 +1,6 @@
 #include "programs/runner/counters.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace shaderlens::runner {
@@ -100,9 +101,16 @@ void list_counters(OpenDevice& device) {
 std::vector<Counter> read_statistics(const OpenDevice& device, const Program& program,
                                      const Timeout& timeout) {
   const Gpu& gpu = device.gpu;
-  const std::span all(pipeline_statistics);
-  const std::span<const PipelineStatistic> wanted =
-      program.is_dispatch() ? all.last(1) : all.first(all.size() - 1);
+  std::vector<PipelineStatistic> wanted;
+  std::ranges::copy_if(
+      pipeline_statistics, std::back_inserter(wanted), [&](const PipelineStatistic& each) {
+        // A mesh draw may not be in a query of the other stages.
+        if (program.job().device_kind() == DeviceKind::Mesh) {
+          return each.flag == VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT;
+        }
+        return program.is_dispatch() ==
+               (each.flag == VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT);
+      });
   VkQueryPoolCreateInfo info{.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS};
   for (const PipelineStatistic& statistic : wanted) {
     info.pipelineStatistics |= statistic.flag;
@@ -121,6 +129,62 @@ std::vector<Counter> read_statistics(const OpenDevice& device, const Program& pr
                           static_cast<double>(values[index])});
   }
   return statistics;
+}
+
+std::map<VkShaderStageFlags, double> count_invocations(const OpenDevice& device,
+                                                       const Program& program,
+                                                       const Timeout& timeout) {
+  const Gpu& gpu = device.gpu;
+  // In the order of their bits.
+  const std::array stages = {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_GEOMETRY_BIT,
+                             VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+                             VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT};
+  std::vector<VkQueryPool> pools;
+  // A multiview pass may write a query for each view.
+  constexpr uint32_t slots = 32;
+  if (!program.is_dispatch()) {
+    pools.push_back(create_queries(gpu, {.queryType = VK_QUERY_TYPE_OCCLUSION}, slots));
+  }
+  if (!program.is_dispatch() && program.job().device_kind() != DeviceKind::Mesh) {
+    pools.push_back(create_queries(
+        gpu,
+        {.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS,
+         .pipelineStatistics =
+             VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT |
+             VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_INVOCATIONS_BIT |
+             VK_QUERY_PIPELINE_STATISTIC_TESSELLATION_CONTROL_SHADER_PATCHES_BIT |
+             VK_QUERY_PIPELINE_STATISTIC_TESSELLATION_EVALUATION_SHADER_INVOCATIONS_BIT},
+        slots));
+  }
+  record_commands(device, [&](VkCommandBuffer commands) {
+    for (VkQueryPool pool : pools) {
+      VULKAN(gpu, vkCmdBeginQuery)(
+          commands, pool, 0, pool == pools.front() ? VkFlags{VK_QUERY_CONTROL_PRECISE_BIT} : 0);
+    }
+    program.work(commands);
+    for (VkQueryPool pool : pools) {
+      VULKAN(gpu, vkCmdEndQuery)(commands, pool, 0);
+    }
+    full_barrier(gpu, commands);
+  });
+  submit_commands(device, timeout);
+  std::map<VkShaderStageFlags, double> invocations;
+  for (VkQueryPool pool : pools) {
+    std::array<uint64_t, stages.size()> values{};
+    check(VULKAN(gpu, vkGetQueryPoolResults)(gpu.device, pool, 0, 1, sizeof(values), values.data(),
+                                             sizeof(values),
+                                             VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+          "counting invocations");
+    if (pool == pools.front()) {
+      const PipelineState& state = program.job().state;
+      invocations[VK_SHADER_STAGE_FRAGMENT_BIT] =
+          static_cast<double>(values.front()) / (state.draw.shades_samples ? 1 : state.samples);
+    }
+    for (size_t index = 0; pool != pools.front() && index < stages.size(); ++index) {
+      invocations[stages.at(index)] = static_cast<double>(values.at(index));
+    }
+  }
+  return invocations;
 }
 
 void read_counters(const OpenDevice& device, const Program& program, const Timeout& timeout,

@@ -12,6 +12,11 @@ void list_counters(OpenDevice& device);
 std::vector<Counter> read_statistics(const OpenDevice& device, const Program& program,
                                      const Timeout& timeout);
 
+/// Runs the program once, from where things stand. Its fragments are those that pass all tests.
+std::map<VkShaderStageFlags, double> count_invocations(const OpenDevice& device,
+                                                       const Program& program,
+                                                       const Timeout& timeout);
+
 /// Runs the program as often as the device needs for these counters, each time from the same start.
 void read_counters(const OpenDevice& device, const Program& program, const Timeout& timeout,
                    const std::vector<uint32_t>& indices, RunOutcome& outcome);

@@ -96,6 +96,9 @@ Features::Features(const Gpu& gpu, const RunJob& job)
   std::vector<const Job*> pipelines = {&job.counting.job, &job.clocking.job};
   for (const Scene& scene : job.scenes) {
     pipelines.push_back(&scene.job);
+    if (scene.replay) {
+      add_for_replay(*scene.replay);
+    }
   }
   for (const Job* pipeline : pipelines) {
     try {
@@ -119,6 +122,22 @@ void Features::add_for_pipeline(const Job& pipeline) {
   }
   for (const StageCode& stage : pipeline.stages) {
     add_for_shader(stage);
+  }
+}
+
+void Features::add_for_replay(const Replay& replay) {
+  for (const Job& earlier : replay.jobs) {
+    add_for_pipeline(earlier);
+  }
+  // For the slots that the application left empty.
+  if (offered_.contains(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME)) {
+    add(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME, FEATURES(ROBUSTNESS_2_FEATURES_EXT));
+  }
+  const auto has_bytes = [](const ReplayStep& step) {
+    return step.index_type == VK_INDEX_TYPE_UINT8;
+  };
+  if (has_bytes(replay.event) || std::ranges::any_of(replay.earlier, has_bytes)) {
+    add(VK_EXT_INDEX_TYPE_UINT8_EXTENSION_NAME, FEATURES(INDEX_TYPE_UINT8_FEATURES));
   }
 }
 #undef FEATURES

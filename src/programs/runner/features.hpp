@@ -33,6 +33,7 @@ class Features {
 
   void add(const char* extension, VkStructureType features);
   void add_for_pipeline(const Job& pipeline);
+  void add_for_replay(const Replay& replay);
   void add_for_shader(const StageCode& stage);
   void require(bool is_there, const std::string& name) const;
 

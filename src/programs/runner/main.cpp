@@ -54,6 +54,8 @@ void run_job(const char* loader, RunJob job, RunOutcome& outcome) {
     time_scenes(*device, job, outcome);
   } else if (job.mode == RunMode::Outputs) {
     read_outputs(*device, job, outcome);
+  } else if (job.mode == RunMode::Steps) {
+    run_steps(*device, job, outcome);
   } else {
     measure(*device, job, outcome);
   }

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "programs/runner/counters.hpp"
+#include "programs/runner/earlier_steps.hpp"
 #include "programs/runner/features.hpp"
 #include "programs/worker/steps.hpp"
 
@@ -97,6 +98,13 @@ Timeout run_timeout(const RunJob& job) {
                       job.run_limit)};
 }
 
+/// A CPU's driver compiles in the first run.
+Timeout first_timeout(const OpenDevice& device, const RunJob& job) {
+  Timeout timeout = run_timeout(job);
+  timeout.seconds += device.facts.device.is_cpu ? 2 * job.run_limit : 0;
+  return timeout;
+}
+
 std::vector<double> time_alone(const Program& program, const Stopwatch& stopwatch,
                                const RunJob& job, Clock::time_point warm) {
   const Timeout timeout = run_timeout(job);
@@ -171,8 +179,7 @@ class Measurer {
   Measurer(const OpenDevice& device, const RunJob& job)
       : device_(device), job_(job), stopwatch_(device), timeout_(run_timeout(job)) {
     for (const Scene& scene : job.scenes) {
-      Resources& own = resources_.emplace_back(device, scene);
-      do_now(device, [&](VkCommandBuffer commands) { own.reset(commands, true); });
+      prepare(device, scene, resources_.emplace_back(device, scene), first_timeout(device, job));
     }
   }
 
@@ -289,14 +296,14 @@ class Measurer {
     return record_whole(recorder);
   }
 
-  /// Gives the hash of the outputs if it counted the whole. The first sample has `first_timeout`.
-  std::optional<uint64_t> count(RunOutcome& outcome, const Timeout& first_timeout) {
+  /// Gives the hash of the outputs if it counted the whole. The first sample has `sample_timeout`.
+  std::optional<uint64_t> count(RunOutcome& outcome, const Timeout& sample_timeout) {
     if (job_.counting.words == 0) {
       return std::nullopt;
     }
     Recorder recorder(device_, job_.scenes.front(), resources_.front(), job_.counting);
     const SamplePlan& sampling = job_.sampling;
-    Timeout timeout = first_timeout;
+    Timeout timeout = sample_timeout;
     if (device_.facts.device.is_cpu && sampling.units != 0) {
       // A CPU's driver compiles in the first run. So that one has a stride that picks nothing.
       recorder.program().first_word = ~uint32_t{0};
@@ -336,13 +343,21 @@ void measure(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {
 void read_outputs(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {
   const Scene& scene = job.scenes.front();
   Resources resources(device, scene);
-  do_now(device, [&](VkCommandBuffer commands) { resources.reset(commands, true); });
+  prepare(device, scene, resources, first_timeout(device, job));
   const Program program(device, scene, resources, scene.job);
-  Timeout timeout = run_timeout(job);
-  // A CPU's driver compiles in the first run.
-  timeout.seconds += device.facts.device.is_cpu ? 2 * job.run_limit : 0;
-  std::ignore = Stopwatch(device).time(program, timeout);
+  std::ignore = Stopwatch(device).time(program, first_timeout(device, job));
   outcome.written = resources.read_written(true);
+}
+
+void run_steps(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {
+  const Scene& scene = job.scenes.front();
+  Resources resources(device, scene);
+  prepare(device, scene, resources, first_timeout(device, job), &outcome);
+  for (uint32_t index = 0; index < scene.replay->resources.size(); ++index) {
+    for (const ReplayPart& part : scene.replay->resources[index].after) {
+      outcome.kept_buffers.push_back(resources.replayed().read(index, part));
+    }
+  }
 }
 
 void time_scenes(const OpenDevice& device, const RunJob& job, RunOutcome& outcome) {
@@ -367,7 +382,7 @@ void time_scenes(const OpenDevice& device, const RunJob& job, RunOutcome& outcom
         outcome.executable_counts[index] = count_of(own);
       }
       has_started = true;
-      do_now(device, [&](VkCommandBuffer commands) { resources.reset(commands, true); });
+      prepare(device, scene, resources, run_timeout(job));
       outcome.times[index] =
           time_alone(program, stopwatch, job, Clock::now() + std::exchange(warm_up, 0ms));
       outcome.refusals[index].clear();

@@ -13,5 +13,6 @@ void measure(const OpenDevice& device, const RunJob& job, RunOutcome& outcome);
 void time_scenes(const OpenDevice& device, const RunJob& job, RunOutcome& outcome);
 
 void read_outputs(const OpenDevice& device, const RunJob& job, RunOutcome& outcome);
+void run_steps(const OpenDevice& device, const RunJob& job, RunOutcome& outcome);
 
 }  // namespace shaderlens::runner

@@ -143,17 +143,14 @@ bool Image::is_depth() const {
 }
 
 VkImageSubresourceRange Image::range() const {
-  const bool has_stencil = describe_format(format).name.find("S8_UINT") != std::string_view::npos;
-  return {
-      part_of(*this, 0, 0, 1).aspectMask | (has_stencil ? VkFlags{VK_IMAGE_ASPECT_STENCIL_BIT} : 0),
-      0, levels, 0, layers};
+  return {aspects_of(format), 0, levels, 0, layers};
 }
 
 Image create_image(const Gpu& gpu, Image image, const std::string& name) {
   const VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .flags =
-          image.is_cube() && image.usage != 0 ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+      .flags = image.is_cube() && image.usage != 0 ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT}
+                                                   : image.flags,
       .imageType = image_type_of(image.view_type),
       .format = image.format,
       .extent = image.extent,
@@ -179,13 +176,15 @@ Image create_image(const Gpu& gpu, Image image, const std::string& name) {
                                    .viewType = image.view_type,
                                    .format = image.format,
                                    .subresourceRange = range};
-  if (image.usage != 0) {
-    check(VULKAN(gpu, vkCreateImageView)(gpu.device, &view, nullptr, &image.view),
-          "making an image");
-    allocations().views.push_back(image.view);
-  }
+  image.view = image.usage == 0 || image.is_bare ? VK_NULL_HANDLE : create_view(gpu, view);
   image.layout = VK_IMAGE_LAYOUT_UNDEFINED;
   return image;
+}
+
+VkImageView create_view(const Gpu& gpu, const VkImageViewCreateInfo& info) {
+  VkImageView view = VK_NULL_HANDLE;
+  check(VULKAN(gpu, vkCreateImageView)(gpu.device, &info, nullptr, &view), "making an image");
+  return allocations().views.emplace_back(view);
 }
 
 void change_layout(const Gpu& gpu, VkCommandBuffer commands, Image& image, VkImageLayout layout) {

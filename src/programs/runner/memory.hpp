@@ -22,6 +22,13 @@ Buffer create_buffer(const Gpu& gpu, uint64_t size, VkBufferUsageFlags usage);
 /// Destroys all buffers and images so far. The device must be done with them.
 void free_memory(const Gpu& gpu);
 
+/// All the ways in which a replay may use a buffer.
+constexpr VkBufferUsageFlags any_buffer_usage =
+    VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+    VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+    VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+
 void copy_buffer(const Gpu& gpu, VkCommandBuffer commands, const Buffer& from, const Buffer& to);
 
 struct Image {
@@ -37,6 +44,9 @@ struct Image {
   VkImageView view = VK_NULL_HANDLE;
   /// After the commands so far.
   VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
+  /// One with `is_bare` has no view, and gets these flags.
+  bool is_bare = false;
+  VkImageCreateFlags flags = 0;
 
   [[nodiscard]] bool is_depth() const;
   [[nodiscard]] bool is_cube() const {
@@ -50,6 +60,8 @@ struct Image {
 
 /// Makes what `image` describes. Throws Error, with `name`, if the device has no such image.
 Image create_image(const Gpu& gpu, Image image, const std::string& name);
+
+VkImageView create_view(const Gpu& gpu, const VkImageViewCreateInfo& info);
 
 /// Also a full barrier for the image.
 void change_layout(const Gpu& gpu, VkCommandBuffer commands, Image& image, VkImageLayout layout);

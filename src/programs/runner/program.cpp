@@ -2,22 +2,29 @@
 
 #include <fmt/format.h>
 
+#include "compile/spirv/module.hpp"
 #include "model/formats.hpp"
+#include "programs/runner/step_commands.hpp"
 #include "programs/worker/steps.hpp"
 
 namespace shaderlens::runner {
 namespace {
 
-void check_wave_size(const Gpu& gpu, const Job& job) {
+/// A stage that cannot tell how large its wave is does not need the size that it was captured with.
+void fit_wave_sizes(const Gpu& gpu, Job& job) {
   VkPhysicalDeviceSubgroupSizeControlProperties sizes{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                          .pNext = &sizes};
   VULKAN(gpu, vkGetPhysicalDeviceProperties2)(gpu.physical, &properties);
-  const uint32_t size = job.state.wave_size;
   for (const StageCode& stage : job.stages) {
-    if (size != 0 && (size < sizes.minSubgroupSize || size > sizes.maxSubgroupSize ||
-                      (sizes.requiredSubgroupSizeStages & stage.stage) == 0)) {
+    const uint32_t size = job.state.wave_size_of(stage.stage);
+    if (size == 0 || (size >= sizes.minSubgroupSize && size <= sizes.maxSubgroupSize &&
+                      (sizes.requiredSubgroupSizeStages & stage.stage) != 0)) {
+      continue;
+    }
+    job.state.stage_wave_sizes.erase(stage.stage);
+    if (job.state.wave_size != 0 || knows_its_wave(spirv::from_words(stage.spirv))) {
       throw Error(Cause::Unsupported, fmt::format("{} cannot be told to use wave size {} here",
                                                   gpu.properties.deviceName, size));
     }
@@ -35,6 +42,14 @@ void check_dispatch(const Gpu& gpu, const Scene& scene) {
   }
 }
 
+PipelineState with_own_depth(const Gpu& gpu, PipelineState state) {
+  state.depth_format = depth_format_for(gpu, state.depth_format);
+  for (VkFormat& format : state.subpass_inputs) {
+    format = depth_format_for(gpu, format);
+  }
+  return state;
+}
+
 /// It repeats. Not every format can be filtered.
 Sampler sampler_for(const Gpu& gpu, const BoundInput& input, VkFormat format) {
   const bool is_smooth =
@@ -46,9 +61,10 @@ Sampler sampler_for(const Gpu& gpu, const BoundInput& input, VkFormat format) {
 
 }  // namespace
 
-VkPipeline create_checked_pipeline(const Gpu& gpu, const Job& job) {
+VkPipeline create_checked_pipeline(const Gpu& gpu, Job job) {
+  job.state = with_own_depth(gpu, job.state);
   check_limits(gpu, job);
-  check_wave_size(gpu, job);
+  fit_wave_sizes(gpu, job);
   return create_pipeline(gpu, job);
 }
 
@@ -59,19 +75,38 @@ Program::Program(const OpenDevice& device, const Scene& scene, Resources& resour
       resources_(resources),
       job_(job),
       record_(record),
-      pipeline_(create_checked_pipeline(gpu_, resources.arena().specialised(job))) {
+      step_(scene.replay ? &scene.replay->event : nullptr),
+      pipeline_(VK_NULL_HANDLE) {
+  set_up();
+}
+
+Program::Program(const OpenDevice& device, const Scene& scene, Resources& resources,
+                 const ReplayStep& step, VkPipeline pipeline)
+    : gpu_(device.gpu),
+      scene_(scene),
+      resources_(resources),
+      job_(scene.job),
+      step_(&step),
+      pipeline_(pipeline) {
+  set_up();
+}
+
+void Program::set_up() {
+  if (pipeline_ == VK_NULL_HANDLE) {
+    pipeline_ = create_checked_pipeline(gpu_, resources_.arena().specialised(job_));
+  }
   // Layouts and render passes that are defined alike may stand in for each other.
-  const Layout layout = create_layout(gpu_, job);
+  const Layout layout = create_layout(gpu_, job_);
   layout_ = layout.handle;
   allocate_sets(layout.sets);
-  for (uint32_t index = 0; index < scene.inputs.size(); ++index) {
-    if (!scene.inputs[index].is_addressed()) {
+  for (uint32_t index = 0; index < scene_.inputs.size(); ++index) {
+    if (!scene_.inputs[index].is_addressed()) {
       bind_input(index);
     }
   }
-  if (record != nullptr) {
-    const Descriptor& descriptor = job.state.descriptors.back();
-    const VkDescriptorBufferInfo whole{record->handle, 0, VK_WHOLE_SIZE};
+  if (record_ != nullptr) {
+    const Descriptor& descriptor = job_.state.descriptors.back();
+    const VkDescriptorBufferInfo whole{record_->handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = sets_.at(descriptor.set),
                                      .dstBinding = descriptor.binding,
@@ -80,8 +115,8 @@ Program::Program(const OpenDevice& device, const Scene& scene, Resources& resour
                                      .pBufferInfo = &whole};
     VULKAN(gpu_, vkUpdateDescriptorSets)(gpu_.device, 1, &write, 0, nullptr);
   }
-  if (scene.is_dispatch()) {
-    check_dispatch(gpu_, scene);
+  if (is_dispatch()) {
+    check_dispatch(gpu_, scene_);
   } else {
     create_framebuffer();
   }
@@ -120,6 +155,10 @@ void Program::bind_input(uint32_t index) const {
   if (is_sampler && !descriptor.immutable_samplers.empty()) {
     return;
   }
+  if (input.table != no_index) {
+    resources_.replayed().bind(sets_.at(input.set), descriptor, input);
+    return;
+  }
   VkDescriptorImageInfo image{};
   VkDescriptorBufferInfo buffer{.range = VK_WHOLE_SIZE};
   VkBufferView texels = VK_NULL_HANDLE;
@@ -150,14 +189,25 @@ void Program::bind_input(uint32_t index) const {
 }
 
 void Program::create_framebuffer() {
-  pass_ = create_render_pass(gpu_, job_.state).pass;
+  pass_ = create_render_pass(gpu_, with_own_depth(gpu_, job_.state)).pass;
+  std::vector<VkImageView> attachments = resources_.attachments();
+  const ReplayTargets made_up{.area = {{}, {scene_.resolution[0], scene_.resolution[1]}}};
+  const ReplayTargets& targets = step_ == nullptr ? made_up : step_->targets;
+  for (const std::vector<uint32_t>& views : {targets.colours, targets.inputs, {targets.depth}}) {
+    for (const uint32_t view : views) {
+      if (view != no_index) {
+        attachments.push_back(resources_.replayed().view(view, true));
+      }
+    }
+  }
+  area_ = targets.area;
   const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                      .renderPass = pass_,
-                                     .attachmentCount = count_of(resources_.attachments()),
-                                     .pAttachments = resources_.attachments().data(),
-                                     .width = scene_.resolution[0],
-                                     .height = scene_.resolution[1],
-                                     .layers = 1};
+                                     .attachmentCount = count_of(attachments),
+                                     .pAttachments = attachments.data(),
+                                     .width = area_.offset.x + area_.extent.width,
+                                     .height = area_.offset.y + area_.extent.height,
+                                     .layers = targets.layers};
   check(VULKAN(gpu_, vkCreateFramebuffer)(gpu_.device, &info, nullptr, &framebuffer_),
         "making a framebuffer");
 }
@@ -184,11 +234,28 @@ void Program::bind(VkCommandBuffer commands) const {
   for (const StageCode& stage : job_.stages) {
     stages |= stage.stage;
   }
-  const std::string bytes =
-      resources_.arena().relocated(scene_.push_constants, scene_.push_constant_addresses);
+  std::string bytes =
+      step_ != nullptr
+          ? std::string(step_->push_constants.begin(), step_->push_constants.end())
+          : resources_.arena().relocated(scene_.push_constants, scene_.push_constant_addresses);
+  bytes.resize(job_.state.push_constant_bytes);
   if (!bytes.empty()) {
     VULKAN(gpu_, vkCmdPushConstants)(commands, layout_, stages, 0, count_of(bytes), bytes.data());
   }
+}
+
+void Program::draw_made_up(VkCommandBuffer commands) const {
+  const VkViewport viewport{.width = static_cast<float>(area_.extent.width),
+                            .height = static_cast<float>(area_.extent.height),
+                            .maxDepth = 1};
+  VULKAN(gpu_, vkCmdSetViewport)(commands, 0, 1, &viewport);
+  VULKAN(gpu_, vkCmdSetScissor)(commands, 0, 1, &area_);
+  if (const std::vector<VkBuffer>& buffers = resources_.vertex_buffers(); !buffers.empty()) {
+    const std::vector<VkDeviceSize> offsets(buffers.size());
+    VULKAN(gpu_, vkCmdBindVertexBuffers)(commands, 0, count_of(buffers), buffers.data(),
+                                         offsets.data());
+  }
+  VULKAN(gpu_, vkCmdDraw)(commands, scene_.vertices, 1, 0, 0);
 }
 
 void Program::work(VkCommandBuffer commands) const {
@@ -197,25 +264,18 @@ void Program::work(VkCommandBuffer commands) const {
     VULKAN(gpu_, vkCmdDispatch)(commands, scene_.groups[0], scene_.groups[1], scene_.groups[2]);
     return;
   }
-  const VkRect2D area{{}, {scene_.resolution[0], scene_.resolution[1]}};
   const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                     .renderPass = pass_,
                                     .framebuffer = framebuffer_,
-                                    .renderArea = area};
+                                    .renderArea = area_};
   VULKAN(gpu_, vkCmdBeginRenderPass)(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
   // With multiview, what was bound before the pass does not hold within it.
   bind(commands);
-  const VkViewport viewport{.width = static_cast<float>(area.extent.width),
-                            .height = static_cast<float>(area.extent.height),
-                            .maxDepth = 1};
-  VULKAN(gpu_, vkCmdSetViewport)(commands, 0, 1, &viewport);
-  VULKAN(gpu_, vkCmdSetScissor)(commands, 0, 1, &area);
-  if (const std::vector<VkBuffer>& buffers = resources_.vertex_buffers(); !buffers.empty()) {
-    const std::vector<VkDeviceSize> offsets(buffers.size());
-    VULKAN(gpu_, vkCmdBindVertexBuffers)(commands, 0, count_of(buffers), buffers.data(),
-                                         offsets.data());
+  if (step_ == nullptr) {
+    draw_made_up(commands);
+  } else {
+    issue_draw(gpu_, commands, resources_.replayed(), *step_);
   }
-  VULKAN(gpu_, vkCmdDraw)(commands, scene_.vertices, 1, 0, 0);
   VULKAN(gpu_, vkCmdEndRenderPass)(commands);
 }
 

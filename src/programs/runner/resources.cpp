@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/formats.hpp"
+#include "programs/worker/steps.hpp"
 
 namespace shaderlens::runner {
 namespace {
@@ -90,6 +91,9 @@ Resources::Resources(const OpenDevice& device, const Scene& scene)
     : device_(device), scene_(scene), arena_(device.gpu, scene), next_key_(count_of(scene.inputs)) {
   for (uint32_t index = 0; index < scene.inputs.size(); ++index) {
     const BoundInput& input = scene.inputs[index];
+    if (scene.replay && (input.table != no_index || input.is_addressed())) {
+      continue;
+    }
     if (input.is_addressed()) {
       buffers_[index] = load_buffer(device.gpu, input.buffer, arena_, arena_.part(index));
       buffers_[index].is_written = !input.is_read_only;
@@ -104,7 +108,9 @@ Resources::Resources(const OpenDevice& device, const Scene& scene)
                                        VK_BUFFER_USAGE_VERTEX_BUFFER_BIT));
     vertex_buffers_.push_back(buffer.own.handle);
   }
-  if (!scene.is_dispatch()) {
+  if (scene.replay) {
+    replayed_ = std::make_unique<Replayed>(device, scene, arena_);
+  } else if (!scene.is_dispatch()) {
     add_attachments();
   }
 }
@@ -187,7 +193,8 @@ void Resources::add_attachments() {
     }
   }
   if (state.depth_format != VK_FORMAT_UNDEFINED) {
-    add(state.depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+    add(depth_format_for(device_.gpu, state.depth_format),
+        VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
         VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, 1);
   }
 }
@@ -196,6 +203,8 @@ void Resources::reset(VkCommandBuffer commands, bool all) {
   const Gpu& gpu = device_.gpu;
   if (all) {
     arena_.clear(gpu, commands);
+  } else if (replayed_) {
+    replayed_->restore(commands);
   }
   for (const auto& [key, buffer] : buffers_) {
     if (all || buffer.is_written) {
@@ -249,8 +258,43 @@ Image& Resources::resolved(Image& image) {
   return single;
 }
 
+void Resources::add_replayed_outputs(bool with_buffers, std::vector<Written>& all) {
+  const Replay& replay = *scene_.replay;
+  const ReplayTargets& targets = replay.event.targets;
+  for (uint32_t location = 0; location < targets.colours.size(); ++location) {
+    if (const uint32_t view = targets.colours[location]; view != no_index) {
+      all.push_back({Written::Kind::RenderTarget, location, replayed_->read(view)});
+    }
+  }
+  if (targets.depth != no_index && scene_.job.state.samples == 1) {
+    all.push_back({Written::Kind::Depth, 0, replayed_->read(targets.depth)});
+  }
+  for (uint32_t index = 0; index < scene_.inputs.size(); ++index) {
+    const BoundInput& input = scene_.inputs[index];
+    if (input.table == no_index || input.is_read_only) {
+      continue;
+    }
+    const std::vector<ReplaySlot>& table = replay.tables[input.table];
+    for (uint32_t at = 0; at < table.size(); ++at) {
+      const ReplaySlot& slot = table[at];
+      const uint32_t element = table.size() > 1 ? at : no_index;
+      if (slot.view != no_index) {
+        all.push_back({Written::Kind::Image, index, replayed_->read(slot.view), element});
+      } else if (with_buffers && slot.range.resource != no_index) {
+        all.push_back({Written::Kind::Buffer,
+                       index,
+                       {.format = slot.format, .levels = {replayed_->read(slot.range)}},
+                       element});
+      }
+    }
+  }
+}
+
 std::vector<Written> Resources::read_written(bool with_buffers) {
   std::vector<Written> all;
+  if (replayed_) {
+    add_replayed_outputs(with_buffers, all);
+  }
   for (auto& [key, image] : images_) {
     Image& own = image.own;
     // No copy reads a multisampled depth buffer.
@@ -290,6 +334,10 @@ uint64_t Resources::hash_outputs() {
 }
 
 std::string Resources::contents_of(uint32_t input) {
+  if (const uint32_t table = scene_.inputs.at(input).table; table != no_index) {
+    const BufferRange& range = scene_.replay->tables[table].front().range;
+    return range.resource == no_index ? "" : replayed_->read(range);
+  }
   return std::string(read(buffers_.at(input).own));
 }
 

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "programs/runner/arena.hpp"
 #include "programs/runner/image_loading.hpp"
+#include "programs/runner/replayed.hpp"
 
 namespace shaderlens::runner {
 
@@ -38,12 +38,15 @@ class Resources {
 
   [[nodiscard]] const std::vector<VkBuffer>& vertex_buffers() const { return vertex_buffers_; }
   [[nodiscard]] const Arena& arena() const { return arena_; }
+  /// The scene must have a replay.
+  [[nodiscard]] Replayed& replayed() { return *replayed_; }
   /// In the order of the render pass.
   [[nodiscard]] const std::vector<VkImageView>& attachments() const { return attachments_; }
 
  private:
   void add_input(uint32_t index, VkDescriptorType type);
   void add_attachments();
+  void add_replayed_outputs(bool with_buffers, std::vector<Written>& all);
   /// Where a read lands. It is kept, since nothing is ever freed.
   const Buffer& landing(uint64_t size);
   std::string_view read(const Buffer& buffer);
@@ -54,6 +57,7 @@ class Resources {
   const OpenDevice& device_;
   const Scene& scene_;
   Arena arena_;
+  std::unique_ptr<Replayed> replayed_;
   /// By the index of their input. Vertex buffers and attachments come after all of those.
   std::map<uint32_t, LoadedBuffer> buffers_;
   std::map<uint32_t, LoadedImage> images_;

@@ -111,6 +111,10 @@ void create_device(Gpu& gpu, const DeviceNeeds& needs) {
     if (own->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT) {
       // Counting invocations adds code to them.
       reinterpret_cast<VkPhysicalDeviceMeshShaderFeaturesEXT*>(own)->meshShaderQueries = VK_FALSE;
+    } else if (own->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT) {
+      // Only its null descriptors are wanted.
+      auto& robustness = *reinterpret_cast<VkPhysicalDeviceRobustness2FeaturesEXT*>(own);
+      robustness.robustBufferAccess2 = robustness.robustImageAccess2 = VK_FALSE;
     }
   }
 

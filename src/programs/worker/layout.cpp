@@ -9,22 +9,24 @@ VkSampler create_sampler(const Gpu& gpu, const Sampler& sampler) {
   const VkSamplerReductionModeCreateInfo reduction{
       .sType = VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO,
       .reductionMode = sampler.reduction};
-  const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                 .pNext = &reduction,
-                                 .magFilter = sampler.magnify,
-                                 .minFilter = sampler.minify,
-                                 .mipmapMode = sampler.between_levels,
-                                 .addressModeU = sampler.address[0],
-                                 .addressModeV = sampler.address[1],
-                                 .addressModeW = sampler.address[2],
-                                 .mipLodBias = sampler.level_bias,
-                                 .anisotropyEnable = sampler.anisotropy > 0 ? VK_TRUE : VK_FALSE,
-                                 .maxAnisotropy = sampler.anisotropy,
-                                 .compareEnable = sampler.compares ? VK_TRUE : VK_FALSE,
-                                 .compareOp = sampler.comparison,
-                                 .minLod = sampler.first_level,
-                                 .maxLod = sampler.last_level,
-                                 .borderColor = sampler.border};
+  const VkSamplerCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+      .pNext = &reduction,
+      .magFilter = sampler.magnify,
+      .minFilter = sampler.minify,
+      .mipmapMode = sampler.between_levels,
+      .addressModeU = sampler.address[0],
+      .addressModeV = sampler.address[1],
+      .addressModeW = sampler.address[2],
+      .mipLodBias = sampler.level_bias,
+      .anisotropyEnable = sampler.anisotropy > 0 ? VK_TRUE : VK_FALSE,
+      .maxAnisotropy = sampler.anisotropy,
+      .compareEnable = sampler.compares ? VK_TRUE : VK_FALSE,
+      .compareOp = sampler.comparison,
+      .minLod = sampler.first_level,
+      .maxLod = sampler.last_level,
+      .borderColor = sampler.border,
+      .unnormalizedCoordinates = sampler.is_unnormalised ? VK_TRUE : VK_FALSE};
   VkSampler handle = VK_NULL_HANDLE;
   check(VULKAN(gpu, vkCreateSampler)(gpu.device, &info, nullptr, &handle), "making a sampler");
   return handle;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "compile/spirv/module.hpp"
@@ -16,13 +17,14 @@ void require(uint64_t needed, uint64_t limit, const char* what) {
   }
 }
 
-void require_format(const Gpu& gpu, VkFormat format, VkFormatFeatureFlags use, const char* what) {
-  if (format == VK_FORMAT_UNDEFINED) {
-    return;
-  }
+bool supports(const Gpu& gpu, VkFormat format, VkFormatFeatureFlags use) {
   VkFormatProperties properties{};
   VULKAN(gpu, vkGetPhysicalDeviceFormatProperties)(gpu.physical, format, &properties);
-  if (((properties.bufferFeatures | properties.optimalTilingFeatures) & use) == 0) {
+  return ((properties.bufferFeatures | properties.optimalTilingFeatures) & use) != 0;
+}
+
+void require_format(const Gpu& gpu, VkFormat format, VkFormatFeatureFlags use, const char* what) {
+  if (format != VK_FORMAT_UNDEFINED && !supports(gpu, format, use)) {
     throw Error(Cause::Unsupported,
                 fmt::format("{} is not supported for {}", describe_format(format).name, what));
   }
@@ -65,6 +67,20 @@ void check_extensions(const Gpu& gpu, const StageCode& stage) {
 }
 
 }  // namespace
+
+/// Vulkan promises one of the two formats with stencil, and one of the two wide ones without.
+VkFormat depth_format_for(const Gpu& gpu, VkFormat wanted) {
+  const FormatInfo format = describe_format(wanted);
+  const std::array choices =
+      format.has("S8_UINT")
+          ? std::array{wanted, VK_FORMAT_D24_UNORM_S8_UINT, VK_FORMAT_D32_SFLOAT_S8_UINT}
+          : std::array{wanted, VK_FORMAT_X8_D24_UNORM_PACK32, VK_FORMAT_D32_SFLOAT};
+  const auto* found = std::ranges::find_if(choices, [&](VkFormat each) {
+    return !format.is_depth() ||
+           supports(gpu, each, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
+  });
+  return found == choices.end() ? wanted : *found;
+}
 
 void check_limits(const Gpu& gpu, const Job& job) {
   for (const StageCode& stage : job.stages) {

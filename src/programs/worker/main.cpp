@@ -28,6 +28,10 @@ Outcome compile_job(const Gpu& gpu, const std::string& input) {
       const Renumbering renumbering(job.state, most_sets);
       renumbering.apply(job);
       outcome.exceeded_sets = renumbering.joins_sets() ? most_sets : 0;
+      if (const VkFormat own = depth_format_for(gpu, job.state.depth_format);
+          own != job.state.depth_format) {
+        outcome.other_depth_format = job.state.depth_format = own;
+      }
       check_limits(gpu, job);
       outcome.executables =
           read_executables(gpu, create_pipeline(gpu, job), job.keep_intermediates);

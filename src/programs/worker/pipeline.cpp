@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "programs/worker/steps.hpp"
 
 namespace shaderlens {
@@ -37,16 +39,17 @@ VkPipeline create_pipeline(const Gpu& gpu, const Job& job) {
       .flags = VK_PIPELINE_CREATE_2_CAPTURE_STATISTICS_BIT_KHR |
                VK_PIPELINE_CREATE_2_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR |
                (state.descriptor_heap ? VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT : 0)};
-  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave_size{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      .requiredSubgroupSize = state.wave_size};
+  std::deque<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo> wave_sizes;
   PipelineParts parts{
       .options = gpu.reports_executables ? &flags : flags.pNext,
       .flags = &flags,
       .layout = state.descriptor_heap ? VK_NULL_HANDLE : create_layout(gpu, job).handle};
   for (const StageCode& stage : job.stages) {
+    const auto& waves = wave_sizes.emplace_back(
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
+        state.wave_size_of(stage.stage));
     parts.stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                            .pNext = state.wave_size == 0 ? nullptr : &wave_size,
+                            .pNext = waves.requiredSubgroupSize == 0 ? nullptr : &waves,
                             .stage = stage.stage,
                             .module = create_module(gpu, stage),
                             .pName = stage.entry.c_str()});

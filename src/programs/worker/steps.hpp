@@ -8,6 +8,9 @@
 
 namespace shaderlens {
 
+/// The depth format that an application would use on this device if it wanted that one.
+VkFormat depth_format_for(const Gpu& gpu, VkFormat wanted);
+
 void check_limits(const Gpu& gpu, const Job& job);
 
 struct Subpass {

@@ -9,16 +9,6 @@ namespace {
 
 using GroupSize = std::array<uint32_t, 3>;
 
-bool knows_its_wave(const spirv::Reflection& reflection) {
-  return std::ranges::any_of(reflection.capabilities, [](spv::Capability capability) {
-    using enum spv::Capability;
-    return (capability >= GroupNonUniform && capability <= GroupNonUniformQuad) ||
-           capability == SubgroupBallotKHR || capability == SubgroupVoteKHR ||
-           capability == CooperativeMatrixKHR || capability == ComputeDerivativeGroupQuadsKHR ||
-           capability == ComputeDerivativeGroupLinearKHR;
-  });
-}
-
 /// The compilers fold the group's size and its barriers away, so those are sought in the text.
 bool knows_its_workgroup(const TunedShader& subject) {
   const spirv::Reflection& reflection = subject.reflection;
@@ -27,7 +17,7 @@ bool knows_its_workgroup(const TunedShader& subject) {
   };
   const spirv::Module module =
       spirv::from_words(code_of(subject.built.build.job, Stage::Compute).spirv);
-  return reflection.shared_bytes != 0 || knows_its_wave(reflection) ||
+  return reflection.shared_bytes != 0 || knows_its_wave(module) ||
          std::ranges::any_of(reflection.built_ins, is_about_group) ||
          std::ranges::count(module.operations, spv::Op::OpControlBarrier,
                             &spirv::Operation::opcode) != 0 ||
@@ -123,7 +113,8 @@ std::vector<ProposedChange> resize_workgroups(const TunedShader& subject) {
       divides &= invocations % size.at(axis) == 0;
       groups.at(axis) = static_cast<uint32_t>((invocations + size.at(axis) - 1) / size.at(axis));
     }
-    const bool has_dispatch = subject.built.request.workload.dispatch.has_value();
+    const Workload& workload = subject.built.request.workload;
+    const bool has_dispatch = workload.dispatch || workload.replay;
     ProposedChange change{
         "workgroup",
         fmt::format("workgroups of {}, not {}", describe_group(size), describe_group(old)),
@@ -150,7 +141,9 @@ std::vector<ProposedChange> resize_workgroups(const TunedShader& subject) {
 
 std::vector<ProposedChange> resize_waves(const TunedShader& subject, const Report& report) {
   std::vector<ProposedChange> changes;
-  if (knows_its_wave(subject.reflection) || !subject.built.build.wave_size_attribute.empty()) {
+  if (knows_its_wave(
+          spirv::from_words(code_of(subject.built.build.job, subject.source.stage).spirv)) ||
+      !subject.built.build.wave_size_attribute.empty()) {
     return changes;
   }
   for (const TargetResult& result : report.results) {
