@@ -24,6 +24,7 @@ PUBLIC_HEADERS = {
     "features/capture": ["capture"],
     "features/check": ["check"],
     "features/explorer": ["workspace"],
+    "features/frame": ["frame"],
     "features/git": ["git"],
     "features/install": ["dxc_offer"],
     "features/outputs": ["outputs"],

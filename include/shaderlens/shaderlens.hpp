@@ -15,6 +15,7 @@
 #include "shaderlens/diff.hpp"
 #include "shaderlens/estimate.hpp"
 #include "shaderlens/files.hpp"
+#include "shaderlens/frame.hpp"
 #include "shaderlens/git.hpp"
 #include "shaderlens/glossary.hpp"
 #include "shaderlens/names.hpp"

@@ -69,6 +69,14 @@ class Workspace {
   std::string reload(const std::string& version = {});
   std::string capture();
   std::string captured_pipeline(const std::string& index);
+  /// As a project that runs on the event's inputs, if those were kept.
+  std::string captured_event(const std::string& body);
+  std::string captured_pictures(const std::string& body);
+  /// Not JSON, but three 32-bit numbers and then 8-bit RGBA. They are the width, the height, and
+  /// how many pixels the draw writes, or all ones if that is not told. Those pixels are opaque.
+  std::string captured_pixels(const std::string& body,
+                              const std::function<bool()>& is_cancelled = {});
+  std::string estimate_frame(const std::string& body);
 
   /// Sources that are edited in place, by their absolute paths.
   std::string list_files();

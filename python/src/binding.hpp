@@ -35,6 +35,7 @@ void bind_reports(nb::module_& module);
 void bind_projects(nb::module_& module);
 void bind_batches(nb::module_& module);
 void bind_captures(nb::module_& module);
+void bind_frames(nb::module_& module);
 void bind_outputs(nb::module_& module);
 void bind_tuning(nb::module_& module);
 

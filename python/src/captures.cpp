@@ -15,13 +15,14 @@ void bind_captures(nb::module_& module) {
   bind_result<Event>(module, "Event", FIELD(Event, kind), FIELD(Event, name), FIELD(Event, parent),
                      FIELD(Event, depth), FIELD(Event, queue), FIELD(Event, arguments),
                      FIELD(Event, pipeline), FIELD(Event, actions), FIELD(Event, start),
-                     FIELD(Event, time), FIELD(Event, values));
+                     FIELD(Event, time), FIELD(Event, values), FIELD(Event, size),
+                     FIELD(Event, has_inputs), FIELD(Event, inputs_problem));
   bind_result<CapturedStage>(module, "CapturedStage", FIELD(CapturedStage, stage),
                              FIELD(CapturedStage, entry), FIELD(CapturedStage, module));
-  bind_result<CapturedPipeline>(module, "CapturedPipeline", FIELD(CapturedPipeline, id),
-                                FIELD(CapturedPipeline, name), FIELD(CapturedPipeline, stages),
-                                FIELD(CapturedPipeline, uses), FIELD(CapturedPipeline, time),
-                                FIELD(CapturedPipeline, has_counts));
+  bind_result<CapturedPipeline>(
+      module, "CapturedPipeline", FIELD(CapturedPipeline, id), FIELD(CapturedPipeline, name),
+      FIELD(CapturedPipeline, stages), FIELD(CapturedPipeline, uses), FIELD(CapturedPipeline, time),
+      FIELD(CapturedPipeline, has_counts), FIELD(CapturedPipeline, problem));
   bind_result<FrameOccupancy>(module, "FrameOccupancy", FIELD(FrameOccupancy, start),
                               FIELD(FrameOccupancy, time), FIELD(FrameOccupancy, is_stretched),
                               FIELD(FrameOccupancy, lanes));
@@ -41,6 +42,8 @@ void bind_captures(nb::module_& module) {
              WithoutGil());
   module.def("export_pipeline", export_pipeline, nb::arg("capture"), nb::arg("pipeline"),
              WithoutGil(), "A project that is not on disk yet.");
+  module.def("export_event", export_event, nb::arg("capture"), nb::arg("event"), WithoutGil(),
+             "A project that runs on the event's inputs. Save it while this result lives.");
   module.def("rank_units", rank_units, nb::arg("capture"), nb::arg("event"), WithoutGil(),
              "The counters that tell a unit's load, the highest first.");
   module.def("to_json", nb::overload_cast<const Capture&>(to_json), nb::arg("capture"),

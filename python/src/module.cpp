@@ -47,6 +47,7 @@ NB_MODULE(shaderlens, module) {
   bind_projects(module);
   bind_batches(module);
   bind_captures(module);
+  bind_frames(module);
   bind_tuning(module);
   bind_error(module);
 }

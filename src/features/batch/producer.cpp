@@ -1,9 +1,6 @@
 #include "features/batch/producer.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <thread>
 
 #include "base/file_clock.hpp"
 #include "compile/drivers/driver.hpp"
@@ -143,13 +140,6 @@ void Producer::produce_or_recall(const Work& work, Product& product) {
                           [&](const BatchItem& item) { return will_recur(item, *scan); })) {
     cache.keep(key, {files, *files_hash, product.items});
   }
-}
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0
-             ? CPU_COUNT(&cores)
-             : std::max(1U, std::thread::hardware_concurrency());
 }
 
 }  // namespace shaderlens::batch

@@ -36,7 +36,4 @@ class Producer {
   std::map<std::vector<std::string>, std::string> tools_;
 };
 
-/// Those that this process may use, which in a container can be fewer than the machine's.
-unsigned usable_cores();
-
 }  // namespace shaderlens::batch

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "base/parallel.hpp"
 #include "compile/drivers/driver.hpp"
 #include "compile/languages/route.hpp"
 #include "features/batch/items.hpp"
@@ -44,7 +45,7 @@ void run_batch(const BatchOptions& options, const std::function<void(const Batch
   const Shard shard = options.shard;
   const size_t total = (plan.size() + shard.count - shard.index) / shard.count;
   const size_t workers =
-      std::min<size_t>(total, options.workers == 0 ? batch::usable_cores() : options.workers);
+      std::min<size_t>(total, options.workers == 0 ? usable_cores() : options.workers);
   const size_t lead = 256 * workers;
 
   std::mutex mutex;

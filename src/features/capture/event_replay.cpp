@@ -135,7 +135,8 @@ Build build_of(const LoadedPipeline& pipeline) {
   return build_pipeline(load_sources(request, report), request, report);
 }
 
-Replay replay_of_steps(const Capture& capture, const Segment& segment, size_t count) {
+Replay replay_of_steps(const Capture& capture, const Segment& segment, size_t count,
+                       std::vector<uint64_t>* places) {
   Replay replay = without_steps(segment);
   std::map<std::pair<uint64_t, uint32_t>, LoadedPipeline> loaded;
   std::map<std::pair<uint64_t, std::string>, Job> built;
@@ -143,6 +144,10 @@ Replay replay_of_steps(const Capture& capture, const Segment& segment, size_t co
   for (size_t index = 0; index < count; ++index) {
     const auto& [place, id, drawn, problem] = segment.facts[index];
     const auto listed = std::ranges::find(capture.pipelines, id, &CapturedPipeline::id);
+    if (places != nullptr) {
+      places->resize(replay.earlier.size());
+      places->push_back(place);
+    }
     if (place == 0 && !segment.replay.earlier[index].runs_shaders()) {
       replay.earlier.push_back(segment.replay.earlier[index]);
       continue;

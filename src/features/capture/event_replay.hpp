@@ -26,8 +26,9 @@ KeptEvent kept_event(const Capture& capture, Index event);
 Build build_of(const LoadedPipeline& pipeline);
 
 /// The first `count` steps as the earlier ones of a replay, which has no event. Those that cannot
-/// be replayed are left out, with a caveat.
-Replay replay_of_steps(const Capture& capture, const Segment& segment, size_t count);
+/// be replayed are left out, with a caveat. `places` gets that of each step that is left.
+Replay replay_of_steps(const Capture& capture, const Segment& segment, size_t count,
+                       std::vector<uint64_t>* places = nullptr);
 
 /// The event alone, with the resources as they stood before its segment.
 Replay replay_of_event(const Capture& capture, Index event, const KeptEvent& kept,

@@ -9,6 +9,7 @@
 #include "base/file_clock.hpp"
 #include "base/hash.hpp"
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
 
@@ -138,7 +139,7 @@ MeasuredRows Tree::measure(const std::vector<std::string>& ids,
     }
   };
   // A page has two requests under way, so that one slow shader leaves no core idle for long.
-  std::vector<std::jthread> threads((batch::usable_cores() + 1) / 2);
+  std::vector<std::jthread> threads((usable_cores() + 1) / 2);
   std::ranges::generate(threads, [&] { return std::jthread(work); });
   threads.clear();
 

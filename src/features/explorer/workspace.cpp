@@ -9,6 +9,7 @@
 #include "compile/languages/source.hpp"
 #include "features/batch/items.hpp"
 #include "features/explorer/compared_pictures.hpp"
+#include "features/explorer/opened_capture.hpp"
 #include "features/explorer/replies.hpp"
 #include "features/explorer/searches.hpp"
 #include "features/explorer/versions.hpp"
@@ -57,12 +58,14 @@ struct Workspace::Parts {
   Parts(Project project, Request launch_request, std::optional<Capture> opened,
         WorkspaceOptions given_options)
       : launch(std::move(launch_request)),
-        capture(std::move(opened)),
         options(std::move(given_options)),
         versions(std::move(project), folders) {
     options.given = with_absolute_paths(options.given);
     const Project first = versions.newest().project;
     folders.add(first.folder);
+    if (opened) {
+      folders.add(capture.emplace(std::move(*opened), launch.device).folder());
+    }
     folders.add_named_by(options.given);
     for (const Revision& revision : first.revisions) {
       const Request request = request_for(first, revision);
@@ -79,6 +82,22 @@ struct Workspace::Parts {
       throw Error(Status::WrongUsage, "the explorer was not started on a folder or a manifest");
     }
     return *tree;
+  }
+
+  explorer::OpenedCapture& required_capture() {
+    if (!capture) {
+      throw Error(Status::WrongUsage, "the explorer was not started on a capture");
+    }
+    return *capture;
+  }
+
+  [[nodiscard]] std::string reply_for(ExportedPipeline exported) {
+    exported.project.folder = versions.home();
+    for (Revision& revision : exported.project.revisions) {
+      apply_request({.targets = launch.targets, .workload = launch.workload},
+                    exported.project.folder, revision.settings);
+    }
+    return reply_text(PipelineReply{{exported.project}, exported.notes});
   }
 
   /// The page's unsaved texts of sources in place.
@@ -171,7 +190,7 @@ struct Workspace::Parts {
   }
 
   Request launch;
-  std::optional<Capture> capture;
+  std::optional<explorer::OpenedCapture> capture;
   WorkspaceOptions options;
   explorer::Folders folders;
   explorer::Sources sources{folders};
@@ -311,27 +330,53 @@ std::string Workspace::reload(const std::string& version) {
 }
 
 std::string Workspace::capture() {
-  const std::optional<Capture>& capture = parts_->capture;
-  if (!capture) {
-    throw Error(Status::WrongUsage, "the explorer was not started on a capture");
-  }
-  return to_json(*capture);
+  return to_json(parts_->required_capture().capture());
 }
 
 std::string Workspace::captured_pipeline(const std::string& index) {
-  const std::optional<Capture>& capture = parts_->capture;
   Index pipeline = 0;
   const auto [end, error] = std::from_chars(index.data(), index.data() + index.size(), pipeline);
-  if (!capture || error != std::errc() || *end != '\0') {
+  if (!parts_->capture || error != std::errc() || *end != '\0') {
     throw Error(Status::WrongUsage, "there is no such captured pipeline");
   }
-  ExportedPipeline exported = export_pipeline(*capture, pipeline);
-  exported.project.folder = parts_->versions.home();
-  for (Revision& revision : exported.project.revisions) {
-    apply_request({.targets = parts_->launch.targets, .workload = parts_->launch.workload},
-                  exported.project.folder, revision.settings);
+  return parts_->reply_for(export_pipeline(parts_->required_capture().capture(), pipeline));
+}
+
+std::string Workspace::captured_event(const std::string& body) {
+  const Document document = parse_document(body, "");
+  const std::scoped_lock lock(parts_->device_mutex);
+  return parts_->reply_for(
+      parts_->required_capture().open_event(Fields(document).whole("event").value_or(0)));
+}
+
+std::string Workspace::captured_pictures(const std::string& body) {
+  const Document document = parse_document(body, "");
+  return reply_text(
+      parts_->required_capture().list_pictures(Fields(document).whole("event").value_or(0)));
+}
+
+std::string Workspace::captured_pixels(const std::string& body,
+                                       const std::function<bool()>& is_cancelled) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  const std::scoped_lock lock(parts_->device_mutex);
+  if (is_cancelled && is_cancelled()) {
+    return "";
   }
-  return reply_text(PipelineReply{{exported.project}, exported.notes});
+  return parts_->required_capture().pixels(
+      fields.whole("event").value_or(0), fields.whole("picture").value_or(0),
+      fields.whole("layer").value_or(0), fields.whole("side").value_or(UINT32_MAX),
+      fields.flag("marks"));
+}
+
+std::string Workspace::estimate_frame(const std::string& body) {
+  const Document document = parse_document(body, "");
+  Fields fields(document);
+  Request request{.targets = fields.texts("targets"), .folder = parts_->versions.home()};
+  parts_->folders.confine(request);
+  return reply_text(shaderlens::estimate_frame(
+      parts_->required_capture().capture(),
+      {request.targets.empty() ? parts_->launch.targets : request.targets, fields.whole("event")}));
 }
 
 std::string Workspace::list_files() {

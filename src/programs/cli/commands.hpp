@@ -108,6 +108,7 @@ Status run_analyze(AnalyzeOptions options);
 Status run_profile(ProfileCommand command);
 Status run_costs(AnalyzeOptions options);
 Status run_diff(DiffOptions options);
+Status run_frame_diff(const std::vector<std::string>& files, const DiffOptions& options);
 Status run_explain(const std::string& term, Format format);
 /// Shows one card, if `name` is not empty.
 Status run_targets(const std::string& name, Format format);
@@ -116,6 +117,9 @@ Status run_doctor();
 
 /// Empty if the variable is not set.
 std::string environment_value(const char* name);
+
+/// On standard error.
+void tell(Severity severity, const std::vector<std::string>& messages, const std::string& file);
 
 /// Whether text for this file descriptor gets colour.
 bool wants_colour(Colour colour, int descriptor);

@@ -73,6 +73,8 @@ void define_cost_options(CLI::App& command, Settings& settings, Request& request
              "Do min16float and mediump arithmetic in 16 bits on every target");
 }
 
+}  // namespace
+
 std::vector<std::string> target_names() {
   std::vector<std::string> names = {"all", device_target};
   for (const Target& target : targets()) {
@@ -81,8 +83,6 @@ std::vector<std::string> target_names() {
   }
   return names;
 }
-
-}  // namespace
 
 void suggest(CLI::Option& option, const std::function<std::vector<std::string>()>& values) {
   option.type_name_fn([values] { return "{" + CLI::detail::join(values()) + "}"; });

@@ -58,6 +58,9 @@ CLI::Option* add_repeated(CLI::App& command, const std::string& flag, const std:
 void add_settings(CLI::App& command, const std::string& flag, const std::string& form,
                   std::vector<Setting>& settings, const std::string& help);
 
+/// Those of cards and targets.
+std::vector<std::string> target_names();
+
 void define_workload(CLI::App& command, Workload& workload);
 /// The part of a workload that only a run has use for.
 void define_inputs(CLI::App& command, Workload& workload);

@@ -144,13 +144,15 @@ constexpr const char* diff_footer =
     R"(OLD and NEW are shaders, or results saved with `analyze --format json`. Every option of `analyze`
 applies to both sides. The answer is by estimated time. `--show isa` adds the instructions that came
 and went, `--show cost` every figure of every executable, and `--show all` both. To compare
-on real inputs, save each side with `profile --format json` and give those two files.
+on real inputs, save each side with `profile --format json` and give those two files. Two captures
+are compared by pass.
 
 EXAMPLES:
   shaderlens diff sky.hlsl sky_half.hlsl -t vega64 --resolution 1920x1080
   shaderlens diff --git HEAD sky.hlsl
   shaderlens diff --outputs old.frag new.frag --input scene=frame.exr
   shaderlens diff saved.json sky.hlsl
+  shaderlens diff monday.slcap friday.slcap -t steamdeck
   shaderlens diff blur.hlsl --old "-D RADIUS=4" --new "-D RADIUS=2")";
 
 CLI::App* define_diff(CLI::App& app, DiffOptions& options) {
@@ -184,6 +186,9 @@ Status run_diff(DiffOptions options) {
   apply_compiler_command(command, shared);
   std::vector<std::string> files;
   std::ranges::transform(shared.inputs, std::back_inserter(files), &Input::path);
+  if (std::ranges::any_of(files, is_capture)) {
+    return run_frame_diff(files.size() == 1 ? command : files, options);
+  }
   files.erase(std::ranges::unique(files).begin(), files.end());
   bool has_sides = !(options.old_words + options.new_words + options.old_revision +
                      options.new_revision + options.commit)

@@ -34,10 +34,10 @@ DESCRIBED_COMMANDS = re.compile(
       | Clear(Attachments|ColorImage|DepthStencilImage) | (Fill|Update)Buffer | CopyQueryPoolResults
       | (Blit|Resolve)Image2? | Copy(Buffer|Image|BufferToImage|ImageToBuffer)2?
       | Set(Viewport|Scissor)(WithCount)?
-      | Set(Alpha|Blend|ColorWrite|Cull|DepthBounds|Front|LineWidth|Logic|Patch|Polygon|Primitive)\w*
+      | Set(Alpha|Blend|ColorWrite|Cull|DepthBounds|Front|LineWidth|Logic|Patch|Polygon)\w*
       | Set(ColorBlend(Enable|Equation)|DepthClampEnable|RasterizationSamples|SampleMask)EXT
       | Set(DepthBias(Enable)?|Depth(Test|Write)Enable|DepthCompareOp|RasterizerDiscardEnable)
-      | Set(Stencil\w+|VertexInputEXT)
+      | Set(Primitive\w+|Stencil\w+|VertexInputEXT)
     )""",
     re.VERBOSE,
 )

@@ -3,6 +3,7 @@
 #include "features/batch/json.hpp"
 #include "features/capture/json.hpp"
 #include "features/explorer/compared_pictures.hpp"
+#include "features/explorer/opened_capture.hpp"
 #include "features/explorer/replies.hpp"
 #include "features/explorer/searches.hpp"
 #include "features/tune/json.hpp"
@@ -18,6 +19,8 @@ std::vector<GeneratedFile> generate_files() {
   const std::vector<JsonType> page_types = {report,
                                             json_type_of<Diff>(),
                                             json_type_of<Capture>(),
+                                            json_type_of<FrameEstimate>(),
+                                            json_type_of<explorer::PicturesReply>(),
                                             json_type_of<BatchItem>(),
                                             json_type_of<SessionReply>(),
                                             json_type_of<RunView>(),

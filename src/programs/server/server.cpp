@@ -99,6 +99,9 @@ void add_routes(httplib::Server& server, Workspace& workspace) {
              }));
   for (const auto& [path, call] : {std::pair("/api/analyze", &Workspace::analyze),
                                    {"/api/open", &Workspace::open},
+                                   {"/api/event", &Workspace::captured_event},
+                                   {"/api/pictures", &Workspace::captured_pictures},
+                                   {"/api/frame", &Workspace::estimate_frame},
                                    {"/api/save", &Workspace::save},
                                    {"/api/read", &Workspace::read_files},
                                    {"/api/write", &Workspace::write_files},
@@ -121,6 +124,12 @@ void add_routes(httplib::Server& server, Workspace& workspace) {
   server.Post("/api/pixels",
               answering([&](Asked asked) { return workspace.output_pixels(asked.body); },
                         "application/octet-stream"));
+  server.Post("/api/picture", answering(
+                                  [&](Asked asked) {
+                                    return workspace.captured_pixels(asked.body,
+                                                                     asked.is_connection_closed);
+                                  },
+                                  "application/octet-stream"));
   server.Post("/api/diff", answering([](Asked asked) { return diff_reply(asked.body); }));
   server.Post("/api/verdicts", answering([](Asked asked) { return verdicts_reply(asked.body); }));
   server.Post("/api/reload", answering([&](Asked asked) {

@@ -4,7 +4,10 @@ import { Facts, type Fact } from "../widgets/facts.tsx";
 import { Meter } from "../widgets/meter.tsx";
 import { tip } from "../widgets/tooltip.tsx";
 import type { Capture, CapturedEvent } from "../model/types.ts";
-import { openPipeline } from "./state.ts";
+import { estimatedTimes, frameEstimate, frameTimeText } from "./estimate.ts";
+import { EventPictures } from "./event-pictures.tsx";
+import { passesWithInputs } from "./model.ts";
+import { openEvent } from "./state.ts";
 import { duration, pipelineTitle, quantity, stageList } from "./wording.ts";
 
 interface Properties {
@@ -39,8 +42,14 @@ function Units({ capture, event }: Properties) {
 
 export function Card({ capture, event }: Properties) {
   const pipeline = capture.pipelines[event.pipeline ?? -1];
+  const estimate = frameTimeText(estimatedTimes.value.get(event.index));
+  // A frame or a marker shows what its last render pass leaves.
+  const within = (each: CapturedEvent | undefined): boolean => !!each && (each === event || within(capture.events[each.parent ?? -1]));
+  const pictured = event.has_inputs ? event : passesWithInputs(capture.events).findLast((each) => each.kind === "pass" && within(each));
   const facts: Fact[] = [
     ["Time", event.time !== null && duration(event.time)],
+    ["Estimate", estimate && `${estimate} on ${frameEstimate.value?.cards[0]?.title}`],
+    ["Inputs", pipeline && (event.has_inputs ? "kept" : (event.inputs_problem ?? "not kept"))],
     ["Pipeline", pipeline && `${pipelineTitle(pipeline)}: ${stageList(pipeline)}`],
     ["Counts by line", pipeline?.has_counts && "over the whole frame"],
     ...Object.entries(event.arguments),
@@ -56,12 +65,13 @@ export function Card({ capture, event }: Properties) {
         <b class="clipped">{event.name}</b>
         <span class="spacer" />
         {pipeline && (
-          <button class="primary" onClick={() => openPipeline(pipeline.index)}>
+          <button class="primary" onClick={() => openEvent(event)}>
             Open in explorer
           </button>
         )}
       </div>
       <div class="scrolls padded event-card">
+        {pictured && <EventPictures key={pictured.index} event={pictured} />}
         <h3>Units, by how near their peak they ran</h3>
         <Units capture={capture} event={event} />
         <h3>Event {event.index}</h3>

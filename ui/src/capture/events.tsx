@@ -4,19 +4,27 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { shareOf } from "../model/wording.ts";
 import { tip } from "../widgets/tooltip.tsx";
 import { useVisibleRows } from "../widgets/visible-rows.ts";
+import { estimatedTimes, frameAnswer, frameEstimate, frameTimeText } from "./estimate.ts";
 import { isRegion } from "./model.ts";
 import type { Capture, CapturedEvent } from "../model/types.ts";
-import { flatRows, treeRows, type Sorting, type SortKey } from "./rows.ts";
-import { collapsed, columns, openPipeline, select, selectedIndex, setCollapsed } from "./state.ts";
+import { flatRows, searched, treeRows, type Sorting, type SortKey } from "./rows.ts";
+import { collapsed, columns, openEvent, select, selectedIndex, setCollapsed } from "./state.ts";
 import { duration, eventTitle, pipelineTitle, quantity } from "./wording.ts";
 
 export const rowHeight = 22;
 export const isFlat = signal(false);
+export const search = signal("");
 const sorting = signal<Sorting>({ key: "order", descending: false });
 
 const timeDescription =
   "How much later the queue was done with it than with what came before. " +
   "A region is measured around its events, not summed.";
+
+function describeEstimate(): string {
+  const card = frameEstimate.value?.cards[0];
+  if (card) return `The time in shaders on ${card.title}. "Lines" says what it leaves out.`;
+  return typeof frameAnswer.value === "string" ? frameAnswer.value : "Estimating…";
+}
 
 function Heading({ title, sortKey, about }: { title: string; sortKey: SortKey; about?: string }) {
   const { key, descending } = sorting.value;
@@ -64,7 +72,7 @@ function Row({ capture, event, position, longest }: RowProperties) {
       aria-expanded={holds ? isOpen : undefined}
       aria-selected={event.index === selectedIndex.value}
       onClick={() => select(event.index)}
-      onDblClick={() => pipeline && openPipeline(pipeline.index)}
+      onDblClick={() => openEvent(event)}
     >
       <div role="gridcell" class="clipped">
         <span class="event-number faint">{event.index}</span>
@@ -91,6 +99,9 @@ function Row({ capture, event, position, longest }: RowProperties) {
           {duration(event.time)}
         </div>
       )}
+      <div role="gridcell" class="number event-estimate">
+        {frameAnswer.value === undefined && event.kind === "frame" ? "…" : frameTimeText(estimatedTimes.value.get(event.index))}
+      </div>
       {columns.value.map((index) => (
         <div role="gridcell" class="number">
           {capture.counters[index] && quantity(capture.counters[index], event.values[index])}
@@ -117,7 +128,7 @@ function onTreeKey(key: KeyboardEvent, rows: CapturedEvent[]): void {
       if (isRegion(event) && !collapsed.value.has(event.index)) setCollapsed(event.index, true);
       else select(event.parent ?? event.index);
     },
-    Enter: () => event && event.pipeline !== null && openPipeline(event.pipeline),
+    Enter: () => event && openEvent(event),
   };
   const command = commands[key.key];
   if (!command || key.target !== key.currentTarget) return;
@@ -126,13 +137,13 @@ function onTreeKey(key: KeyboardEvent, rows: CapturedEvent[]): void {
 }
 
 export function Events({ capture }: { capture: Capture }) {
-  const { events } = capture;
+  const events = useMemo(() => searched(capture, search.value), [capture, search.value]);
   const rows = useMemo(
     () =>
       isFlat.value
         ? flatRows(events, sorting.value)
-        : treeRows(events, sorting.value, collapsed.value),
-    [events, isFlat.value, sorting.value, collapsed.value],
+        : treeRows(events, sorting.value, search.value ? new Set() : collapsed.value),
+    [events, isFlat.value, sorting.value, collapsed.value, estimatedTimes.value],
   );
   const longest = useMemo(
     () => rows.reduce((most, each) => Math.max(most, each.time ?? 0), 0) || undefined,
@@ -149,7 +160,7 @@ export function Events({ capture }: { capture: Capture }) {
     );
   }, [selectedIndex.value]);
   const counterTracks = "160px ".repeat(columns.value.length);
-  const tracks = `minmax(280px, 1fr) 60px ${longest ? "110px" : ""} ${counterTracks}`;
+  const tracks = `minmax(280px, 1fr) 60px ${longest ? "110px" : ""} 90px ${counterTracks}`;
   return (
     <div
       class="scrolls capture-table"
@@ -173,6 +184,7 @@ export function Events({ capture }: { capture: Capture }) {
             Actions
           </div>
           {longest && <Heading title="Time" sortKey="time" about={timeDescription} />}
+          <Heading title="Estimate" sortKey="estimate" about={describeEstimate()} />
           {columns.value.map((index) => (
             <Heading
               title={capture.counters[index]?.name ?? ""}

@@ -1,9 +1,11 @@
 // The order of the events in the tree.
 import { isRegion } from "./model.ts";
-import type { CapturedEvent } from "../model/types.ts";
+import type { Capture, CapturedEvent } from "../model/types.ts";
+import { estimatedTimes } from "./estimate.ts";
+import { eventTitle, pipelineTitle } from "./wording.ts";
 
 /** A number is the index of a counter. */
-export type SortKey = "order" | "time" | number;
+export type SortKey = "order" | "time" | "estimate" | number;
 
 export interface Sorting {
   key: SortKey;
@@ -12,6 +14,7 @@ export interface Sorting {
 
 function valueFor(event: CapturedEvent, key: SortKey): number | undefined {
   if (key === "order") return event.index;
+  if (key === "estimate") return estimatedTimes.value.get(event.index)?.microseconds;
   return key === "time" ? (event.time ?? undefined) : event.values[key];
 }
 
@@ -23,6 +26,25 @@ function sorted(events: CapturedEvent[], { key, descending }: Sorting): Captured
       return Number(one === undefined) - Number(other === undefined);
     return descending ? other - one : one - other;
   });
+}
+
+/**
+ * Those that have each word in their own number, name or pipeline, or in the name of a region
+ * around them, with those regions.
+ */
+export function searched({ events, pipelines }: Capture, text: string): CapturedEvent[] {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const lacking: string[][] = [];
+  const kept = new Set<number>();
+  for (const event of events) {
+    const pipeline = pipelines[event.pipeline ?? -1];
+    const own = `${eventTitle(event)} ${pipeline ? pipelineTitle(pipeline) : ""}`.toLowerCase();
+    const left = (lacking[event.parent ?? -1] ?? words).filter((word) => !own.includes(word) && word !== String(event.index));
+    lacking.push(left);
+    let at = left.length === 0 ? event : undefined;
+    for (; at && !kept.has(at.index); at = events[at.parent ?? -1]) kept.add(at.index);
+  }
+  return events.filter((each) => kept.has(each.index));
 }
 
 /** Each region keeps its events, which are sorted among themselves. */

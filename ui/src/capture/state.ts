@@ -5,7 +5,7 @@ import { attempt, notice } from "../state/notices.ts";
 import { addProject, showProject } from "../state/opening.ts";
 import { server } from "../state/server.ts";
 import { isRegion } from "./model.ts";
-import type { Capture } from "../model/types.ts";
+import type { Capture, CapturedEvent, PipelineReply } from "../model/types.ts";
 
 export const capture = signal<Capture | undefined>(undefined);
 /** The capture is in front, not the project. */
@@ -71,11 +71,11 @@ export function setCollapsed(index: number, isCollapsed: boolean): void {
   collapsed.value = closed;
 }
 
-export function openPipeline(index: number): void {
+function open(label: string, pipeline: number, ask: () => Promise<PipelineReply>): void {
   attempt("open the pipeline", async () => {
-    const { project, notes } = await server.pipeline(index);
-    const pipeline = capture.peek()?.pipelines[index];
-    const title = `${baseName(capture.peek()?.file ?? "")} #${index} ${pipeline?.name ?? ""}`;
+    const { project, notes } = await ask();
+    const name = capture.peek()?.pipelines[pipeline]?.name ?? "";
+    const title = `${baseName(capture.peek()?.file ?? "")} ${label} ${name}`;
     const identity = await addProject({ project }, undefined, title.trim());
     batch(() => {
       showProject(identity);
@@ -83,4 +83,15 @@ export function openPipeline(index: number): void {
       notice.value = notes.length > 0 ? { severity: "note", message: notes.join("\n") } : undefined;
     });
   });
+}
+
+export function openPipeline(index: number): void {
+  open(`#${index}`, index, () => server.pipeline(index));
+}
+
+/** On its own inputs, if those were kept. */
+export function openEvent({ index, pipeline, has_inputs }: CapturedEvent): void {
+  if (pipeline === null) return;
+  if (has_inputs) open(`event ${index}`, pipeline, () => server.event(index));
+  else openPipeline(pipeline);
 }

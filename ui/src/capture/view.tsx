@@ -3,13 +3,16 @@ import { signal } from "@preact/signals";
 import { baseName } from "../model/wording.ts";
 import { preference } from "../state/preferences.ts";
 import { project } from "../state/project.ts";
-import { SwitchField } from "../widgets/fields.tsx";
+import { SwitchField, TextField } from "../widgets/fields.tsx";
 import { Severity } from "../widgets/severity.tsx";
 import { Split } from "../widgets/split.tsx";
+import { Tabs } from "../widgets/tabs.tsx";
 import { ThemePicker } from "../widgets/theme.tsx";
 import { Card } from "./card.tsx";
 import { CounterMenu } from "./counter-menu.tsx";
-import { Events, isFlat } from "./events.tsx";
+import { Events, isFlat, search } from "./events.tsx";
+import { CardPicker, FrameLines } from "./frame-lines.tsx";
+import { Passes } from "./passes.tsx";
 import type { Capture } from "../model/types.ts";
 import { Pipelines } from "./pipelines.tsx";
 import { columns, selected, showsCapture } from "./state.ts";
@@ -17,7 +20,7 @@ import { isTimed, Timeline } from "./timeline.tsx";
 
 const listWidth = preference("events-width", 72);
 const listHeight = preference("events-height", 52);
-const listsPipelines = signal(false);
+const list = signal("Events");
 
 export function CaptureToolbar({ capture }: { capture: Capture }) {
   return (
@@ -36,6 +39,7 @@ export function CaptureToolbar({ capture }: { capture: Capture }) {
       </span>
       {capture.is_cpu && <span>These are a CPU's times, and say nothing of a GPU's.</span>}
       <span class="spacer" />
+      {capture.events.length > 0 && <CardPicker />}
       <ThemePicker />
     </header>
   );
@@ -43,31 +47,21 @@ export function CaptureToolbar({ capture }: { capture: Capture }) {
 
 function Lists({ capture }: { capture: Capture }) {
   const hasEvents = capture.events.length > 0;
-  const showsEvents = hasEvents && !listsPipelines.value;
+  const shown = hasEvents ? list.value : "Pipelines";
+  const showsEvents = shown === "Events";
+  const pipelines = <>Pipelines <span class="count">{capture.pipelines.length}</span></>;
+  const tabs = [
+    ...(hasEvents ? ["Events", "Passes", "Lines"] : []).map((id) => ({ id, label: id })),
+    { id: "Pipelines", label: pipelines },
+  ];
   return (
     <section class="pane" aria-label="Capture">
       <div class="bar">
-        <div class="tabs" role="tablist" aria-label="Lists">
-          {hasEvents && (
-            <button
-              role="tab"
-              aria-selected={showsEvents}
-              onClick={() => (listsPipelines.value = false)}
-            >
-              Events
-            </button>
-          )}
-          <button
-            role="tab"
-            aria-selected={!showsEvents}
-            onClick={() => (listsPipelines.value = true)}
-          >
-            Pipelines <span class="count">{capture.pipelines.length}</span>
-          </button>
-        </div>
+        <Tabs name="Lists" tabs={tabs} selected={shown} select={(id) => (list.value = id)} />
         <span class="spacer" />
         {showsEvents && (
           <>
+            <TextField name="Search events" placeholder="Search" value={search.value} change={(text) => (search.value = text)} />
             <label>
               <SwitchField
                 name="without regions"
@@ -80,7 +74,10 @@ function Lists({ capture }: { capture: Capture }) {
           </>
         )}
       </div>
-      {showsEvents ? <Events capture={capture} /> : <Pipelines capture={capture} />}
+      {showsEvents && <Events capture={capture} />}
+      {shown === "Passes" && <Passes capture={capture} />}
+      {shown === "Lines" && <FrameLines />}
+      {shown === "Pipelines" && <Pipelines capture={capture} />}
     </section>
   );
 }

@@ -607,6 +607,10 @@ export interface PipelineState {
   foveation?: boolean;
   subpass_inputs?: "tile" | "memory";
   robust_access?: boolean;
+  depth_test?: string;
+  depth_write?: boolean;
+  wave_sizes?: StageWaveSize[];
+  complete?: boolean;
 }
 
 export interface DescriptorSlot {
@@ -615,6 +619,7 @@ export interface DescriptorSlot {
   type: string;
   count: number;
   name?: string;
+  samplers?: string[];
 }
 
 export interface Attribute {
@@ -636,6 +641,11 @@ export interface RenderTarget {
   write_mask: string;
 }
 
+export interface StageWaveSize {
+  stage: string;
+  size: number;
+}
+
 export interface Workload {
   dispatch?: string;
   resolution?: string;
@@ -645,6 +655,7 @@ export interface Workload {
   values?: Record<string, string>;
   files?: Record<string, string>;
   textures?: Record<string, string>;
+  replay?: string;
 }
 
 export interface CompiledInput {
@@ -771,6 +782,7 @@ export interface CapturedPipeline {
   uses: number;
   time: number | null;
   has_counts: boolean;
+  problem?: string;
 }
 
 export interface CapturedStage {
@@ -793,6 +805,85 @@ export interface CapturedEvent {
   time: number | null;
   values: Record<string, number>;
   units: number[];
+  size?: number[];
+  has_inputs: boolean;
+  inputs_problem?: string;
+}
+
+export interface FrameEstimate {
+  schema: 1;
+  file: string;
+  event: number;
+  name: string;
+  actions: number;
+  device: string;
+  measured: number | null;
+  cards: FrameCard[];
+  passes: FramePass[];
+  pipelines: FramePipeline[];
+  lines: FrameLine[];
+  left_out: string[];
+  assumptions: string[];
+  events: TimedEvent[];
+}
+
+export interface FrameCard {
+  name: string;
+  title: string;
+  time: FrameTime;
+  low: number;
+  high: number;
+}
+
+export interface FrameTime {
+  microseconds: number;
+  is_partial: boolean;
+}
+
+export interface FramePass {
+  name: string;
+  is_named: boolean;
+  event: number;
+  actions: number;
+  pipelines: number[];
+  shaders_hash: string;
+  measured: number | null;
+  times: FrameTime[];
+}
+
+export interface FramePipeline {
+  pipeline: number;
+  name: string;
+  actions: number;
+  times: FrameTime[];
+  limiters: string[];
+}
+
+export interface FrameLine {
+  file: string;
+  line: number;
+  text: string;
+  pipelines: number[];
+  microseconds: number[];
+}
+
+export interface TimedEvent {
+  event: number;
+  times: FrameTime[];
+}
+
+export interface PicturesReply {
+  pictures: EventPicture[];
+}
+
+export interface EventPicture {
+  role: "target" | "depth" | "written" | "texture";
+  name: string;
+  format: string;
+  size: number[];
+  levels: number;
+  layers: number;
+  problem: string;
 }
 
 export interface BatchItem {
@@ -931,6 +1022,7 @@ export interface Choices {
   blends: string[];
   topologies: string[];
   descriptor_types: string[];
+  depth_tests: string[];
   samples: number[];
 }
 

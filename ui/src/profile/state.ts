@@ -44,10 +44,10 @@ export const whyCountsAreStale = computed(() => {
     return "This was measured on other code or values, so the costs no longer use its counts.";
   }
   if (stale.value) return "This was measured before the last edit.";
-  const { files, ...measured } = own.workload ?? workload;
-  const { files: now, ...wanted } = workload;
+  const { files, replay, ...measured } = own.workload ?? workload;
+  const { files: now, replay: replayNow, ...wanted } = workload;
   const names = (paths = {}) => Object.values<string>(paths).map(baseName);
-  const isSame = same(measured, wanted) && same(names(files), names(now));
+  const isSame = same(measured, wanted) && same(names(files), names(now)) && !replay === !replayNow;
   return isSame ? "" : "This was measured on another workload.";
 });
 

@@ -29,6 +29,16 @@ export interface Search {
   headers: boolean;
 }
 
+/** One of an event's pictures, with no side longer than `side`. */
+export interface PictureView {
+  event: number;
+  picture: number;
+  side: number;
+  layer?: number;
+  /** Only the pixels that the draw writes are to be opaque. */
+  marks?: boolean;
+}
+
 /** What a project was opened from. */
 export type Origin =
   { path: string } | { row: string; entry?: string; stage?: string; permutation?: string };
@@ -81,6 +91,11 @@ export const server = {
   save: (project: Json.Project, folder?: string) => call<Json.Home>("save", { project, folder }),
   capture: () => call<Json.Capture>("capture"),
   pipeline: (index: number) => call<Json.PipelineReply>(`pipeline?index=${index}`),
+  event: (event: number) => call<Json.PipelineReply>("event", { event }),
+  pictures: (event: number, stop: AbortSignal) => call<Json.PicturesReply>("pictures", { event }, stop),
+  picture: (view: PictureView, stop: AbortSignal) => callForBytes("picture", view, stop),
+  /** With no targets, on those of the launch. */
+  frame: (event: number, targets: string[]) => call<Json.FrameEstimate>("frame", { event, targets }),
   changes: ({ version = "" }: Json.Home) =>
     call<Json.ChangesReply>(`changes?${query({ version })}`),
   reload: ({ version = "" }: Json.Home) => call<Json.Project>(`reload?${query({ version })}`, {}),

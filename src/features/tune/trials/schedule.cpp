@@ -1,9 +1,7 @@
 #include "features/tune/trials/schedule.hpp"
 
-#include <future>
-
 #include "base/cancellation.hpp"
-#include "features/batch/producer.hpp"
+#include "base/parallel.hpp"
 
 namespace shaderlens::tuning {
 
@@ -32,15 +30,12 @@ Schedule::Clock::time_point Schedule::after(double share) const {
 
 bool Schedule::run(size_t count, Clock::time_point deadline,
                    const std::function<void(size_t)>& task) {
-  // Each has a compiler or a device at work, and several pictures in memory.
-  constexpr unsigned most_threads = 8;
   const auto is_over = [&] { return is_stopped() || Clock::now() > deadline; };
-  std::atomic<size_t> next = 0;
   std::atomic<size_t> done = 0;
-  const auto work = [&] {
+  run_in_parallel(count, [&](size_t index) {
     const CancellationScope scope(is_over);
     try {
-      for (size_t index = next++; index < count && !is_over(); index = next++) {
+      if (!is_over()) {
         task(index);
         ++done;
         show_progress();
@@ -50,11 +45,7 @@ bool Schedule::run(size_t count, Clock::time_point deadline,
         throw;
       }
     }
-  };
-  std::vector<std::future<void>> threads(
-      std::min<size_t>({count, batch::usable_cores(), most_threads}));
-  std::ranges::generate(threads, [&] { return std::async(std::launch::async, work); });
-  std::ranges::for_each(threads, &std::future<void>::get);
+  });
   if (done != count) {
     is_complete_ = false;
   }
