@@ -1,8 +1,11 @@
 """Runs `record` on the test application, on lavapipe and under the validation layers."""
 
 import json
+import os
 import shutil
+import struct
 import subprocess
+from itertools import takewhile
 
 import pytest
 
@@ -56,6 +59,7 @@ CLASSIC_STATE = {
         }
     ],
     "depth_format": "D32_SFLOAT",
+    "depth_test": "less_or_equal",
     "samples": 1,
     "topology": "triangles",
 }
@@ -72,6 +76,56 @@ def compile_shaders(folder, *flags, sources=SOURCES):
         output = ["-o", folder / f"{name}.spv"]
         subprocess.run([TOOLS / "glslang", *words, *output], cwd=sources, check=True)
     return folder
+
+
+def compile_scene(scene, folder, *flags):
+    """The shaders of `textured` or `chain`, with their sources in them."""
+    folder.mkdir(exist_ok=True)
+    for source in (SOURCES / scene).iterdir():
+        if source.suffix != ".glsl":
+            words = ["--quiet", "-V", "-g", "--target-env", "vulkan1.2", *flags, source.name]
+            output = ["-o", folder / f"{source.name}.spv"]
+            subprocess.run([TOOLS / "glslang", *words, *output], cwd=source.parent, check=True)
+    return folder
+
+
+def record_scene(scene, folder, *options, flags=()):
+    """Its second frame. Gives the recording, and the checksums that it printed for that frame."""
+    path = folder / f"{scene}.slcap"
+    command = application(compile_scene(scene, folder, *flags), scene, 4)
+    printed = record(path, command, "--submissions", 3, *options).stdout.splitlines()
+    pairs = (each.split() for line in printed[1:2] for each in line.split(", "))
+    return path, {name: int(number) for name, number in pairs}
+
+
+def checksum(data):
+    """As the application sums its buffers."""
+    total = 0
+    for (word,) in struct.iter_unpack("<I", data):
+        total = (total * 31 + word) % 2**32
+    return total
+
+
+def actions_under(capture, marker):
+    """The numbers of the draws and dispatches within the first marker of that name."""
+    start = events_named(capture, marker)[0]
+    within = takewhile(
+        lambda each: each["depth"] > start["depth"], capture["events"][start["index"] + 1 :]
+    )
+    return [each["index"] for each in within if each["kind"] in ("draw", "dispatch")]
+
+
+def capture_with_renderdoc(folder, command):
+    if not shutil.which("renderdoccmd"):
+        pytest.skip("renderdoccmd is not installed")
+    environment = os.environ | {
+        "VK_DRIVER_FILES": VALIDATED["VK_DRIVER_FILES"],
+        "HOME": str(folder),
+    }
+    words = ["renderdoccmd", "capture", "-w", "-c", folder / "frame", *command]
+    subprocess.run(words, env=environment, check=True, capture_output=True)
+    (path,) = folder.glob("*.rdc")
+    return path
 
 
 def application(shaders, scene="classic", frames=2, *options):

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import textwrap
 
 import pytest
@@ -34,3 +36,14 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture(scope="module")
+def display():
+    reading, writing = os.pipe()
+    words = ["Xvfb", "-displayfd", str(writing), "-nolisten", "tcp", "-screen", "0", "640x640x24"]
+    with subprocess.Popen(words, pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
+        os.close(writing)
+        with os.fdopen(reading) as line:
+            yield ":" + line.readline().strip()
+            server.terminate()

@@ -5,17 +5,17 @@ import os
 import shutil
 import struct
 import subprocess
-import zlib
 
 import pytest
 
+from archives import FOSSILIZE_HEADER, entry
 from capturing import (
     CLASSIC_STATE,
     CLASSIC_TREE,
     SAVED,
     SOURCES,
-    VALIDATED,
     application,
+    capture_with_renderdoc,
     compile_shaders,
     events_named,
     imported,
@@ -27,33 +27,16 @@ from product import DXC, TOOLS, analyze, run, shaders_of, text_of
 
 RECORDING = SAVED / "version-1.slcap"
 ARCHIVE = SAVED / "classic.foz"
-FOSSILIZE_HEADER = b"\x81FOSSILIZEDB\0\0\0\x06"
 
 
-def capture_with_renderdoc(folder, *options):
-    if not shutil.which("renderdoccmd"):
-        pytest.skip("renderdoccmd is not installed")
-    compile_shaders(folder, "-g")
-    environment = os.environ | {
-        "VK_DRIVER_FILES": VALIDATED["VK_DRIVER_FILES"],
-        "HOME": str(folder),
-    }
-    words = [
-        "renderdoccmd",
-        "capture",
-        "-w",
-        "-c",
-        folder / "frame",
-        *application(folder, "classic", 2, *options),
-    ]
-    subprocess.run(words, env=environment, check=True, capture_output=True)
-    (path,) = folder.glob("*.rdc")
-    return path
+def classic_with_renderdoc(folder, *options):
+    command = application(compile_shaders(folder, "-g"), "classic", 2, *options)
+    return capture_with_renderdoc(folder, command)
 
 
 @pytest.fixture(scope="module")
 def renderdoc_capture(tmp_path_factory):
-    return capture_with_renderdoc(tmp_path_factory.mktemp("renderdoc"))
+    return classic_with_renderdoc(tmp_path_factory.mktemp("renderdoc"))
 
 
 @pytest.fixture(params=["recording", "fossilize", "renderdoc"])
@@ -77,16 +60,6 @@ def export(path, stage, folder):
 
 def machine_code(*arguments):
     return [[each["text"] for each in shader["instructions"]] for shader in shaders_of(*arguments)]
-
-
-def entry(tag, number, contents, size=None):
-    stored = zlib.compress(
-        contents if isinstance(contents, bytes) else json.dumps(contents).encode()
-    )
-    sizes = struct.pack(
-        "<4I", len(stored), 2, zlib.crc32(stored), size or len(zlib.decompress(stored))
-    )
-    return f"{tag:024x}{number:016x}".encode() + sizes + stored
 
 
 def test_renderdoc_gives_the_same_tree_as_a_recording(renderdoc_capture):
@@ -115,7 +88,7 @@ def test_every_kind_gives_the_same_state(any_capture):
 def test_dynamic_state_is_taken_from_the_draw(by_renderdoc, tmp_path):
     path = tmp_path / "dynamic.slcap"
     if by_renderdoc:
-        path = capture_with_renderdoc(tmp_path, "dynamic")
+        path = classic_with_renderdoc(tmp_path, "dynamic")
     else:
         record(path, application(compile_shaders(tmp_path), "classic", 1, "dynamic"))
     shading = imported(path, "--pipeline", pipeline_with(imported(path), "vertex"))

@@ -49,17 +49,6 @@ def path(tmp_path):
     return tmp_path / "frame.slcap"
 
 
-@pytest.fixture(scope="module")
-def display():
-    reading, writing = os.pipe()
-    words = ["Xvfb", "-displayfd", str(writing), "-nolisten", "tcp", "-screen", "0", "640x640x24"]
-    with subprocess.Popen(words, pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
-        os.close(writing)
-        with os.fdopen(reading) as line:
-            yield ":" + line.readline().strip()
-            server.terminate()
-
-
 def test_each_draw_is_inside_its_markers_with_its_pipeline(instrumented):
     capture = imported(instrumented)
     assert capture["events"][0]["name"] == "Submissions 3 to 4"

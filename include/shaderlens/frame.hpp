@@ -139,7 +139,7 @@ std::vector<EventPicture> list_pictures(const Capture& capture, Index event);
 /// Whether its inputs were kept, and that list. Empty for an event that can have none.
 std::string inputs_to_text(const Capture& capture, Index event, bool colour);
 
-/// Its first level and layer, as a file of the kind that `path` has. With no name, the first.
+/// Its first level, as a file of the kind that `path` has. With no name, the first.
 std::string picture_file(const Capture& capture, Index event, const std::string& name,
                          const std::string& path);
 

@@ -12,44 +12,15 @@
 //         6 vertices           inside the application's own query of statistics
 //         Hidden: 3 vertices   behind the others
 //     Read back: a copy
-#include <dlfcn.h>
-
 #include <array>
 #include <future>
 #include <iostream>
 
 #include "context.hpp"
+#include "renderdoc_frame.hpp"
 
 namespace application {
 namespace {
-
-/// Has RenderDoc capture what happens while this lives, if the program runs under it.
-class RenderDocFrame {
- public:
-  explicit RenderDocFrame(bool is_wanted) {
-    constexpr int version_1_0 = 10000;
-    const auto get =
-        reinterpret_cast<int (*)(int, Function**)>(dlsym(RTLD_DEFAULT, "RENDERDOC_GetAPI"));
-    if (is_wanted && get != nullptr && get(version_1_0, &functions_) == 1) {
-      functions_[start_place](nullptr, nullptr);
-    }
-  }
-  RenderDocFrame(const RenderDocFrame&) = delete;
-  RenderDocFrame& operator=(const RenderDocFrame&) = delete;
-  ~RenderDocFrame() {
-    if (functions_ != nullptr) {
-      functions_[end_place](nullptr, nullptr);
-    }
-  }
-
- private:
-  using Function = void (*)(void*, void*);
-  /// Of StartFrameCapture and EndFrameCapture in its table.
-  static constexpr size_t start_place = 19;
-  static constexpr size_t end_place = 21;
-
-  Function* functions_ = nullptr;
-};
 
 class ClassicScene {
  public:
@@ -186,8 +157,15 @@ class ClassicScene {
     framebuffer_ = context_.make(VK(vkCreateFramebuffer), VK(vkDestroyFramebuffer),
                                  {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, pass_, 2,
                                   views.data(), side, side, 1});
-    const std::array stages = {context_.stage(VK_SHADER_STAGE_VERTEX_BIT, "cover.vert"),
-                               context_.stage(VK_SHADER_STAGE_FRAGMENT_BIT, "shade.frag")};
+    std::array stages = {context_.stage(VK_SHADER_STAGE_VERTEX_BIT, "cover.vert"),
+                         context_.stage(VK_SHADER_STAGE_FRAGMENT_BIT, "shade.frag")};
+    const std::vector<uint32_t> code = context_.code_of("shade.frag");
+    const VkShaderModuleCreateInfo module{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
+                                          std::span(code).size_bytes(), code.data()};
+    if (options_.is_inline) {
+      stages.back().module = VK_NULL_HANDLE;
+      stages.back().pNext = &module;
+    }
     GraphicsState state;
     const std::array changing = {VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE,
                                  VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY};
@@ -309,7 +287,15 @@ class ClassicScene {
 void run_classic_scene(const Options& options) {
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   features.features.pipelineStatisticsQuery = VK_TRUE;
-  Context context(options.loader, options.folder, {}, &features);
+  VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT, nullptr, VK_TRUE};
+  std::vector<const char*> extensions;
+  if (options.is_inline) {
+    features.pNext = &libraries;
+    extensions = {VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME,
+                  VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME};
+  }
+  Context context(options.loader, options.folder, extensions, &features);
   ClassicScene scene(context, options);
   for (unsigned frame = 1; frame <= options.frames; ++frame) {
     const RenderDocFrame captured(frame == options.frames);

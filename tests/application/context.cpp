@@ -41,6 +41,13 @@ void create_instance(const std::string& path) {
   check(VK(vkCreateInstance)(&info, nullptr, &the_loader().instance));
 }
 
+VkImageAspectFlags aspects_of(VkFormat format) {
+  if (format == VK_FORMAT_D24_UNORM_S8_UINT) {
+    return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+  }
+  return format == depth_format ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
 }  // namespace
 
 PFN_vkVoidFunction function_named(const char* name) {
@@ -143,8 +150,8 @@ VkPipelineLayout Context::layout_with(std::span<const VkDescriptorSetLayout> set
                static_cast<uint32_t>(sets.size()), sets.data(), 1, &range});
 }
 
-VkDeviceMemory Context::memory_for(const VkMemoryRequirements& needs,
-                                   VkMemoryPropertyFlags wanted) {
+VkDeviceMemory Context::memory_for(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted,
+                                   bool has_address) {
   VkPhysicalDeviceMemoryProperties offer{};
   VK(vkGetPhysicalDeviceMemoryProperties)(physical_, &offer);
   uint32_t type = 0;
@@ -152,21 +159,30 @@ VkDeviceMemory Context::memory_for(const VkMemoryRequirements& needs,
          (offer.memoryTypes[type].propertyFlags & wanted) != wanted) {
     ++type;
   }
-  return make(VK(vkAllocateMemory), VK(vkFreeMemory),
-              {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type});
+  const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                        VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  return make(
+      VK(vkAllocateMemory), VK(vkFreeMemory),
+      {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, has_address ? &flags : nullptr, needs.size, type});
 }
 
-Buffer Context::buffer(size_t words) {
+Buffer Context::buffer(size_t words, VkBufferUsageFlags usage, bool is_mapped) {
   VkBuffer handle =
       make(VK(vkCreateBuffer), VK(vkDestroyBuffer),
            {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, words * sizeof(uint32_t),
             VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+                VK_BUFFER_USAGE_TRANSFER_DST_BIT | usage});
   VkMemoryRequirements needs{};
   VK(vkGetBufferMemoryRequirements)(device, handle, &needs);
-  VkDeviceMemory memory =
-      memory_for(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  VkDeviceMemory memory = memory_for(
+      needs,
+      is_mapped ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+                : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+      (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
   check(VK(vkBindBufferMemory)(device, handle, memory, 0));
+  if (!is_mapped) {
+    return {handle};
+  }
   void* mapped = nullptr;
   check(VK(vkMapMemory)(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
   const Buffer made{handle, {static_cast<uint32_t*>(mapped), words}};
@@ -182,36 +198,102 @@ Buffer Context::corners() {
   return made;
 }
 
-Image Context::image(VkFormat format, uint32_t layers) {
-  const bool is_depth = format == depth_format;
-  const VkImageUsageFlags usage =
-      is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-  VkImage handle = make(VK(vkCreateImage), VK(vkDestroyImage),
-                        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                         nullptr,
-                         0,
-                         VK_IMAGE_TYPE_2D,
-                         format,
-                         {side, side, 1},
-                         1,
-                         layers,
-                         VK_SAMPLE_COUNT_1_BIT,
-                         VK_IMAGE_TILING_OPTIMAL,
-                         usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+Image Context::image_of(const VkImageCreateInfo& info, VkImageViewType type) {
+  VkImage handle = make(VK(vkCreateImage), VK(vkDestroyImage), info);
   VkMemoryRequirements needs{};
   VK(vkGetImageMemoryRequirements)(device, handle, &needs);
-  check(VK(vkBindImageMemory)(device, handle, memory_for(needs, 0), 0));
-  const VkImageAspectFlags aspect =
-      is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+  check(VK(vkBindImageMemory)(device, handle,
+                              memory_for(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
   return {handle, make(VK(vkCreateImageView), VK(vkDestroyImageView),
                        {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                         nullptr,
                         0,
                         handle,
-                        VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                        format,
+                        type,
+                        info.format,
                         {},
-                        {aspect, 0, 1, 0, layers}})};
+                        {aspects_of(info.format), 0, info.mipLevels, 0, info.arrayLayers}})};
+}
+
+Image Context::image(VkFormat format, uint32_t layers) {
+  const VkImageUsageFlags usage = format == depth_format
+                                      ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                      : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  return image_of({VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                   nullptr,
+                   0,
+                   VK_IMAGE_TYPE_2D,
+                   format,
+                   {side, side, 1},
+                   1,
+                   layers,
+                   VK_SAMPLE_COUNT_1_BIT,
+                   VK_IMAGE_TILING_OPTIMAL,
+                   usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT},
+                  VK_IMAGE_VIEW_TYPE_2D_ARRAY);
+}
+
+Image Context::texture(VkCommandBuffer commands, VkFormat format, VkExtent2D extent,
+                       uint32_t levels, VkImageUsageFlags usage) {
+  const Image made = image_of({VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               nullptr,
+                               0,
+                               VK_IMAGE_TYPE_2D,
+                               format,
+                               {extent.width, extent.height, 1},
+                               levels,
+                               1,
+                               VK_SAMPLE_COUNT_1_BIT,
+                               VK_IMAGE_TILING_OPTIMAL,
+                               usage},
+                              VK_IMAGE_VIEW_TYPE_2D);
+  const VkImageMemoryBarrier change{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+      .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+      .image = made.handle,
+      .subresourceRange = {aspects_of(format), 0, levels, 0, 1}};
+  VK(vkCmdPipelineBarrier)(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
+                           &change);
+  return made;
+}
+
+VkPipeline Context::compute_pipeline(const std::string& name, VkPipelineLayout layout,
+                                     const void* stage_chain) {
+  VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
+                                   stage(VK_SHADER_STAGE_COMPUTE_BIT, name), layout};
+  info.stage.pNext = stage_chain;
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  check(VK(vkCreateComputePipelines)(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  name_pipeline(pipeline, name.c_str());
+  return keep(pipeline, VK(vkDestroyPipeline));
+}
+
+VkDescriptorSet Context::descriptor_set(VkDescriptorSetLayout layout) {
+  const std::array<VkDescriptorPoolSize, 6> sizes = {
+      {{VK_DESCRIPTOR_TYPE_SAMPLER, 16},
+       {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 16},
+       {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 16},
+       {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 16},
+       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 16},
+       {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 16}}};
+  VkDescriptorPool pool = make(
+      VK(vkCreateDescriptorPool), VK(vkDestroyDescriptorPool),
+      {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, sizes.size(), sizes.data()});
+  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                         pool, 1, &layout};
+  VkDescriptorSet set = VK_NULL_HANDLE;
+  check(VK(vkAllocateDescriptorSets)(device, &info, &set));
+  return set;
+}
+
+void Context::run(VkCommandBuffer commands) {
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .commandBufferCount = 1,
+                          .pCommandBuffers = &commands};
+  check(VK(vkQueueSubmit)(queues.front(), 1, &info, VK_NULL_HANDLE));
+  check(VK(vkQueueWaitIdle)(queues.front()));
 }
 
 VkCommandBuffer Context::commands(VkCommandBufferLevel level) {

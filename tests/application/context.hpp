@@ -111,10 +111,20 @@ class Context {
   VkPipeline graphics_pipeline(const VkGraphicsPipelineCreateInfo& info, const char* name);
   void name_pipeline(VkPipeline pipeline, const char* name) const;
   VkPipelineLayout layout_with(std::span<const VkDescriptorSetLayout> sets);
-  Buffer buffer(size_t words);
+  /// One that is not `is_mapped` is in the device's own memory, and has no words.
+  Buffer buffer(size_t words, VkBufferUsageFlags usage = 0, bool is_mapped = true);
   /// Twice the three corners of a triangle.
   Buffer corners();
   Image image(VkFormat format, uint32_t layers);
+  /// It is in the general layout once `commands` have run.
+  Image texture(VkCommandBuffer commands, VkFormat format, VkExtent2D extent, uint32_t levels,
+                VkImageUsageFlags usage);
+  VkPipeline compute_pipeline(const std::string& name, VkPipelineLayout layout,
+                              const void* stage_chain = nullptr);
+  /// Of a pool of its own.
+  VkDescriptorSet descriptor_set(VkDescriptorSetLayout layout);
+  /// It waits for them.
+  void run(VkCommandBuffer commands);
   /// Each has a pool of its own, so any thread can record it.
   VkCommandBuffer commands(VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY);
 
@@ -123,7 +133,9 @@ class Context {
   std::vector<VkQueue> queues;
 
  private:
-  VkDeviceMemory memory_for(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted);
+  VkDeviceMemory memory_for(const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted,
+                            bool has_address = false);
+  Image image_of(const VkImageCreateInfo& info, VkImageViewType type);
 
   std::string folder_;
   VkPhysicalDevice physical_ = VK_NULL_HANDLE;
@@ -150,9 +162,18 @@ struct Options {
   bool crashes = false;
   /// It sets strides and the topology while it draws.
   bool is_dynamic = false;
+  /// The chain's pictures are 1920x1080, and not 64x64.
+  bool is_large = false;
+  /// The classic scene gives its fragment shader in its stage, without a module.
+  bool is_inline = false;
+  /// RenderDoc offers no buffer addresses on lavapipe, so the host can write the textured scene's
+  /// plan.
+  bool has_addresses = true;
 };
 
 void run_classic_scene(const Options& options);
 void run_modern_scene(const Options& options);
+void run_textured_scene(const Options& options);
+void run_chain_scene(const Options& options);
 
 }  // namespace application

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { Capture } from "../src/model/types.ts";
+import { timeText } from "../src/model/time.ts";
+import type { Capture, FrameEstimate } from "../src/model/types.ts";
 import { expect, shaderOf, test, type Explorer } from "./explorer.ts";
 import { examples, run } from "./program.ts";
 
@@ -97,4 +98,81 @@ test("an archive has pipelines but no events", async ({ explorer }) => {
   const row = explorer.page.getByRole("row").filter({ hasText: "compute" });
   await explorer.compiled(() => row.getByRole("button").click());
   await expect(explorer.source).toContainText("value = scramble(value);");
+});
+
+const withInputs = join(saved, "inputs.slcap");
+
+/** The share of a canvas's pixels that are opaque. */
+function opaqueShare(canvas: HTMLCanvasElement): number {
+  const { data } = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
+  return (
+    (data?.filter((each, at) => at % 4 === 3 && each === 255).length ?? 0) /
+    (canvas.width * canvas.height)
+  );
+}
+
+test("a draw shows its pixels and its textures, and each pass its picture", async ({
+  explorer,
+}) => {
+  await explorer.openList(withInputs);
+  const card = explorer.page.getByRole("region", { name: "Selected event" });
+  const large = card.getByRole("figure").locator("canvas");
+  await explorer.page.locator("#event-11").click();
+  await expect(card.getByText("Pixels of this draw: 3,072")).toBeVisible();
+  expect(await large.evaluate(opaqueShare)).toBe(0.75);
+  await explorer.field("dim other pixels").uncheck();
+  await expect.poll(() => large.evaluate(opaqueShare)).toBe(1);
+  await explorer.field("dim other pixels").check();
+  await card.getByRole("button", { name: "skins[5]" }).click();
+  await expect(card.getByRole("figure")).toContainText("256×256 R8G8B8A8_UNORM, 4 levels");
+  await expect(large).toHaveAttribute("width", "256");
+  await explorer.page.locator("#event-8").click();
+  await expect(card.getByText("Pixels of this draw: 1,024")).toBeVisible();
+
+  await explorer.page.getByRole("tab", { name: "Passes" }).click();
+  const passes = explorer.page.getByRole("group", { name: "Passes" });
+  await expect(passes.getByRole("button")).toHaveText([
+    /no picture.*Plan/,
+    /no picture.*Drift/,
+    /Prepass/,
+    /Surfaces/,
+  ]);
+  await expect(passes.locator("canvas")).toHaveCount(2);
+  await passes.getByRole("button", { name: "Surfaces" }).click();
+  await expect(card.getByRole("heading", { name: "Event 10" })).toBeVisible();
+});
+
+test("events are searched, and have the estimate of the command line", async ({ explorer }) => {
+  await explorer.openList(withInputs, "-t", "steamdeck");
+  const numbers = explorer.page.locator(".event-number");
+  await explorer.field("Search events").fill("surfaces indirect");
+  await expect(numbers).toHaveText(["0", "9", "10", "11"]);
+  await explorer.field("Search events").fill("DRIFT.comp");
+  await expect(numbers).toHaveText(["0", "4", "5"]);
+  for (const card of ["steamdeck", "quest3"]) {
+    const frame = JSON.parse(
+      run(saved, "import", withInputs, "-t", card, "--format", "json"),
+    ) as FrameEstimate;
+    const time = frame.events.find((each) => each.event === 5)?.times[0]?.microseconds ?? 0;
+    await expect(explorer.page.locator("#event-5 .event-estimate")).toHaveText(timeText(time));
+    await explorer.field("Estimate on").selectOption("quest3");
+  }
+  await explorer.page.getByRole("tab", { name: "Lines" }).click();
+  const lines = explorer.page.getByRole("list", { name: "Dearest lines" });
+  await expect(lines.getByRole("listitem").first()).toContainText("panel.vert:12");
+});
+
+test("an event opens on its own inputs, and is saved with them", async ({ explorer }) => {
+  await explorer.openList(withInputs);
+  await explorer.page.locator("#event-11").click();
+  await explorer.compiled(() => explorer.button("Open in explorer").click());
+  await expect(explorer.page.getByText("3072 fragments at 64x64").first()).toBeVisible();
+  await explorer.button("Profile").first().click();
+  await expect(explorer.page.getByText("event 11 of inputs.slcap").first()).toBeVisible({
+    timeout: 60_000,
+  });
+  await explorer.press("Control+s");
+  await explorer.name("surfaces");
+  expect(explorer.read("surfaces/shaderlens.toml")).toContain('replay = "event.slreplay"');
+  expect(run(explorer.folder, "analyze", "surfaces")).toContain("3072 fragments at 64x64");
 });

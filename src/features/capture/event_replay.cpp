@@ -247,7 +247,7 @@ Replay exported_replay(const Capture& capture, Index event, const KeptEvent& kep
   drop_unused(replay);
   if (replay.event.action == ReplayAction::Dispatch) {
     replay.group_size = build_of(pipeline).job.demands.workgroup_size;
-  } else if (capture.is_cpu || replay.invocations.empty()) {
+  } else if (replay.invocations.empty()) {
     replay.invocations = count_by_replay(replay, pipeline);
   }
   return replay;

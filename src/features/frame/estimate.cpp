@@ -283,6 +283,9 @@ void name_unmodelled_work(const Capture& capture, FrameEstimate& frame) {
     frame.left_out.emplace_back(
         "Rasterising, depth tests, the lanes wasted on small triangles, loading and storing "
         "attachments, and a tiler's binning.");
+    frame.assumptions.emplace_back(
+        "Varyings run evenly across the picture, and the draws of a pipeline in one pass are like "
+        "the one with the most fragments.");
   }
   frame.left_out.emplace_back("Waits at barriers, work that overlaps, and all that the CPU does.");
 }
@@ -338,6 +341,12 @@ FrameEstimate estimate_frame(const Capture& capture, const FrameOptions& options
     }
   }
   estimate.assumptions = {work.assumptions.begin(), work.assumptions.end()};
+  if (!work.stale.empty()) {
+    estimate.assumptions.push_back(
+        fmt::format("{}: the capture lacks some inputs as they found them, so their counts may be "
+                    "off; `--event N --export` names those.",
+                    frame::some_of("Event", work.stale)));
+  }
   sums.finish(passes);
   if (!std::ranges::all_of(work.batches, &frame::Batch::has_inputs)) {
     estimate.assumptions.emplace_back(

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/hash.hpp"
+#include "compile/spirv/module.hpp"
 #include "features/capture/contents.hpp"
 
 namespace shaderlens::frame {
@@ -53,6 +54,24 @@ bool continues(const Capture& capture, Index earlier, Index action) {
   const Event& own = capture.events[action];
   return own.parent == capture.events[earlier].parent &&
          (marker_of(capture, action) || own.pipeline == capture.events[earlier].pipeline);
+}
+
+/// Names, lines and the source's text are no part of it.
+std::string hash_of_code(const std::string& bytes) {
+  using enum spv::Op;
+  constexpr std::array told = {
+      OpSourceContinued, OpSource, OpSourceExtension, OpName,           OpMemberName,
+      OpString,          OpLine,   OpNoLine,          OpModuleProcessed};
+  try {
+    spirv::Module module = spirv::parse(bytes, "");
+    std::erase_if(module.operations, [&](const spirv::Operation& each) {
+      return std::ranges::count(told, each.opcode) != 0;
+    });
+    return hash_of(fmt::to_string(fmt::join(to_words(module), " ")));
+  } catch (const Error&) {
+    // The estimate names its pipeline as left out.
+    return hash_of(bytes);
+  }
 }
 
 std::optional<double> measured_time(const Capture& capture, const Pass& pass) {
@@ -117,7 +136,7 @@ std::vector<Pass> passes_in(const Capture& capture, Index event) {
       for (const CapturedStage& stage : capture.pipelines[pipeline].stages) {
         const auto found = capture.contents->modules.find(stage.module);
         if (!hashes.contains(stage.module) && found != capture.contents->modules.end()) {
-          hashes[stage.module] = hash_of(found->second());
+          hashes[stage.module] = hash_of_code(found->second());
         }
         shaders.insert(hashes[stage.module] + stage.entry);
       }

@@ -288,7 +288,11 @@ std::string picture_file(const Capture& capture, Index event, const std::string&
             : fmt::format("event {} has no picture `{}`; it has {}", event, name,
                           fmt::join(all | std::views::transform(&EventPicture::name), ", ")));
   }
-  return write_picture_file(pictures.texture(found - all.begin(), 0), *kind);
+  Texture texture = pictures.texture(found - all.begin(), 0);
+  for (; texture.layers < found->layers; ++texture.layers) {
+    texture.levels.front() += pictures.texture(found - all.begin(), texture.layers).levels.front();
+  }
+  return write_picture_file(texture, *kind);
 }
 
 }  // namespace shaderlens

@@ -111,6 +111,15 @@ void add_lines(const FrameEstimate& frame, unsigned rows, Page& page) {
       page.pad_to(9).add(shortened(line.text, page.room()), Style::Source).end_line();
     }
   }
+  add_label({}, "no line: launches, attachments", page);
+  for (size_t card = 0; card < frame.cards.size(); ++card) {
+    const double whole = frame.cards[card].time.microseconds;
+    double rest = whole;
+    std::ranges::for_each(frame.lines,
+                          [&](const FrameLine& line) { rest -= line.microseconds[card]; });
+    add_cell(time_and_share({std::max(rest, 0.0)}, whole), page, Style::Faint);
+  }
+  page.end_line();
   if (has_spirv) {
     page.row("note")
         .wrap(
@@ -197,13 +206,18 @@ std::string to_text(const FrameEstimate& frame, unsigned rows, bool colour) {
                        frame.passes.size(), frame.passes.size() == 1 ? "pass" : "passes"))
       .end_line();
   for (const FrameCard& card : frame.cards) {
-    page.row(shortened(card.title, Page::value_column - 3))
-        .add((card.time.is_partial ? "at least " : "") + describe_time(card.time.microseconds),
-             Style::Bold)
-        .add(card.time.is_partial ? " in shaders, since some are left out"
-                                  : fmt::format(" in shaders, likely {} to {}",
-                                                describe_time(card.low), describe_time(card.high)))
-        .end_line();
+    page.row(shortened(card.title, Page::value_column - 3));
+    if (!card.time.is_partial) {
+      page.add(describe_time(card.time.microseconds), Style::Bold)
+          .add(fmt::format(" in shaders, likely {} to {}", describe_time(card.low),
+                           describe_time(card.high)));
+    } else if (card.time.microseconds > 0) {
+      page.add("more than " + describe_time(card.time.microseconds), Style::Bold)
+          .add(" in shaders, since some are left out");
+    } else {
+      page.add("no estimate, since all its shaders are left out", Style::Warning);
+    }
+    page.end_line();
   }
   if (frame.measured) {
     page.row("measured")

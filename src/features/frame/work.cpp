@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "base/hash.hpp"
-#include "features/capture/counting.hpp"
 
 namespace shaderlens::frame {
 namespace {
@@ -34,6 +33,15 @@ std::optional<capture::KeptEvent> try_kept(const Capture& capture, Index event) 
     }
     return std::nullopt;
   }
+}
+
+bool lacks_inputs(const capture::KeptEvent& kept) {
+  const Replay& replay = kept.segment->replay;
+  SeenTables seen;
+  return std::ranges::any_of(uses_of(replay, replay.earlier[kept.step], seen),
+                             [&](const ReplayUse& use) {
+                               return !replay.resources[resource_of(replay, use)].missing.empty();
+                             });
 }
 
 std::string parameters_of(const capture::KeptEvent& kept) {
@@ -70,6 +78,9 @@ class WorkFinder {
       return;
     }
     const std::optional<capture::KeptEvent> kept = try_kept(capture_, index);
+    if (kept && lacks_inputs(*kept)) {
+      work_.stale.push_back(index);
+    }
     const CapturedPipeline& pipeline = capture_.pipelines[*event.pipeline];
     const bool is_dispatch = event.kind == EventKind::Dispatch;
     Batch batch{*event.pipeline, index, kept.has_value()};
@@ -141,16 +152,12 @@ class WorkFinder {
              1, 1}};
   }
 
-  /// A CPU driver's statistic also has the fragments that failed the depth test.
   Invocations invocations_of(Index index, const std::optional<capture::KeptEvent>& kept) {
     const Event& event = capture_.events[index];
     Invocations counts = capture::recorded_invocations(event);
-    if (kept && (capture_.is_cpu || counts.empty())) {
+    if (kept && counts.empty()) {
       work_.assumptions.insert("Vertices and fragments were counted in a replay on lavapipe.");
       return replayed_counts(*kept);
-    }
-    if (capture_.is_cpu && counts.contains(fragment_bit)) {
-      counts[fragment_bit] *= shaded_share(event.pipeline.value_or(0));
     }
     const std::optional<double> vertices =
         argument(event, argument(event, "indexCount") ? "indexCount" : "vertexCount");
@@ -180,37 +187,11 @@ class WorkFinder {
     return replayed_[kept.facts().place];
   }
 
-  /// Of the fragments in the statistics of the last frame, those that the pipeline's counts have.
-  double shaded_share(Index pipeline) {
-    const auto [entry, is_new] = shares_.try_emplace(pipeline, 1);
-    if (!is_new) {
-      return entry->second;
-    }
-    double listed = 0;
-    for (const Event& event : capture_.events) {
-      listed = event.kind == EventKind::Frame ? 0 : listed;
-      listed += event.pipeline == pipeline ? capture::recorded_invocations(event)[fragment_bit] : 0;
-    }
-    const std::vector<StageCounts> counts = capture_.pipelines[pipeline].has_counts
-                                                ? describe_pipeline(capture_, pipeline).counts
-                                                : std::vector<StageCounts>();
-    const auto found = std::ranges::find(counts, Stage::Fragment, &StageCounts::stage);
-    if (found != counts.end() && listed > 0) {
-      entry->second = static_cast<double>(found->counters.front().invocations) / listed;
-    } else if (listed > 0) {
-      work_.assumptions.insert(
-          "The fragments are a CPU driver's statistic, which has hidden ones too, and so are too "
-          "many; `record --inputs` or `--instrument` counts them.");
-    }
-    return entry->second;
-  }
-
   const Capture& capture_;
   FrameWork work_;
   std::map<std::string, size_t> batches_;
-  /// These two are by pipeline.
+  /// By pipeline.
   std::map<Index, double> lanes_;
-  std::map<Index, double> shares_;
   /// By place.
   std::map<uint64_t, Invocations> replayed_;
   std::optional<live::Connection> device_;

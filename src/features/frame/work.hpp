@@ -23,6 +23,8 @@ struct FrameWork {
   std::vector<Batch> batches;
   /// By the reason, as a clause: the events that are in no batch.
   std::map<std::string, std::vector<Index>> unknown;
+  /// The capture lacks some of their inputs as they found them.
+  std::vector<Index> stale;
   std::set<std::string> assumptions;
 };
 

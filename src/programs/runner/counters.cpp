@@ -135,54 +135,38 @@ std::map<VkShaderStageFlags, double> count_invocations(const OpenDevice& device,
                                                        const Program& program,
                                                        const Timeout& timeout) {
   const Gpu& gpu = device.gpu;
-  // In the order of their bits.
-  const std::array stages = {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_GEOMETRY_BIT,
-                             VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-                             VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT};
-  std::vector<VkQueryPool> pools;
+  std::map<VkQueryPipelineStatisticFlags, VkShaderStageFlags> stages = {
+      {VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT, VK_SHADER_STAGE_FRAGMENT_BIT}};
+  if (program.job().device_kind() != DeviceKind::Mesh) {
+    stages.insert(
+        {{VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT, VK_SHADER_STAGE_VERTEX_BIT},
+         {VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_INVOCATIONS_BIT,
+          VK_SHADER_STAGE_GEOMETRY_BIT},
+         {VK_QUERY_PIPELINE_STATISTIC_TESSELLATION_CONTROL_SHADER_PATCHES_BIT,
+          VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+         {VK_QUERY_PIPELINE_STATISTIC_TESSELLATION_EVALUATION_SHADER_INVOCATIONS_BIT,
+          VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT}});
+  }
+  VkQueryPoolCreateInfo info{.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS};
+  std::ranges::for_each(stages, [&](const auto& each) { info.pipelineStatistics |= each.first; });
   // A multiview pass may write a query for each view.
-  constexpr uint32_t slots = 32;
-  if (!program.is_dispatch()) {
-    pools.push_back(create_queries(gpu, {.queryType = VK_QUERY_TYPE_OCCLUSION}, slots));
-  }
-  if (!program.is_dispatch() && program.job().device_kind() != DeviceKind::Mesh) {
-    pools.push_back(create_queries(
-        gpu,
-        {.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS,
-         .pipelineStatistics =
-             VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT |
-             VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_INVOCATIONS_BIT |
-             VK_QUERY_PIPELINE_STATISTIC_TESSELLATION_CONTROL_SHADER_PATCHES_BIT |
-             VK_QUERY_PIPELINE_STATISTIC_TESSELLATION_EVALUATION_SHADER_INVOCATIONS_BIT},
-        slots));
-  }
+  VkQueryPool pool = create_queries(gpu, info, 32);
   record_commands(device, [&](VkCommandBuffer commands) {
-    for (VkQueryPool pool : pools) {
-      VULKAN(gpu, vkCmdBeginQuery)(
-          commands, pool, 0, pool == pools.front() ? VkFlags{VK_QUERY_CONTROL_PRECISE_BIT} : 0);
-    }
+    VULKAN(gpu, vkCmdBeginQuery)(commands, pool, 0, 0);
     program.work(commands);
-    for (VkQueryPool pool : pools) {
-      VULKAN(gpu, vkCmdEndQuery)(commands, pool, 0);
-    }
+    VULKAN(gpu, vkCmdEndQuery)(commands, pool, 0);
     full_barrier(gpu, commands);
   });
   submit_commands(device, timeout);
+  std::array<uint64_t, 5> values{};
+  check(VULKAN(gpu, vkGetQueryPoolResults)(gpu.device, pool, 0, 1, sizeof(values), values.data(),
+                                           sizeof(values),
+                                           VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+        "counting invocations");
+  VULKAN(gpu, vkDestroyQueryPool)(gpu.device, pool, nullptr);
   std::map<VkShaderStageFlags, double> invocations;
-  for (VkQueryPool pool : pools) {
-    std::array<uint64_t, stages.size()> values{};
-    check(VULKAN(gpu, vkGetQueryPoolResults)(gpu.device, pool, 0, 1, sizeof(values), values.data(),
-                                             sizeof(values),
-                                             VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
-          "counting invocations");
-    if (pool == pools.front()) {
-      const PipelineState& state = program.job().state;
-      invocations[VK_SHADER_STAGE_FRAGMENT_BIT] =
-          static_cast<double>(values.front()) / (state.draw.shades_samples ? 1 : state.samples);
-    }
-    for (size_t index = 0; pool != pools.front() && index < stages.size(); ++index) {
-      invocations[stages.at(index)] = static_cast<double>(values.at(index));
-    }
+  for (const auto& [bit, stage] : stages) {
+    invocations.emplace(stage, static_cast<double>(values.at(invocations.size())));
   }
   return invocations;
 }

@@ -12,7 +12,7 @@ void list_counters(OpenDevice& device);
 std::vector<Counter> read_statistics(const OpenDevice& device, const Program& program,
                                      const Timeout& timeout);
 
-/// Runs the program once, from where things stand. Its fragments are those that pass all tests.
+/// Runs the draw once, from where things stand.
 std::map<VkShaderStageFlags, double> count_invocations(const OpenDevice& device,
                                                        const Program& program,
                                                        const Timeout& timeout);

@@ -37,7 +37,7 @@ void prepare(const OpenDevice& device, const Scene& scene, Resources& resources,
       const Scene own = scene_of_step(scene, step);
       const Program program(device, own, resources, step, pipelines[step.job]);
       pipelines[step.job] = program.pipeline();
-      if (outcome != nullptr) {
+      if (outcome != nullptr && !program.is_dispatch()) {
         invocations = count_invocations(device, program, timeout);
       } else {
         record_commands(device, [&](VkCommandBuffer commands) {

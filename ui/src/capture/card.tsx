@@ -44,8 +44,11 @@ export function Card({ capture, event }: Properties) {
   const pipeline = capture.pipelines[event.pipeline ?? -1];
   const estimate = frameTimeText(estimatedTimes.value.get(event.index));
   // A frame or a marker shows what its last render pass leaves.
-  const within = (each: CapturedEvent | undefined): boolean => !!each && (each === event || within(capture.events[each.parent ?? -1]));
-  const pictured = event.has_inputs ? event : passesWithInputs(capture.events).findLast((each) => each.kind === "pass" && within(each));
+  const within = (each: CapturedEvent | undefined): boolean =>
+    !!each && (each === event || within(capture.events[each.parent ?? -1]));
+  const pictured = event.has_inputs
+    ? event
+    : passesWithInputs(capture.events).findLast((each) => each.kind === "pass" && within(each));
   const facts: Fact[] = [
     ["Time", event.time !== null && duration(event.time)],
     ["Estimate", estimate && `${estimate} on ${frameEstimate.value?.cards[0]?.title}`],

@@ -20,7 +20,12 @@ function Pictures({ event, pictures }: { event: CapturedEvent; pictures: EventPi
   const shown = pictures[chosen.picture];
   if (!shown) return null;
   const canMark = event.kind === "draw" && (shown.role === "target" || shown.role === "depth");
-  const view = { event: event.index, ...chosen, side: largeSide, marks: canMark && marksDraw.value };
+  const view = {
+    event: event.index,
+    ...chosen,
+    side: largeSide,
+    marks: canMark && marksDraw.value,
+  };
   return (
     <>
       <figure class="large-picture">
@@ -37,7 +42,11 @@ function Pictures({ event, pictures }: { event: CapturedEvent; pictures: EventPi
           )}
           {canMark && (
             <label>
-              <SwitchField name="dim other pixels" value={marksDraw.value} change={(isOn) => (marksDraw.value = isOn)} />
+              <SwitchField
+                name="dim other pixels"
+                value={marksDraw.value}
+                change={(isOn) => (marksDraw.value = isOn)}
+              />
               dim other pixels
             </label>
           )}

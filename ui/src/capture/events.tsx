@@ -100,7 +100,9 @@ function Row({ capture, event, position, longest }: RowProperties) {
         </div>
       )}
       <div role="gridcell" class="number event-estimate">
-        {frameAnswer.value === undefined && event.kind === "frame" ? "…" : frameTimeText(estimatedTimes.value.get(event.index))}
+        {frameAnswer.value === undefined && event.kind === "frame"
+          ? "…"
+          : frameTimeText(estimatedTimes.value.get(event.index))}
       </div>
       {columns.value.map((index) => (
         <div role="gridcell" class="number">

@@ -28,10 +28,16 @@ export function CardPicker() {
 export function FrameLines() {
   const frame = frameAnswer.value;
   const card = frameEstimate.value?.cards[0];
-  if (typeof frame !== "object" || !card) return <p class="padded faint">{typeof frame === "string" ? frame : "Estimating…"}</p>;
+  if (typeof frame !== "object" || !card)
+    return <p class="padded faint">{typeof frame === "string" ? frame : "Estimating…"}</p>;
   const { time } = card;
   return (
-    <div class="scrolls padded frame-lines" tabIndex={0} role="group" aria-label="Estimate of the frame">
+    <div
+      class="scrolls padded frame-lines"
+      tabIndex={0}
+      role="group"
+      aria-label="Estimate of the frame"
+    >
       <p>
         {frame.name} takes <b>{frameTimeText(time)}</b> in shaders on {card.title}
         {time.is_partial ? ", since some are left out." : `, likely ${rangeText(card)}.`}
@@ -40,7 +46,9 @@ export function FrameLines() {
         {frame.lines.slice(0, mostLines).map(({ file, line, text, pipelines, microseconds }) => (
           <li>
             <span class="number">{timeText(microseconds[0] ?? 0)}</span>
-            <span class="number faint">{percent(shareOf(microseconds[0] ?? 0, time.microseconds))}</span>
+            <span class="number faint">
+              {percent(shareOf(microseconds[0] ?? 0, time.microseconds))}
+            </span>
             <button class="link clipped" onClick={() => openPipeline(pipelines[0] ?? 0)}>
               {baseName(file)}:{line}
             </button>

@@ -24,16 +24,23 @@ function Pass({ capture, event }: { capture: Capture; event: CapturedEvent }) {
   const button = useRef<HTMLButtonElement>(null);
   const [wasSeen, setSeen] = useState(false);
   useEffect(() => {
-    const observer = new IntersectionObserver((all) => all.some((each) => each.isIntersecting) && setSeen(true));
+    const observer = new IntersectionObserver(
+      (all) => all.some((each) => each.isIntersecting) && setSeen(true),
+    );
     if (button.current) observer.observe(button.current);
     return () => observer.disconnect();
   }, []);
   const parent = capture.events[event.parent ?? -1];
   return (
-    <button ref={button} aria-pressed={event.index === selectedIndex.value} onClick={() => select(event.index)}>
+    <button
+      ref={button}
+      aria-pressed={event.index === selectedIndex.value}
+      onClick={() => select(event.index)}
+    >
       {wasSeen && <LeftPicture event={event.index} />}
       <span class="clipped">
-        <span class="faint">{event.index}</span> {parent?.kind === "marker" ? parent.name : eventTitle(event)}{" "}
+        <span class="faint">{event.index}</span>{" "}
+        {parent?.kind === "marker" ? parent.name : eventTitle(event)}{" "}
         <span class="faint">{frameTimeText(estimatedTimes.value.get(event.index))}</span>
       </span>
     </button>
@@ -43,7 +50,11 @@ function Pass({ capture, event }: { capture: Capture; event: CapturedEvent }) {
 export function Passes({ capture }: { capture: Capture }) {
   const passes = passesWithInputs(capture.events);
   if (passes.length === 0) {
-    return <p class="padded faint">There are no pictures, since no inputs were kept. Record with --inputs.</p>;
+    return (
+      <p class="padded faint">
+        There are no pictures, since no inputs were kept. Record with --inputs.
+      </p>
+    );
   }
   return (
     <div class="scrolls padded thumbnails passes" role="group" aria-label="Passes">

@@ -39,7 +39,9 @@ export function searched({ events, pipelines }: Capture, text: string): Captured
   for (const event of events) {
     const pipeline = pipelines[event.pipeline ?? -1];
     const own = `${eventTitle(event)} ${pipeline ? pipelineTitle(pipeline) : ""}`.toLowerCase();
-    const left = (lacking[event.parent ?? -1] ?? words).filter((word) => !own.includes(word) && word !== String(event.index));
+    const left = (lacking[event.parent ?? -1] ?? words).filter(
+      (word) => !own.includes(word) && word !== String(event.index),
+    );
     lacking.push(left);
     let at = left.length === 0 ? event : undefined;
     for (; at && !kept.has(at.index); at = events[at.parent ?? -1]) kept.add(at.index);

@@ -49,7 +49,11 @@ function Lists({ capture }: { capture: Capture }) {
   const hasEvents = capture.events.length > 0;
   const shown = hasEvents ? list.value : "Pipelines";
   const showsEvents = shown === "Events";
-  const pipelines = <>Pipelines <span class="count">{capture.pipelines.length}</span></>;
+  const pipelines = (
+    <>
+      Pipelines <span class="count">{capture.pipelines.length}</span>
+    </>
+  );
   const tabs = [
     ...(hasEvents ? ["Events", "Passes", "Lines"] : []).map((id) => ({ id, label: id })),
     { id: "Pipelines", label: pipelines },
@@ -61,7 +65,12 @@ function Lists({ capture }: { capture: Capture }) {
         <span class="spacer" />
         {showsEvents && (
           <>
-            <TextField name="Search events" placeholder="Search" value={search.value} change={(text) => (search.value = text)} />
+            <TextField
+              name="Search events"
+              placeholder="Search"
+              value={search.value}
+              change={(text) => (search.value = text)}
+            />
             <label>
               <SwitchField
                 name="without regions"

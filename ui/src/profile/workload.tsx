@@ -45,7 +45,9 @@ export function WorkloadSizes() {
   const has = (...names: string[]) =>
     revision.value.stages.some((each) => names.includes(each.stage));
   if (revision.value.workload.replay) {
-    const drop = <button onClick={() => edit({ replay: undefined })}>Use made-up inputs instead</button>;
+    const drop = (
+      <button onClick={() => edit({ replay: undefined })}>Use made-up inputs instead</button>
+    );
     return setting("Inputs", <span>The captured event's own. {drop}</span>);
   }
   return (

@@ -145,7 +145,12 @@ function Output({ choices }: Section) {
         choices={["none", ...depths]}
         usual="none"
       />
-      <ScalarSetting name="depth_test" title="Depth test" choices={choices.depth_tests ?? []} usual="" />
+      <ScalarSetting
+        name="depth_test"
+        title="Depth test"
+        choices={choices.depth_tests ?? []}
+        usual=""
+      />
       <ScalarSetting name="depth_write" title="Depth writes" usual={true} />
       <ScalarSetting name="samples" title="Samples" choices={choices.samples ?? []} usual={1} />
       <ScalarSetting name="alpha_to_coverage" title="Alpha to coverage" usual={false} />

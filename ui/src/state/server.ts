@@ -92,10 +92,12 @@ export const server = {
   capture: () => call<Json.Capture>("capture"),
   pipeline: (index: number) => call<Json.PipelineReply>(`pipeline?index=${index}`),
   event: (event: number) => call<Json.PipelineReply>("event", { event }),
-  pictures: (event: number, stop: AbortSignal) => call<Json.PicturesReply>("pictures", { event }, stop),
+  pictures: (event: number, stop: AbortSignal) =>
+    call<Json.PicturesReply>("pictures", { event }, stop),
   picture: (view: PictureView, stop: AbortSignal) => callForBytes("picture", view, stop),
   /** With no targets, on those of the launch. */
-  frame: (event: number, targets: string[]) => call<Json.FrameEstimate>("frame", { event, targets }),
+  frame: (event: number, targets: string[]) =>
+    call<Json.FrameEstimate>("frame", { event, targets }),
   changes: ({ version = "" }: Json.Home) =>
     call<Json.ChangesReply>(`changes?${query({ version })}`),
   reload: ({ version = "" }: Json.Home) => call<Json.Project>(`reload?${query({ version })}`, {}),
