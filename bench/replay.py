@@ -4,8 +4,9 @@
     bench/replay.py --card h100 --frames 200 -- ./program ARGUMENTS
 
 It says how many replays leave the application's bytes. On a GPU it also times the last dispatch of
-each pipeline as an exported project, and estimates the frame's dispatches for `--card`. The program
-is recorded once more without inputs, to show what keeping them does to the recorded times.
+each pipeline as an exported project. The program is recorded once more without inputs, to show what
+keeping them does to the recorded times. With `--card`, on any device, it estimates the frame's
+dispatches. Times are in nanoseconds.
 
 $SHADERLENS can name another build to measure.
 """
@@ -35,12 +36,13 @@ def answer_of(*words: object) -> Row:
     return answer
 
 
-def time_dispatch(recording: Path, event: Row, plain: Row) -> Row:
+def time_dispatch(recording: Path, event: Row, plain: Row, card: str | None) -> Row:
     project = recording.with_name(f"event-{event['index']}")
     run("import", recording, "--event", event["index"], "--export", project)
     row = {"event": event["index"], "recorded": event["time"], "without_inputs": plain["time"]}
+    words = ["profile", project, "--revision", "captured", *(["-t", card] if card else [])]
     for name, options in [("replayed", []), ("unchecked", ["--unchecked"])]:
-        profile = answer_of("profile", project, "--revision", "captured", *options)["profile"]
+        profile = answer_of(*words, *options)["profile"]
         row[name] = profile["timing"]["median"]
     return row
 
@@ -50,24 +52,20 @@ def measure(recording: Path, plain: Path, card: str | None) -> Row:
     same = sum(each["compared_bytes"] > 0 and each["differing_bytes"] == 0 for each in checks)
     capture = answer_of("import", recording)
     row = {"device": capture["device"], "replays": len(checks), "same": same}
-    if capture["is_cpu"]:
-        return row
     events, others = capture["events"], answer_of("import", plain)["events"]
-    last = {each["pipeline"]: each for each in events if each["kind"] == "dispatch"}
-    row["dispatches"] = [
-        time_dispatch(recording, each, others[each["index"]]) for each in last.values()
-    ]
-    if card:
-        passes = answer_of("import", recording, "-t", card)["passes"]
-        row["passes"] = [
-            {"name": each["name"], "estimated": 1000 * each["times"][0]["microseconds"]}
-            for each in passes
-            if events[each["event"]]["kind"] == "dispatch"
+    dispatches = [each for each in events if each["kind"] == "dispatch"]
+    if not capture["is_cpu"]:
+        last = {each["pipeline"]: each for each in dispatches}
+        row["dispatches"] = [
+            time_dispatch(recording, each, others[each["index"]], card) for each in last.values()
         ]
-        row["recorded"], row["without_inputs"] = (
-            sum(each["time"] for each in own if each["kind"] == "dispatch")
-            for own in (events, others)
-        )
+        row["recorded"] = sum(each["time"] for each in dispatches)
+        row["without_inputs"] = sum(others[each["index"]]["time"] for each in dispatches)
+    if card:
+        estimates = answer_of("import", recording, "-t", card)["events"]
+        times = {each["event"]: 1000 * each["times"][0]["microseconds"] for each in estimates}
+        row["estimates"] = {each["pipeline"]: times[each["index"]] for each in dispatches}
+        row["estimated"] = sum(times[each["index"]] for each in dispatches)
     return row
 
 

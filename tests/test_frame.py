@@ -63,6 +63,17 @@ def test_a_dispatch_costs_what_its_exported_project_does(chain, tmp_path):
     )
 
 
+def test_a_branch_on_a_kept_texture_goes_as_it_did_without_counts(chain, tmp_path):
+    """The occlusion pass skips the sky, whose distance of 40 no made-up texture would hold."""
+    uncounted, _ = record_scene("chain", tmp_path, "--inputs")
+    counted, sampled = (
+        times_by_pass(estimated(each))["2_occlusion"] - fixed_time("steamdeck")
+        for each in (chain, uncounted)
+    )
+    assert sampled == pytest.approx(counted, rel=0.15)
+    assert "Made-up" not in " ".join(estimated(uncounted)["assumptions"])
+
+
 def test_the_dearest_lines_are_one_command_and_fit_a_screen(chain):
     lines = estimated(chain)["lines"]
     times = [each["microseconds"][0] for each in lines]

@@ -56,6 +56,8 @@ Grounds StageSamples::grounds_for(const BuiltStage& stage, unsigned wave_size,
   const char* formats = stage.stage == Stage::Vertex ? "attributes" : "render_targets";
   grounds.has_assumed_formats = std::ranges::count(report.inferred, formats) != 0;
   grounds.is_replayed = scene_.replay != nullptr;
+  grounds.has_made_up_inputs = !scene_.replay || !scene_.replay->draw.is_replayed ||
+                               std::ranges::count(scene_.inputs, no_index, &BoundInput::table) != 0;
   if (grounds.counts != nullptr &&
       (grounds.counts->counters.front().invocations == 0 ||
        (grounds.counts->has_waves && grounds.counts->counters.front().waves == 0))) {

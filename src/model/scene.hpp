@@ -1,6 +1,7 @@
 // A pipeline with its workload and the contents of its inputs.
 #pragma once
 
+#include <future>
 #include <map>
 #include <memory>
 
@@ -67,8 +68,9 @@ struct ImageData {
   /// Its format is declared or given, and not our guess.
   bool has_known_format = false;
   bool has_given_size = false;
-  /// For a profile's sample, the file's picture as 8-bit RGBA, by rows of the first level's extent.
-  std::string texels;
+  /// What a sample on the CPU reads in place of noise: the first level, not compressed. It is made
+  /// when it is first read.
+  std::shared_future<Texture> texels;
 };
 
 /// The set of a buffer that is reached by its address.

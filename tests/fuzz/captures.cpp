@@ -8,7 +8,9 @@
 #include "features/capture/format.hpp"
 #include "features/capture/readers.hpp"
 #include "features/project/layout.hpp"
+#include "model/replay_file.hpp"
 #include "parsers.hpp"
+#include "shaderlens/frame.hpp"
 
 namespace shaderlens::fuzz {
 namespace {
@@ -60,6 +62,9 @@ void use_capture(const Capture& capture) {
       throw std::logic_error("an event comes before its parent, or took less than no time");
     }
     event_to_text(capture, index, false);
+    if (event.has_inputs && capture.kind == CaptureKind::Recording) {
+      inputs_to_text(capture, index, false);
+    }
   }
   if (std::ranges::any_of(capture.events, [](const Event& event) {
         return event.kind != EventKind::Queue && event.time;
@@ -140,12 +145,28 @@ void feed_renderdoc(const std::string& bytes) {
   use_capture(capture::read_renderdoc(pieces[0], pieces[1], nullptr));
 }
 
+/// A whole file, or only its description.
+void feed_replay(const std::string& bytes) {
+  Replay replay = bytes.starts_with('{')
+                      ? replay_described_by(nlohmann::json::parse(bytes, nullptr, false))
+                      : decode_replay(bytes);
+  for (const ReplayUse& use : all_uses(replay)) {
+    parts_of(replay, use);
+  }
+  drop_unused(replay);
+  lay_out_addresses(replay, 256);
+}
+
 }  // namespace
 
 std::vector<Parser> capture_parsers() {
   const std::string recorded = saved_capture("version-1.slcap");
   const std::string archive = saved_capture("classic.foz");
-  return {{"recording", feed_recording, {recorded, loose_recording(recorded)}},
+  const std::string event = saved_capture("event/event.slreplay");
+  return {{"recording",
+           feed_recording,
+           {recorded, loose_recording(recorded), loose_recording(saved_capture("inputs.slcap"))}},
+          {"replay", feed_replay, {event, describe_replay(decode_replay(event)).dump()}},
           {"fossilize",
            feed_fossilize,
            {archive, loose_archive(archive), loose_archive(saved_capture("modern.foz"))}},

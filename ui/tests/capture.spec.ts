@@ -129,7 +129,7 @@ test("a draw shows its pixels and its textures, and each pass its picture", asyn
   await explorer.page.locator("#event-8").click();
   await expect(card.getByText("Pixels of this draw: 1,024")).toBeVisible();
 
-  await explorer.page.getByRole("tab", { name: "Passes" }).click();
+  await explorer.tab("Passes").click();
   const passes = explorer.page.getByRole("group", { name: "Passes" });
   await expect(passes.getByRole("button")).toHaveText([
     /no picture.*Plan/,
@@ -157,7 +157,7 @@ test("events are searched, and have the estimate of the command line", async ({ 
     await expect(explorer.page.locator("#event-5 .event-estimate")).toHaveText(timeText(time));
     await explorer.field("Estimate on").selectOption("quest3");
   }
-  await explorer.page.getByRole("tab", { name: "Lines" }).click();
+  await explorer.tab("Lines").click();
   const lines = explorer.page.getByRole("list", { name: "Dearest lines" });
   await expect(lines.getByRole("listitem").first()).toContainText("panel.vert:12");
 });

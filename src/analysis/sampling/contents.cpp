@@ -104,17 +104,30 @@ void Contents::read(TexelRead what, const std::array<LaneValues, 3>& place, cons
     return;
   }
   const ImageData& image = input.image;
+  if (image.texels.valid() && !image.texels.get().levels.empty()) {
+    const Texture& texture = image.texels.get();
+    const TexelCodec& codec = codecs_.try_emplace(what.resource, texture.format).first->second;
+    const bool is_encoded = what.channel < 3 && describe_format(input.format).has("SRGB");
+    lanes.each_active([&](Index lane) {
+      size_t at = 0;
+      for (size_t axis = 3; axis-- > 0;) {
+        at = (at * texture.extent.at(axis)) + wrapped(along(axis, lane), texture.extent.at(axis));
+      }
+      const double value = codec.read(&texture.levels.front()[at * codec.bytes()]).at(what.channel);
+      result[lane] = what.is_float
+                         ? bits_of(static_cast<float>(is_encoded ? linear_of_srgb(value) : value))
+                         : static_cast<uint32_t>(std::llround(value));
+    });
+    return;
+  }
   const NoiseChannel& noise =
       noises_.try_emplace({what.resource, what.channel}, image.seed, what.channel).first->second;
   const std::array<uint32_t, 3> extent = image.extent;
-  const std::string_view texels = image.texels;
   lanes.each_active([&](Index lane) {
     const uint32_t x = wrapped(along(0, lane), extent[0]);
     const uint32_t y = wrapped(along(1, lane), extent[1]);
     const uint32_t z = extent[2] == 1 ? 0 : wrapped(along(2, lane), extent[2]);
-    const size_t at = (((size_t{y} * extent[0]) + x) * 4) + what.channel;
-    const uint8_t value =
-        at < texels.size() ? static_cast<uint8_t>(texels[at]) : noise.at(x + (2 * z), y + z);
+    const uint8_t value = noise.at(x + (2 * z), y + z);
     result[lane] = what.is_float ? bits_of(static_cast<float>(value) / 255) : value;
   });
 }

@@ -8,6 +8,7 @@
 #include "analysis/sampling/lanes.hpp"
 #include "model/noise.hpp"
 #include "model/scene.hpp"
+#include "model/texels.hpp"
 
 namespace shaderlens::sampling {
 
@@ -51,6 +52,7 @@ class Contents {
   std::vector<Bits> seeds_;
   /// By resource and channel. Each is made when it is first read.
   mutable std::map<std::pair<Index, Index>, NoiseChannel> noises_;
+  mutable std::map<Index, TexelCodec> codecs_;
 };
 
 /// As made-up data is: a float from 0 to 1, or a whole number from 0 to 63.

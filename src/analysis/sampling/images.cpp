@@ -231,6 +231,8 @@ class ImageAccess {
     const bool gathers = use.kind == AccessKind::Gather;
     const bool is_float = state_.layouts.scalar_of(type).is_float;
     Slots result(state_.layouts.size_of(type, Packing::Scalars));
+    // A recorded texture is not named among the made-up inputs.
+    const BoundInput& input = state_.contents[resource_];
     for (size_t index = 0; index < result.size(); ++index) {
       Reals place = place_;
       auto channel = static_cast<uint8_t>(index);
@@ -247,7 +249,7 @@ class ImageAccess {
           code_.marked(code_.compute({.code = Code::ReadTexel,
                                       .operands = {place[0].slot, place[1].slot, place[2].slot},
                                       .detail = std::bit_cast<uint32_t>(what)}),
-                       on_data, state_.contents[resource_].name)};
+                       on_data, input.table == no_index ? input.name : "")};
       result[index] = use.compares ? by_edge(texel, state_.reals(operation, 4).at(0),
                                              texel.number(0), texel.number(1))
                                          .slot

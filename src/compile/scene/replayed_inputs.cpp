@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "compile/pictures/picture_files.hpp"
 #include "compile/scene/replayed_job.hpp"
 #include "model/formats.hpp"
 #include "model/packing.hpp"
@@ -105,6 +106,7 @@ class ReplayedInputs {
     }
     if (first->view != no_index) {
       take_image(replay_.views[first->view], slots.size(), input);
+      take_texels(first->view, input.image);
     } else if (first->format != VK_FORMAT_UNDEFINED) {
       input.format = first->format;
       input.buffer.size = first->range.size;
@@ -140,6 +142,18 @@ class ReplayedInputs {
           return each != no_index && replay_.views[each].resource == view.resource;
         })) {
       input.table = no_index;
+    }
+  }
+
+  void take_texels(uint32_t view, ImageData& image) const {
+    ReplayView own = replay_.views[view];
+    const ReplayResource& resource = replay_.resources[std::exchange(own.resource, 0)];
+    const Replay alone{.resources = {resource}, .views = {own}, .packed = replay_.packed};
+    if (!resource.before.empty()) {
+      image.texels = std::async(std::launch::deferred, [alone] {
+        const std::optional<Texture> first = picture_of(alone, 0, alone.resources.front().before);
+        return first ? decompressed(*first) : Texture();
+      });
     }
   }
 

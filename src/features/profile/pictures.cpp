@@ -6,7 +6,6 @@
 #include "compile/pictures/picture_files.hpp"
 #include "features/outputs/rig.hpp"
 #include "model/formats.hpp"
-#include "model/texels.hpp"
 
 namespace shaderlens {
 namespace live {
@@ -64,20 +63,12 @@ void warn_of_decoded_textures(const Scene& scene, const DeviceFacts& facts, Repo
 
 void add_sampled_texels(Scene& scene) {
   for (BoundInput& input : scene.inputs) {
-    std::optional<Texture> replayed;
-    if (const uint32_t view =
-            input.table == no_index ? no_index : scene.replay->tables[input.table].front().view;
-        view != no_index) {
-      replayed = picture_of(*scene.replay, view,
-                            scene.replay->resources[scene.replay->views[view].resource].before);
-    }
-    if (const Texture* texture = replayed ? &*replayed : input.image.texture.get()) {
-      const Texture first = decompressed(
-          {texture->format, texture->extent, texture->layers, false, {texture->levels.front()}});
-      const bool is_integer = describe_format(first.format).is_integer();
-      input.image.texels = converted(slice_of(first, 0), is_integer ? VK_FORMAT_R8G8B8A8_UINT
-                                                                    : VK_FORMAT_R8G8B8A8_UNORM)
-                               .levels.front();
+    if (const std::shared_ptr<const Texture> texture = input.image.texture;
+        texture && input.table == no_index) {
+      input.image.texels = std::async(std::launch::deferred, [texture] {
+        return decompressed(
+            {texture->format, texture->extent, texture->layers, false, {texture->levels.front()}});
+      });
     }
   }
 }

@@ -59,8 +59,11 @@ class Stopwatch {
       program.reset(commands);
       full_barrier(gpu, commands);
       stamp(commands, 0);
-      // Else the work could start before the first stamp is taken.
-      full_barrier(gpu, commands);
+      // Else the work could start before the first stamp is taken. A recording has no barrier
+      // there, and a replay is to be timed as its event was.
+      if (!program.is_replayed()) {
+        full_barrier(gpu, commands);
+      }
       program.work(commands);
       stamp(commands, 1);
     });

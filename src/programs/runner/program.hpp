@@ -22,6 +22,7 @@ class Program {
   void work(VkCommandBuffer commands) const;
 
   [[nodiscard]] bool is_dispatch() const { return scene_.is_dispatch(); }
+  [[nodiscard]] bool is_replayed() const { return scene_.replay != nullptr; }
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] VkPipeline pipeline() const { return pipeline_; }
 

@@ -1,5 +1,6 @@
 // The choice of a card, and the lines that cost the frame most on it.
 import { rangeText, timeText } from "../model/time.ts";
+import type { FrameLine } from "../model/types.ts";
 import { baseName, percent, shareOf } from "../model/wording.ts";
 import { session } from "../state/project.ts";
 import { ChoiceField } from "../widgets/fields.tsx";
@@ -7,6 +8,7 @@ import { chosenCard, frameAnswer, frameEstimate, frameTimeText } from "./estimat
 import { openPipeline } from "./state.ts";
 
 const mostLines = 50;
+const leastShare = 0.001;
 
 export function CardPicker() {
   const cards = session.value?.cards ?? [];
@@ -31,6 +33,9 @@ export function FrameLines() {
   if (typeof frame !== "object" || !card)
     return <p class="padded faint">{typeof frame === "string" ? frame : "Estimating…"}</p>;
   const { time } = card;
+  const shareOfLine = (line: FrameLine) => shareOf(line.microseconds[0] ?? 0, time.microseconds);
+  const lines = frame.lines.filter((each) => shareOfLine(each) >= leastShare).slice(0, mostLines);
+  const rest = frame.lines.reduce((left, each) => left - shareOfLine(each), 1);
   return (
     <div
       class="scrolls padded frame-lines"
@@ -43,7 +48,7 @@ export function FrameLines() {
         {time.is_partial ? ", since some are left out." : `, likely ${rangeText(card)}.`}
       </p>
       <ol aria-label="Dearest lines">
-        {frame.lines.slice(0, mostLines).map(({ file, line, text, pipelines, microseconds }) => (
+        {lines.map(({ file, line, text, pipelines, microseconds }) => (
           <li>
             <span class="number">{timeText(microseconds[0] ?? 0)}</span>
             <span class="number faint">
@@ -56,6 +61,7 @@ export function FrameLines() {
           </li>
         ))}
       </ol>
+      <p class="faint">{percent(rest)} belongs to no line, such as launches and writing attachments.</p>
       <p class="faint">Left out: {frame.left_out.join(" ")}</p>
       <p class="faint">{frame.assumptions.join(" ")}</p>
     </div>

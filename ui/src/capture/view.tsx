@@ -19,7 +19,7 @@ import { columns, selected, showsCapture } from "./state.ts";
 import { isTimed, Timeline } from "./timeline.tsx";
 
 const listWidth = preference("events-width", 72);
-const listHeight = preference("events-height", 52);
+const listHeight = preference("events-height", 62);
 const list = signal("Events");
 
 export function CaptureToolbar({ capture }: { capture: Capture }) {
@@ -92,14 +92,15 @@ function Lists({ capture }: { capture: Capture }) {
 }
 
 export function CaptureView({ capture }: { capture: Capture }) {
-  const lists = selected.value ? (
-    <Split name="Width of the events" orientation="vertical" position={listWidth}>
+  const lists =
+    capture.occupancy || capture.events.some(isTimed) ? (
+      <Split name="Height of the events" orientation="horizontal" position={listHeight}>
+        <Lists capture={capture} />
+        <Timeline capture={capture} />
+      </Split>
+    ) : (
       <Lists capture={capture} />
-      <Card capture={capture} event={selected.value} />
-    </Split>
-  ) : (
-    <Lists capture={capture} />
-  );
+    );
   return (
     <>
       <div class="capture-warnings">
@@ -110,10 +111,10 @@ export function CaptureView({ capture }: { capture: Capture }) {
         ))}
       </div>
       <main>
-        {capture.occupancy || capture.events.some(isTimed) ? (
-          <Split name="Height of the events" orientation="horizontal" position={listHeight}>
+        {selected.value ? (
+          <Split name="Width of the events" orientation="vertical" position={listWidth}>
             {lists}
-            <Timeline capture={capture} />
+            <Card capture={capture} event={selected.value} />
           </Split>
         ) : (
           lists
