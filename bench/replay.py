@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Records a program, and prints docs/replay.md's figures for it as one line of JSON.
 
-    bench/replay.py --card h100 --frames 200 -- ./program ARGUMENTS
+    bench/replay.py --name game --card h100 --frames 200 -- ./program ARGUMENTS
 
 It says how many replays leave the application's bytes. On a GPU it also times the last dispatch of
 each pipeline as an exported project. The program is recorded once more without inputs, to show what
@@ -59,8 +59,8 @@ def measure(recording: Path, plain: Path, card: str | None) -> Row:
         row["dispatches"] = [
             time_dispatch(recording, each, others[each["index"]], card) for each in last.values()
         ]
-        row["recorded"] = sum(each["time"] for each in dispatches)
-        row["without_inputs"] = sum(others[each["index"]]["time"] for each in dispatches)
+        first, final = (others[dispatches[at]["index"]] for at in (0, -1))
+        row["first_to_last"] = final["start"] + final["time"] - first["start"]
     if card:
         estimates = answer_of("import", recording, "-t", card)["events"]
         times = {each["event"]: 1000 * each["times"][0]["microseconds"] for each in estimates}
@@ -72,6 +72,7 @@ def measure(recording: Path, plain: Path, card: str | None) -> Row:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--card")
+    parser.add_argument("--name", required=True)
     parser.add_argument("--frames", default="10")
     parser.add_argument("--submissions")
     parser.add_argument("command", nargs="+")
@@ -85,11 +86,7 @@ def main() -> None:
         recording, plain = Path(folder, "inputs.slcap"), Path(folder, "plain.slcap")
         run("record", "-o", plain, *chosen, "--", *options.command)
         run("record", "-o", recording, *chosen, "--inputs", "--instrument", "--", *options.command)
-        print(
-            json.dumps(
-                {"program": Path(options.command[0]).name} | measure(recording, plain, options.card)
-            )
-        )
+        print(json.dumps({"program": options.name} | measure(recording, plain, options.card)))
 
 
 if __name__ == "__main__":

@@ -40,6 +40,8 @@ struct ReplayResource {
   uint64_t size = 0;
   /// 0 unless a shader may reach the buffer by it.
   uint64_t address = 0;
+  /// A discrete GPU reaches such a buffer over the bus, which is slow.
+  bool is_in_host_memory = false;
   /// The bytes of an inline uniform block.
   std::vector<uint8_t> bytes;
   VkFormat format = VK_FORMAT_UNDEFINED;

@@ -20,8 +20,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VkViewport, x, y, width, height, minDepth, ma
 namespace shaderlens {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPart, offset, aspect, level, layer, size, contents)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayResource, id, size, address, bytes, format, type, flags,
-                                   usage, extent, levels, layers, samples, before, after, missing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayResource, id, size, address, is_in_host_memory, bytes,
+                                   format, type, flags, usage, extent, levels, layers, samples,
+                                   before, after, missing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayView, resource, type, format, swizzle, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferRange, resource, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplaySlot, view, sampler, range, format)

@@ -34,7 +34,10 @@ uint32_t index_for(std::map<Key, uint32_t>& indices, const Key& key, std::vector
 
 uint32_t SegmentBuilder::buffer(uint64_t id) {
   return index_for(buffers_, id, segment.replay.resources, [&] {
-    return ReplayResource{.id = id, .size = whole(objects_.find("buffer", id), "size")};
+    const Tree& info = objects_.find("buffer", id);
+    return ReplayResource{.id = id,
+                          .size = whole(info, "size"),
+                          .is_in_host_memory = flag(info, "is_in_host_memory")};
   });
 }
 

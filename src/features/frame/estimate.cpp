@@ -341,11 +341,9 @@ FrameEstimate estimate_frame(const Capture& capture, const FrameOptions& options
     }
   }
   estimate.assumptions = {work.assumptions.begin(), work.assumptions.end()};
-  if (!work.stale.empty()) {
+  for (const auto& [reason, events] : work.doubts) {
     estimate.assumptions.push_back(
-        fmt::format("{}: the capture lacks some inputs as they found them, so their counts may be "
-                    "off; `--event N --export` names those.",
-                    frame::some_of("Event", work.stale)));
+        fmt::format("{}: {}.", frame::some_of("Event", {events.begin(), events.end()}), reason));
   }
   sums.finish(passes);
   if (!std::ranges::all_of(work.batches, &frame::Batch::has_inputs)) {

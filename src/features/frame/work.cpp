@@ -35,13 +35,24 @@ std::optional<capture::KeptEvent> try_kept(const Capture& capture, Index event) 
   }
 }
 
-bool lacks_inputs(const capture::KeptEvent& kept) {
+void note_doubtful_inputs(Index event, const capture::KeptEvent& kept, FrameWork& work) {
   const Replay& replay = kept.segment->replay;
   SeenTables seen;
-  return std::ranges::any_of(uses_of(replay, replay.earlier[kept.step], seen),
-                             [&](const ReplayUse& use) {
-                               return !replay.resources[resource_of(replay, use)].missing.empty();
-                             });
+  for (const ReplayUse& use : uses_of(replay, replay.earlier[kept.step], seen)) {
+    const ReplayResource& resource = replay.resources[resource_of(replay, use)];
+    if (!resource.missing.empty()) {
+      work.doubts
+          ["the capture lacks some inputs as they found them, so their counts may be off; `--event "
+           "N --export` names those"]
+              .insert(event);
+    }
+    if (resource.is_in_host_memory && use.role == ReplayUse::Role::Written) {
+      work.doubts
+          ["a buffer that they write is in the host's memory, which a discrete card reaches more "
+           "slowly than the estimate takes"]
+              .insert(event);
+    }
+  }
 }
 
 std::string parameters_of(const capture::KeptEvent& kept) {
@@ -78,8 +89,8 @@ class WorkFinder {
       return;
     }
     const std::optional<capture::KeptEvent> kept = try_kept(capture_, index);
-    if (kept && lacks_inputs(*kept)) {
-      work_.stale.push_back(index);
+    if (kept) {
+      note_doubtful_inputs(index, *kept, work_);
     }
     const CapturedPipeline& pipeline = capture_.pipelines[*event.pipeline];
     const bool is_dispatch = event.kind == EventKind::Dispatch;

@@ -23,8 +23,8 @@ struct FrameWork {
   std::vector<Batch> batches;
   /// By the reason, as a clause: the events that are in no batch.
   std::map<std::string, std::vector<Index>> unknown;
-  /// The capture lacks some of their inputs as they found them.
-  std::vector<Index> stale;
+  /// In the same way, those whose estimates may be off.
+  std::map<std::string, std::set<Index>> doubts;
   std::set<std::string> assumptions;
 };
 

@@ -153,8 +153,7 @@ void note_memory(Device& device, const VkMemoryAllocateInfo* info,
                  const VkAllocationCallbacks* /*allocator*/, VkDeviceMemory* made) {
   VkPhysicalDeviceMemoryProperties offer{};
   device.instance.get_memory(device.physical, &offer);
-  device.resources.add_memory(*made, (offer.memoryTypes[info->memoryTypeIndex].propertyFlags &
-                                      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0);
+  device.resources.add_memory(*made, offer.memoryTypes[info->memoryTypeIndex].propertyFlags);
 }
 
 void note_binding(Device& device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {

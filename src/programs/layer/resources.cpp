@@ -100,8 +100,10 @@ void Resources::add_images(VkSwapchainKHR handle, std::span<const VkImage> image
   }
 }
 
-void Resources::add_memory(VkDeviceMemory handle, bool is_host_visible) {
-  track("memory", number_of(handle), {{"is_host_visible", is_host_visible}});
+void Resources::add_memory(VkDeviceMemory handle, VkMemoryPropertyFlags properties) {
+  track("memory", number_of(handle),
+        {{"is_host_written", (properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0},
+         {"is_in_host_memory", (properties & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0}});
 }
 
 void Resources::remove(std::string_view kind, uint64_t id) {
@@ -119,7 +121,8 @@ void Resources::bind(VkBuffer buffer, VkDeviceMemory memory, uint64_t offset) {
     own->info.update({{"memory", owner->serial},
                       {"memoryHandle", number_of(memory)},
                       {"memoryOffset", offset},
-                      {"is_host_written", owner->info["is_host_visible"]}});
+                      {"is_host_written", owner->info["is_host_written"]},
+                      {"is_in_host_memory", owner->info["is_in_host_memory"]}});
   }
 }
 

@@ -30,7 +30,7 @@ class Resources {
   void add(VkFramebuffer handle, VkFramebufferCreateInfo info);
   void add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info);
   void add_images(VkSwapchainKHR handle, std::span<const VkImage> images);
-  void add_memory(VkDeviceMemory handle, bool is_host_visible);
+  void add_memory(VkDeviceMemory handle, VkMemoryPropertyFlags properties);
   void remove(std::string_view kind, uint64_t id);
   void bind(VkBuffer buffer, VkDeviceMemory memory, uint64_t offset);
   void set_address(VkBuffer buffer, uint64_t address);

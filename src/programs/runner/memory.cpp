@@ -93,7 +93,8 @@ VkOffset3D corner_of(const Image& image, uint32_t level) {
 
 }  // namespace
 
-Buffer create_buffer(const Gpu& gpu, uint64_t size, VkBufferUsageFlags usage) {
+Buffer create_buffer(const Gpu& gpu, uint64_t size, VkBufferUsageFlags usage,
+                     bool is_in_host_memory) {
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .size = size,
@@ -107,9 +108,11 @@ Buffer create_buffer(const Gpu& gpu, uint64_t size, VkBufferUsageFlags usage) {
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   const bool has_address = (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
   VkDeviceMemory memory =
-      usage == 0 ? allocate(gpu, needs, {shared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, shared})
-                 : allocate(gpu, needs, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT},
-                            has_address ? VkFlags{VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT} : 0);
+      usage == 0
+          ? allocate(gpu, needs, {shared | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, shared})
+          : allocate(gpu, needs,
+                     {is_in_host_memory ? shared : VkFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT}},
+                     has_address ? VkFlags{VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT} : 0);
   check(VULKAN(gpu, vkBindBufferMemory)(gpu.device, buffer.handle, memory, 0), "making a buffer");
   if (usage == 0) {
     void* start = nullptr;

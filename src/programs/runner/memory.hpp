@@ -17,7 +17,8 @@ struct Buffer {
 };
 
 /// With `usage` 0 it is only for copies, and the host can reach it.
-Buffer create_buffer(const Gpu& gpu, uint64_t size, VkBufferUsageFlags usage);
+Buffer create_buffer(const Gpu& gpu, uint64_t size, VkBufferUsageFlags usage,
+                     bool is_in_host_memory = false);
 
 /// Destroys all buffers and images so far. The device must be done with them.
 void free_memory(const Gpu& gpu);

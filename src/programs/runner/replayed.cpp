@@ -78,7 +78,8 @@ Replayed::Replayed(const OpenDevice& device, const Scene& scene, const Arena& ar
       add_image(index, is_written);
     } else {
       buffers_[index] = own.address != 0 ? arena.place_of(own)
-                                         : create_buffer(device.gpu, own.size, any_buffer_usage);
+                                         : create_buffer(device.gpu, own.size, any_buffer_usage,
+                                                         own.is_in_host_memory);
     }
   }
 }
