@@ -55,7 +55,9 @@ def test_passes_pipelines_and_events_add_up_to_the_frame(chain):
 def test_a_dispatch_costs_what_its_exported_project_does(chain, tmp_path):
     (event,) = actions_under(imported(chain), "3_lamps")
     text_of(chain, "--event", event, "--export", tmp_path / "lamps", command="import")
-    (shader,) = analyze(tmp_path / "lamps", "-t", "steamdeck")["results"][0]["shaders"]
+    (shader,) = analyze(tmp_path / "lamps", "--revision", "captured", "-t", "steamdeck")["results"][
+        0
+    ]["shaders"]
     time = shader["estimate"]["microseconds"]
     assert times_by_pass(estimated(chain))["3_lamps"] == pytest.approx(time, rel=1e-3)
     assert estimated(chain, "--event", event)["cards"][0]["time"]["microseconds"] == pytest.approx(
@@ -162,3 +164,9 @@ def test_two_captures_are_compared_by_pass(chain, tmp_path):
     assert "+0%" in text_of(chain, chain, command="diff").splitlines()[1]
     process = run("diff", chain, SOURCES / "shade.frag")
     assert (process.returncode, "one other capture" in process.stderr) == (2, True)
+
+
+def test_captures_that_were_recorded_differently_get_no_verdict(chain, tmp_path):
+    lines = text_of(chain, record_scene("chain", tmp_path)[0], command="diff").splitlines()
+    assert lines[1].endswith("unclear: record both alike")
+    assert not any(each.endswith(("faster", "slower", "differ.")) for each in lines)

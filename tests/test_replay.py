@@ -24,7 +24,7 @@ from capturing import (
     record_scene,
 )
 from explorer import explore
-from product import analyze, line_with, run, text_of
+from product import analyze, line_with, messages, run, text_of
 from profiling import counts_by_line
 
 ON_LAVAPIPE = {
@@ -155,6 +155,40 @@ def test_a_write_through_a_chain_of_addresses_is_an_output(textured, tmp_path):
     assert "identical" not in said("diff", "--outputs", old, new).stdout.splitlines()[0]
 
 
+def test_with_counts_too_an_edit_of_the_source_is_what_runs(tmp_path):
+    path, _ = record_scene("textured", tmp_path, "--inputs", "--instrument")
+    project, _ = exported(path, "Surfaces", tmp_path / "project")
+    before = drawn(project)[1]
+    edit(project / "source/panel.frag", "texel * glow", "texel.bgr * glow")
+    assert drawn(project)[1] != before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ("uint lower; };", "uint lower; vec4 tint; };", "only the first 16 bytes of `Settings`"),
+        ("float opacity; };", "float opacity; vec4 tint; };", "bytes of `push constants`"),
+        ("skins[];", "skins[];\nlayout(binding = 7) uniform Added { vec4 tint; };", ""),
+    ],
+)
+def test_a_uniform_that_an_edit_adds_is_made_up_or_given(old, new, warning, textured, tmp_path):
+    project, _ = exported(textured[0], "Surfaces", tmp_path / "project")
+    assert messages(answer("analyze", project)).count("only the first") == 0
+    edit(project / "source/panel.frag", old, new)
+    edit(project / "source/panel.frag", "texel * glow", "texel * glow * tint.rgb")
+    report, picture = drawn(project)
+    assert picture != textured[1]["picture"]
+    assert warning in messages(report)
+    said("profile", project, "--set", "tint=1,1,1,1", "--image", tmp_path / "white.ktx2")
+    assert checksum(texels_of(tmp_path / "white.ktx2")) == textured[1]["picture"]
+
+
+def test_a_profile_counts_the_fragments_that_an_edited_vertex_shader_makes(textured, tmp_path):
+    project, _ = exported(textured[0], "Surfaces", tmp_path / "project")
+    edit(project / "source/panel.vert", "mix(edges.xy, edges.zw,", "0.5 * mix(edges.xy, edges.zw,")
+    assert f"for {PIXELS // 8} fragments" in said("profile", project, "-t", "steamdeck").stdout
+
+
 def test_tune_searches_on_the_events_inputs(textured, tmp_path):
     project, _ = exported(textured[0], "Surfaces", tmp_path / "project")
     tuning = answer("tune", project, "-t", "steamdeck", "--budget", 20)
@@ -169,6 +203,8 @@ def test_events_narrows_what_is_kept(textured, tmp_path):
         said("import", each, "--event", 11, "--image", tmp_path / f"{each == path}.ktx2")
     assert texels_of(tmp_path / "True.ktx2") == texels_of(tmp_path / "False.ktx2")
     assert sums == textured[1]
+    whole_pass = said("import", path, "--event", 10, "--image", tmp_path / "pass.png", status=1)
+    assert "event 12 has no inputs" in whole_pass.stderr
 
 
 def all_same_or_cut(path):
@@ -265,6 +301,11 @@ def test_a_recording_with_damaged_inputs_is_refused(share, write):
     data = bytearray((SAVED / "inputs.slcap").read_bytes())
     data[int(share * len(data))] ^= 0x55
     assert "damaged" in said("import", write("bad.slcap", bytes(data)), "--verify", status=1).stderr
+
+
+def test_a_recording_that_is_cut_before_its_frame_says_so(write):
+    cut = write("cut.slcap", (SAVED / "inputs.slcap").read_bytes()[:2000])
+    assert "cut off before its first frame" in said("import", cut, status=1).stderr
 
 
 def test_the_pictures_of_an_event_are_listed_and_named(textured):

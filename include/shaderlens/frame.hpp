@@ -37,6 +37,10 @@ struct FramePass {
   std::vector<Index> pipelines;
   /// Equal for passes that run the same SPIR-V.
   std::string shaders_hash;
+  /// All its events have inputs; all its pipelines have counts. Estimates compare only if these are
+  /// equal.
+  bool has_inputs = false;
+  bool has_counts = false;
   /// In microseconds, on the device that was recorded.
   std::optional<double> measured;
   FrameTimes times;
@@ -73,7 +77,7 @@ struct FrameEstimate {
   std::vector<FrameCard> cards;
   /// In the order in which they ran.
   std::vector<FramePass> passes;
-  /// These two have first the dearest on the first card.
+  /// These two have first what takes the largest share on any card.
   std::vector<FramePipeline> pipelines;
   std::vector<FrameLine> lines;
   /// Of each event that is or holds a draw or dispatch.
@@ -100,6 +104,8 @@ std::string to_json(const FrameEstimate& frame);
 struct PassPair {
   std::optional<Index> before;
   std::optional<Index> after;
+  /// One side has inputs or counts that the other lacks, so the estimates do not compare.
+  bool is_unlike = false;
 };
 
 struct FrameDiff {

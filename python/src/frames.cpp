@@ -11,6 +11,7 @@ void bind_frames(nb::module_& module) {
   bind_result<FramePass>(module, "FramePass", FIELD(FramePass, name), FIELD(FramePass, is_named),
                          FIELD(FramePass, event), FIELD(FramePass, actions),
                          FIELD(FramePass, pipelines), FIELD(FramePass, shaders_hash),
+                         FIELD(FramePass, has_inputs), FIELD(FramePass, has_counts),
                          FIELD(FramePass, measured), FIELD(FramePass, times));
   bind_result<FramePipeline>(module, "FramePipeline", FIELD(FramePipeline, pipeline),
                              FIELD(FramePipeline, name), FIELD(FramePipeline, actions),
@@ -24,7 +25,8 @@ void bind_frames(nb::module_& module) {
       FIELD(FrameEstimate, measured), FIELD(FrameEstimate, cards), FIELD(FrameEstimate, passes),
       FIELD(FrameEstimate, pipelines), FIELD(FrameEstimate, lines), FIELD(FrameEstimate, events),
       FIELD(FrameEstimate, left_out), FIELD(FrameEstimate, assumptions));
-  bind_result<PassPair>(module, "PassPair", FIELD(PassPair, before), FIELD(PassPair, after));
+  bind_result<PassPair>(module, "PassPair", FIELD(PassPair, before), FIELD(PassPair, after),
+                        FIELD(PassPair, is_unlike));
   bind_result<FrameDiff>(module, "FrameDiff", FIELD(FrameDiff, before), FIELD(FrameDiff, after),
                          FIELD(FrameDiff, compares_measured), FIELD(FrameDiff, passes));
   bind_result<ReplayCheck>(module, "ReplayCheck", FIELD(ReplayCheck, event),

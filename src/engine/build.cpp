@@ -186,7 +186,8 @@ Build build_pipeline(const std::vector<Source>& sources, const Request& request,
   if (is_robust_for_wgsl) {
     options.robust_access = true;
   }
-  const Pipeline pipeline = complete_pipeline(std::move(stages), options);
+  const Pipeline pipeline =
+      complete_pipeline(std::move(stages), options, request.workload.replay.has_value());
   std::ranges::copy(pipeline.assumptions, std::back_inserter(report.assumptions));
   report.state = pipeline.settled;
   report.inferred = pipeline.inferred;

@@ -25,11 +25,11 @@ StageSamples::StageSamples(const Build& build, const Workload& workload,
   without_files.files.clear();
   live::WorkloadInputs inputs(without_files, {});
   inputs.replay = std::move(replay);
+  scene_ = sketch_scene(build.job, scene_stages(build), inputs);
   for (const std::string& caveat :
-       inputs.replay ? inputs.replay->caveats : std::vector<std::string>()) {
+       scene_.replay ? scene_.replay->caveats : std::vector<std::string>()) {
     report.diagnostics.push_back({Severity::Warning, caveat});
   }
-  scene_ = sketch_scene(build.job, scene_stages(build), inputs);
   for (const Diagnostic& untaken : inputs.find_untaken()) {
     report.diagnostics.emplace_back(untaken).severity = Severity::Warning;
   }

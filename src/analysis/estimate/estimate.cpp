@@ -105,7 +105,8 @@ Estimate make_estimate(const Shader& shader, const TimeModel& model, const Card&
   if (grounds.launch.stage == Stage::Fragment) {
     estimate.assumptions.emplace_back(
         grounds.is_replayed
-            ? "The fragments come in full quads, and varyings run evenly across the picture."
+            ? "The fragments are as many as were recorded or profiled, in full quads, and varyings "
+              "run evenly across the picture."
             : "Each pixel is shaded once, in full quads, and varyings run evenly across the "
               "picture.");
   }

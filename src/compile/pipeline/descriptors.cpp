@@ -206,6 +206,9 @@ void take_as_given(const std::vector<DescriptorSlot>& slots, const std::vector<B
     const std::string field =
         fmt::format("descriptors, set {} binding {}", needed.set, needed.binding);
     const std::string need = "the shaders need " + describe(binding);
+    if (pipeline.may_grow) {
+      given.try_emplace({needed.set, needed.binding}, needed);
+    }
     const auto found = given.find({needed.set, needed.binding});
     if (found == given.end()) {
       refuse_state(field, "it is missing, and " + need);
@@ -229,10 +232,13 @@ void settle_push_constants(Pipeline& pipeline, std::optional<unsigned> given) {
   for (const PipelineStage& stage : pipeline.stages) {
     bytes = std::max(bytes, (stage.reflection.push_constant_bytes + 3) / 4 * 4);
   }
+  if (given && pipeline.may_grow) {
+    given = std::max(*given, bytes);
+  }
   if (given && (*given < bytes || *given % 4 != 0)) {
     refuse_state("push_constant_bytes",
-                 fmt::format("it is {}, but must be a multiple of 4, and the shaders need {}",
-                             *given, bytes));
+                 fmt::format("it is {}, but {}the shaders need {}", *given,
+                             *given % 4 == 0 ? "" : "must be a multiple of 4, and ", bytes));
   }
   if (!given) {
     pipeline.inferred.emplace_back("push_constant_bytes");

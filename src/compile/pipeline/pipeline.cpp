@@ -110,11 +110,12 @@ void finish_module(const PipelineStage& stage, spirv::Module& module) {
   }
 }
 
-Pipeline complete_pipeline(std::vector<PipelineStage> stages, const PipelineOptions& options) {
+Pipeline complete_pipeline(std::vector<PipelineStage> stages, const PipelineOptions& options,
+                           bool may_grow) {
   std::ranges::stable_sort(stages, {},
                            [](const PipelineStage& stage) { return stage.entry.stage; });
   check_combination(stages);
-  Pipeline pipeline{.stages = std::move(stages)};
+  Pipeline pipeline{.stages = std::move(stages), .may_grow = may_grow};
   for (PipelineStage& stage : pipeline.stages) {
     stage.reflection = spirv::reflect(stage.module, stage.entry);
   }

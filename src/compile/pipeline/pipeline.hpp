@@ -61,6 +61,8 @@ struct Pipeline {
   /// The state in the user's terms, and the names of the fields that were inferred.
   PipelineOptions settled;
   std::vector<std::string> inferred;
+  /// A given layout is a captured one, and gets the bindings and push constants that an edit adds.
+  bool may_grow = false;
 
   /// Null if it has no such stage.
   [[nodiscard]] const PipelineStage* find(Stage stage) const;
@@ -68,7 +70,8 @@ struct Pipeline {
 
 /// Only the values of decorations change in the modules, so their operations keep their indices.
 /// Throws Error if the stages cannot form a pipeline, or the options do not fit them.
-Pipeline complete_pipeline(std::vector<PipelineStage> stages, const PipelineOptions& options);
+Pipeline complete_pipeline(std::vector<PipelineStage> stages, const PipelineOptions& options,
+                           bool may_grow);
 
 /// Makes the changes that add operations, in `module`, which has the ids of the stage's own.
 void finish_module(const PipelineStage& stage, spirv::Module& module);

@@ -345,7 +345,7 @@ class BlockFiller {
   /// `arrays` are those around the part. Addresses are left out, since they differ between runs.
   void list_fields(const BlockPart& part, uint64_t offset,
                    std::vector<std::pair<uint64_t, uint64_t>> arrays) {
-    if (part.kind == PartKind::Numbers && !inputs_.is_sketch) {
+    if (part.kind == PartKind::Numbers && (!inputs_.is_sketch || inputs_.replay)) {
       const char* whole = part.scalar->at(2) != 0 ? "SINT" : "UINT";
       const std::optional<FormatInfo> format = format_named(fmt::format(
           "R{}_{}", part.scalar->at(1), part.scalar->opcode == Op::OpTypeFloat ? "SFLOAT" : whole));

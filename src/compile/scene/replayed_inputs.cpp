@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <ranges>
 
 #include "compile/pictures/picture_files.hpp"
 #include "compile/scene/replayed_job.hpp"
@@ -36,6 +37,12 @@ void visit_given(const BufferData& data, uint64_t size, const Visit& visit) {
       visit(own, std::string_view(data.bytes).substr(at, word));
     }
   }
+}
+
+bool has_members_beyond(const BufferData& data, uint64_t size) {
+  return !data.may_shrink && data.size > size &&
+         std::ranges::any_of(
+             data.fields, [&](const NumberField& field) { return field.offsets.front() >= size; });
 }
 
 class ReplayedInputs {
@@ -95,6 +102,9 @@ class ReplayedInputs {
             slots, [](const ReplaySlot& slot) { return slot.sampler != no_index; });
         own != slots.end()) {
       input.image.filter = filter_of(replay_.samplers[own->sampler]);
+      if (input.compares && !replay_.samplers[own->sampler].compares) {
+        input.table = add_comparison(slots, input.name);
+      }
     }
     if (first == slots.end()) {
       return;
@@ -113,12 +123,56 @@ class ReplayedInputs {
       input.buffer.may_shrink = false;
       input.image.extent[0] = static_cast<uint32_t>(
           first->range.size / std::max(describe_format(input.format).bytes(), 1U));
+    } else if (slots.size() == 1 && input.is_read_only &&
+               has_members_beyond(input.buffer, first->range.size)) {
+      take_table(add_table(lengthened(first->range, input)), index);
     } else {
       for (const ReplaySlot& slot : slots) {
         lay_given_over(input.buffer, slot.range);
       }
       take_buffer(first->range, index);
     }
+  }
+
+  /// A new buffer with the recorded bytes, and then the made-up ones.
+  BufferRange lengthened(const BufferRange& range, const BoundInput& input) {
+    std::string bytes = input.buffer.bytes;
+    bytes.resize(input.buffer.size);
+    bytes.replace(0, range.size, replay_.bytes_of(range));
+    ReplayResource buffer{.size = bytes.size()};
+    for (uint64_t at = 0; at < bytes.size(); at += page_bytes) {
+      replay_.set_bytes(buffer.before.emplace_back(at),
+                        std::string_view(bytes).substr(at, page_bytes));
+    }
+    replay_.resources.push_back(std::move(buffer));
+    note_lengthened(input.name, range.size);
+    return {static_cast<uint32_t>(replay_.resources.size() - 1), 0, bytes.size()};
+  }
+
+  void note_lengthened(const std::string& name, uint64_t size) {
+    said_[name] = {.value = fmt::format("as recorded if it is in the first {} bytes", size)};
+    replay_.caveats.push_back(
+        fmt::format("the event had only the first {} bytes of `{}`; the later members are made up, "
+                    "unless --set gives them",
+                    size, name));
+  }
+
+  uint32_t add_comparison(std::vector<ReplaySlot> slots, const std::string& name) {
+    for (ReplaySlot& slot : slots) {
+      if (slot.sampler != no_index) {
+        Sampler sampler = replay_.samplers[std::exchange(
+            slot.sampler, static_cast<uint32_t>(replay_.samplers.size()))];
+        sampler.compares = true;
+        sampler.comparison = VK_COMPARE_OP_LESS_OR_EQUAL;
+        replay_.samplers.push_back(sampler);
+      }
+    }
+    replay_.caveats.push_back(
+        fmt::format("the event's sampler for `{}` does not compare depths, so one that passes for "
+                    "less or equal takes its place",
+                    name));
+    replay_.tables.push_back(std::move(slots));
+    return static_cast<uint32_t>(replay_.tables.size() - 1);
   }
 
   void take_image(const ReplayView& view, size_t count, BoundInput& input) {
@@ -237,13 +291,20 @@ class ReplayedInputs {
 
   void take_push_constants() {
     std::vector<uint8_t>& recorded = replay_.event.push_constants;
-    if (recorded.empty()) {
+    if (!replay_.draw.is_replayed) {
       return;
     }
     const BufferData made_up{.bytes = scene_.push_constants,
                              .sources = scene_.push_constant_sources,
                              .addresses = scene_.push_constant_addresses};
-    recorded.resize(made_up.bytes.size());
+    const size_t known = std::min(recorded.size(), made_up.bytes.size());
+    if (std::ranges::count(made_up.sources | std::views::drop(known / sizeof(uint32_t)),
+                           WordSource::MadeUp) != 0) {
+      note_lengthened("push constants", known);
+    }
+    recorded.resize(known);
+    recorded.insert(recorded.end(), made_up.bytes.begin() + static_cast<ptrdiff_t>(known),
+                    made_up.bytes.end());
     visit_given(made_up, recorded.size(), [&](uint64_t at, std::string_view word) {
       std::ranges::copy(word, recorded.begin() + static_cast<ptrdiff_t>(at));
     });

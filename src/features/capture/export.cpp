@@ -85,8 +85,8 @@ std::optional<Profile> try_building(const Revision& revision, const Measurer& me
   return std::nullopt;
 }
 
-ExportedPipeline export_loaded(const Capture& capture, Index pipeline,
-                               const LoadedPipeline& loaded) {
+ExportedPipeline export_loaded(const Capture& capture, Index pipeline, const LoadedPipeline& loaded,
+                               bool has_inputs) {
   ExportedPipeline exported{.project = {.current = "captured"}, .notes = loaded.notes};
   Revision captured = spirv_revision(loaded);
   const std::optional<Profile> profile = try_building(
@@ -111,9 +111,17 @@ ExportedPipeline export_loaded(const Capture& capture, Index pipeline,
       }
       return Profile();
     };
-    if (try_building(*source, compare, exported.notes) && counts_apply) {
+    const bool compiles = try_building(*source, compare, exported.notes).has_value();
+    if (compiles && counts_apply) {
       source->measurement = exported.project.revisions.front().measurement;
+    }
+    // On the event's inputs, a profile counts the source anew.
+    if (compiles && (counts_apply || has_inputs)) {
       exported.project.current = source->name;
+    } else {
+      exported.notes.emplace_back(
+          "its current revision is `captured`, the SPIR-V that ran; edits in source/ count only "
+          "with `--revision source`");
     }
     exported.project.revisions.push_back(std::move(*source));
   }
@@ -128,7 +136,7 @@ ExportedPipeline export_with_inputs(const Capture& capture, Index event) {
   const auto folder = std::make_shared<const TemporaryFolder>();
   const std::filesystem::path file = folder->path() / "event.slreplay";
   write_file(file, encode(replay));
-  ExportedPipeline exported = export_loaded(capture, pipeline, loaded);
+  ExportedPipeline exported = export_loaded(capture, pipeline, loaded, true);
   exported.inputs = folder;
   std::ranges::copy(replay.caveats, std::back_inserter(exported.notes));
   for (Revision& revision : exported.project.revisions) {
@@ -154,7 +162,8 @@ Revision captured_revision(const Capture& capture, Index pipeline) {
 }
 
 ExportedPipeline export_pipeline(const Capture& capture, Index pipeline) {
-  return capture::export_loaded(capture, pipeline, capture::load_pipeline(capture, pipeline));
+  return capture::export_loaded(capture, pipeline, capture::load_pipeline(capture, pipeline),
+                                false);
 }
 
 ExportedPipeline export_event(const Capture& capture, Index event) {

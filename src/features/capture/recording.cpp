@@ -17,6 +17,8 @@
 namespace shaderlens::capture {
 namespace {
 
+constexpr const char* cut_off = "the recording is cut off, so its last chunk is left out";
+
 constexpr size_t longest_warning = 1000;
 
 struct Chunk {
@@ -76,7 +78,7 @@ RecordedDevice busiest_device(std::string_view bytes, Capture& capture) {
   for (size_t offset = recording::header_bytes; offset < bytes.size();) {
     const std::optional<Chunk> chunk = chunk_at(bytes, offset);
     if (!chunk) {
-      warn(capture, "the recording is cut off, so its last chunk is left out");
+      warn(capture, cut_off);
       break;
     }
     offset += sizeof(recording::ChunkHeader) + chunk->text.size() + chunk->data.size();
@@ -88,6 +90,9 @@ RecordedDevice busiest_device(std::string_view bytes, Capture& capture) {
     device.chunks.push_back(*chunk);
     device.steps += elements(fields, "steps").size();
     check_limit(device.steps, 2 * limits::commands, "commands and results");
+  }
+  if (devices.empty() && !capture.warnings.empty()) {
+    damaged("it is cut off before its first frame");
   }
   if (devices.empty()) {
     throw Error(Status::InputFailed,
@@ -187,6 +192,9 @@ class RecordingReader {
     }
     const auto all = frames_ | std::views::values;
     const auto last = std::ranges::find(all | std::views::reverse, true, &RecordedFrame::is_chosen);
+    if (last.base() == all.begin() && std::ranges::count(capture_.warnings, cut_off) != 0) {
+      damaged("it is cut off before its first frame");
+    }
     if (last.base() == all.begin()) {
       const char* unit = counts_submissions_ ? "submission" : "frame";
       throw Error(

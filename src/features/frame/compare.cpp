@@ -21,7 +21,11 @@ void pair_by(const std::function<std::string(const FramePass&)>& key, FrameDiff&
     std::deque<Index>& fitting = free[key(diff.after.passes[index])];
     if (!diff.passes[index].before && !fitting.empty()) {
       is_taken[fitting.front()] = true;
+      const FramePass& before = diff.before.passes[fitting.front()];
+      const FramePass& after = diff.after.passes[index];
       diff.passes[index].before = fitting.front();
+      diff.passes[index].is_unlike =
+          before.has_inputs != after.has_inputs || before.has_counts != after.has_counts;
       fitting.pop_front();
     }
   }

@@ -144,10 +144,15 @@ class FrameSums {
     }
     std::ranges::move(std::views::values(pipelines_), std::back_inserter(frame_.pipelines));
     std::ranges::move(std::views::values(lines_), std::back_inserter(frame_.lines));
-    std::ranges::stable_sort(frame_.pipelines, std::greater(), [](const FramePipeline& each) {
-      return each.times.front().microseconds;
+    std::ranges::stable_sort(frame_.pipelines, std::greater(), [&](const FramePipeline& each) {
+      return largest_share(frame_, each.times);
     });
-    std::ranges::stable_sort(frame_.lines, std::greater(), &FrameLine::microseconds);
+    std::ranges::stable_sort(frame_.lines, std::greater(), [&](const FrameLine& each) {
+      FrameTimes times;
+      std::ranges::transform(each.microseconds, std::back_inserter(times),
+                             [](double time) { return FrameTime{time}; });
+      return largest_share(frame_, times);
+    });
     for (const auto& [reason, events] : omitted_) {
       frame_.left_out.push_back(fmt::format("{}: {}.", some_of("Event", events), reason));
     }

@@ -51,6 +51,8 @@ void describe_json(JsonObject<FramePass>& object) {
   object.field("actions", &FramePass::actions);
   object.field("pipelines", &FramePass::pipelines);
   object.field("shaders_hash", &FramePass::shaders_hash);
+  object.field("has_inputs", &FramePass::has_inputs);
+  object.field("has_counts", &FramePass::has_counts);
   object.field("measured", &FramePass::measured);
   object.field("times", &FramePass::times);
 }
@@ -106,6 +108,7 @@ void describe_json(JsonObject<PassPair>& object) {
   object.name("PassPair");
   object.field("before", &PassPair::before);
   object.field("after", &PassPair::after);
+  object.field("is_unlike", &PassPair::is_unlike);
 }
 
 template <>

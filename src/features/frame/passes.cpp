@@ -115,6 +115,15 @@ Index pass_around(const Capture& capture, Index event) {
   return nearest(capture, event, EventKind::Pass).value_or(event);
 }
 
+double largest_share(const FrameEstimate& frame, const FrameTimes& times) {
+  double largest = 0;
+  for (size_t card = 0; card < times.size(); ++card) {
+    largest = std::max(
+        largest, times[card].microseconds / std::max(frame.cards[card].time.microseconds, 1e-9));
+  }
+  return largest;
+}
+
 std::vector<Pass> passes_in(const Capture& capture, Index event) {
   std::vector<Pass> passes;
   for (const Index action : actions_in(capture, event)) {
@@ -144,6 +153,10 @@ std::vector<Pass> passes_in(const Capture& capture, Index event) {
     pass.summary.actions = static_cast<unsigned>(pass.actions.size());
     pass.summary.pipelines = {pipelines.begin(), pipelines.end()};
     pass.summary.shaders_hash = hash_of(fmt::to_string(fmt::join(shaders, " ")));
+    pass.summary.has_inputs = std::ranges::all_of(
+        pass.actions, [&](Index each) { return capture.events[each].has_inputs; });
+    pass.summary.has_counts = std::ranges::all_of(
+        pipelines, [&](Index each) { return capture.pipelines[each].has_counts; });
     pass.summary.measured = measured_time(capture, pass);
   }
   return passes;

@@ -14,6 +14,9 @@ std::vector<Index> actions_in(const Capture& capture, Index event);
 /// The render pass that it is or lies in, or else the event itself.
 Index pass_around(const Capture& capture, Index event);
 
+/// Of the frame's time, on the card where that is most.
+double largest_share(const FrameEstimate& frame, const FrameTimes& times);
+
 struct Pass {
   FramePass summary;
   std::vector<Index> actions;

@@ -9,6 +9,7 @@
 
 #include "compile/pictures/picture_files.hpp"
 #include "features/frame/passes.hpp"
+#include "features/frame/preview.hpp"
 #include "model/formats.hpp"
 
 namespace shaderlens {
@@ -91,9 +92,10 @@ EventPictures::EventPictures(const Capture& capture, Index event, std::string de
             event),
         capture.file);
   }
-  const auto last = std::ranges::find_if(
-      actions | std::views::reverse, [&](Index each) { return capture.events[each].has_inputs; });
-  kept_ = capture::kept_event(capture, last == actions.rend() ? actions.back() : *last);
+  // Without one of its draws, a pass would leave another picture.
+  const auto lacking = std::ranges::find(
+      actions, false, [&](Index each) { return capture.events[each].has_inputs; });
+  kept_ = capture::kept_event(capture, lacking == actions.end() ? actions.back() : *lacking);
   const std::vector<ReplayStep>& steps = kept_.segment->replay.earlier;
   if (own.is_action()) {
     add_targets(steps[kept_.step].targets);
@@ -291,6 +293,9 @@ std::string picture_file(const Capture& capture, Index event, const std::string&
   Texture texture = pictures.texture(found - all.begin(), 0);
   for (; texture.layers < found->layers; ++texture.layers) {
     texture.levels.front() += pictures.texture(found - all.begin(), texture.layers).levels.front();
+  }
+  if (describe_format(texture.format).is_depth() && (kind == "png" || kind->starts_with("jp"))) {
+    texture = frame::preview_of(texture, UINT32_MAX, {});
   }
   return write_picture_file(texture, *kind);
 }

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "features/frame/passes.hpp"
 #include "output/views.hpp"
 #include "shaderlens/frame.hpp"
 
@@ -13,8 +14,8 @@ namespace shaderlens {
 namespace frame {
 namespace {
 
-constexpr size_t label_end = 40;
-constexpr size_t cell_width = 16;
+constexpr size_t label_end = 39;
+constexpr size_t cell_width = 14;
 constexpr size_t most_changed_passes = 20;
 /// As for one shader.
 constexpr double same_within = 0.1;
@@ -63,8 +64,8 @@ std::string dearest(size_t count, unsigned rows, const std::string& plural) {
 void add_passes(const FrameEstimate& frame, unsigned rows, Page& page) {
   std::vector<FramePass> passes = frame.passes;
   if (passes.size() > rows) {
-    std::ranges::stable_sort(passes, std::greater(), [](const FramePass& pass) {
-      return pass.times.empty() ? pass.measured.value_or(0) : pass.times.front().microseconds;
+    std::ranges::stable_sort(passes, std::greater(), [&](const FramePass& pass) {
+      return pass.times.empty() ? pass.measured.value_or(0) : largest_share(frame, pass.times);
     });
     passes.resize(rows);
   }
@@ -111,7 +112,7 @@ void add_lines(const FrameEstimate& frame, unsigned rows, Page& page) {
       page.pad_to(9).add(shortened(line.text, page.room()), Style::Source).end_line();
     }
   }
-  add_label({}, "no line: launches, attachments", page);
+  add_label({}, "no line: fetch, output, launch", page);
   for (size_t card = 0; card < frame.cards.size(); ++card) {
     const double whole = frame.cards[card].time.microseconds;
     double rest = whole;
@@ -152,7 +153,11 @@ struct Column {
   }
 };
 
-void add_change(const FrameTime& before, const FrameTime& after, Page& page) {
+void add_change(const FrameTime& before, const FrameTime& after, bool is_unlike, Page& page) {
+  if (is_unlike) {
+    page.add("unclear: record both alike", Style::Warning);
+    return;
+  }
   if (before.is_partial || after.is_partial) {
     page.add("unclear: some of it is left out", Style::Warning);
     return;
@@ -167,6 +172,12 @@ void add_change(const FrameTime& before, const FrameTime& after, Page& page) {
   }
 }
 
+bool is_edited(const FrameDiff& diff, const PassPair& pair) {
+  return pair.before && pair.after &&
+         diff.before.passes[*pair.before].shaders_hash !=
+             diff.after.passes[*pair.after].shaders_hash;
+}
+
 void add_changed_passes(const FrameDiff& diff, const Column& column, Page& page) {
   std::vector<PassPair> pairs = diff.passes;
   std::ranges::stable_sort(pairs, std::greater(), [&](const PassPair& pair) {
@@ -179,16 +190,16 @@ void add_changed_passes(const FrameDiff& diff, const Column& column, Page& page)
                                ? fmt::format("{} of {} passes ", pairs.size(), diff.passes.size())
                                : "Passes ",
                            column.title));
-  for (const auto& [before, after] : pairs) {
+  for (const auto& [before, after, is_unlike] : pairs) {
     const FramePass& pass =
         after ? diff.after.passes[*after] : diff.before.passes[before.value_or(0)];
-    const bool is_edited = before && diff.before.passes[*before].shaders_hash != pass.shaders_hash;
-    add_label(pass.event, pass.name + (is_edited ? " *" : ""), page);
+    add_label(pass.event, pass.name + (is_edited(diff, {before, after}) ? " *" : ""), page);
     page.add(fmt::format("{:>11} -> {:<11}",
                          before ? time_text(column.of(diff.before, before)) : "",
                          after ? time_text(column.of(diff.after, after)) : ""));
     if (before && after) {
-      add_change(column.of(diff.before, before), column.of(diff.after, after), page);
+      add_change(column.of(diff.before, before), column.of(diff.after, after),
+                 is_unlike && column.card, page);
     } else {
       page.add(after ? "new" : "gone", after ? Style::Bad : Style::Good);
     }
@@ -236,6 +247,7 @@ std::string to_text(const FrameEstimate& frame, unsigned rows, bool colour) {
 }
 
 std::string to_text(const FrameDiff& diff, bool colour) {
+  const bool is_unlike = std::ranges::any_of(diff.passes, &PassPair::is_unlike);
   std::vector<frame::Column> columns;
   for (size_t card = 0; card < diff.after.cards.size(); ++card) {
     columns.push_back({"estimated on " + diff.after.cards[card].title, card});
@@ -251,14 +263,25 @@ std::string to_text(const FrameDiff& diff, bool colour) {
         .add(fmt::format("{:>11} -> {:<11}", frame::time_text(column.of(diff.before)),
                          frame::time_text(column.of(diff.after))),
              Style::Bold);
-    frame::add_change(column.of(diff.before), column.of(diff.after), page);
+    frame::add_change(column.of(diff.before), column.of(diff.after), is_unlike && column.card,
+                      page);
     page.end_line();
   }
   for (const frame::Column& column : columns) {
     frame::add_changed_passes(diff, column, page);
   }
   page.end_line();
-  page.row("*").add("Its shaders differ.").end_line();
+  if (std::ranges::any_of(diff.passes,
+                          [&](const PassPair& pair) { return frame::is_edited(diff, pair); })) {
+    page.row("*").add("Its shaders differ.").end_line();
+  }
+  if (is_unlike && !diff.after.cards.empty()) {
+    page.row("unclear")
+        .wrap(
+            "Only one side has the inputs or the counts of such a pass, which changes its "
+            "estimate. Record both with the same --inputs, --events and --instrument.")
+        .end_line();
+  }
   for (const auto& [label, sentences] : {std::pair("left out", &FrameEstimate::left_out),
                                          {"assumed", &FrameEstimate::assumptions}}) {
     std::vector<std::string> all;
@@ -315,10 +338,12 @@ std::string to_text(const std::vector<ReplayCheck>& checks, bool colour) {
   Page page(colour);
   const auto compared = std::ranges::count(checks, "", &ReplayCheck::problem);
   const auto differing = std::ranges::count_if(checks, &ReplayCheck::differing_bytes);
-  page.add(fmt::format("{} of {} replays leave the same bytes as the application did",
-                       compared - differing, compared),
+  page.add(compared == 0
+               ? "Nothing was compared"
+               : fmt::format("{} of {} replays leave the same bytes as the application did",
+                             compared - differing, compared),
            Style::Bold)
-      .add(std::cmp_equal(compared, checks.size())
+      .add(compared == 0 || std::cmp_equal(compared, checks.size())
                ? ""
                : fmt::format("; {} more could not be compared", checks.size() - compared))
       .end_line();

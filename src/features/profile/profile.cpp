@@ -215,6 +215,17 @@ std::set<unsigned> wave_sizes_for(const Request& request) {
   return sizes;
 }
 
+/// An edit of the vertex shader can change how many fragments a replayed draw has.
+void take_counted_fragments(const Profile& profile, Scene& scene) {
+  const auto counted =
+      std::ranges::find(profile.statistics, "fragment invocations", &Counter::name);
+  if (scene.replay && scene.job.state.views <= 1 && counted != profile.statistics.end()) {
+    Replay replay = *scene.replay;
+    replay.invocations[VK_SHADER_STAGE_FRAGMENT_BIT] = counted->value.value_or(0);
+    scene.replay = std::make_shared<const Replay>(std::move(replay));
+  }
+}
+
 Profile measure(const Build& build, const Request& request, const ProfileOptions& options,
                 Report& report) {
   check_options(request, options);
@@ -271,6 +282,7 @@ Profile measure(const Build& build, const Request& request, const ProfileOptions
     add_output_comparison(request, *options.baseline, options, *profile.comparison, report);
   }
   add_sampled_texels(scene);
+  take_counted_fragments(profile, scene);
   profile.stage_samples =
       sample_thoroughly(build, scene, options.workload, wave_sizes_for(request));
   return profile;

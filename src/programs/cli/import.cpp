@@ -70,7 +70,7 @@ CLI::App* define_import(CLI::App& app, ImportOptions& options) {
   suggest(*targets, target_names);
   command->add_option("--top", options.rows, "List this many of each; the default is 10")
       ->option_text("N")
-      ->check(CLI::PositiveNumber)
+      ->check(CLI::Range(1, 1000000))
       ->needs(targets);
   command
       ->add_option("--image", options.image,
@@ -171,7 +171,7 @@ Status run_import(ImportOptions options) {
   }
   if (!options.folder.empty()) {
     export_project(options, capture);
-  } else if (options.saves.empty() || !options.targets.empty()) {
+  } else if (options.saves.empty() || !options.targets.empty() || !options.output.empty()) {
     write_output(options.output, imported_text(options, capture));
   }
   return Status::Done;

@@ -76,6 +76,12 @@ void keep_with_revision(const AnalyzeOptions& own, const Project& opened,
               "data");
       return;
     }
+    if (!own.request.workload.replay &&
+        std::ranges::count(project.revisions, "captured", &Revision::name) != 0) {
+      say(Severity::Warning,
+          "this project has no inputs of its capture, so it ran on made-up ones; record with "
+          "--inputs and export an --event to profile on the application's data");
+    }
     if (!is_as_stored(own.request, project, find_revision(project, name))) {
       say(Severity::Note, "the measurement is not saved, since what ran is not revision `" + name +
                               "` as it is stored");

@@ -68,6 +68,12 @@ Status run_record(const RecordOptions& options) {
   }
   const Capture capture = open_capture(options.output);
   tell(Severity::Warning, capture.warnings, options.output);
+  if (!options.events.empty() && options.events.back().second >= capture.events.size()) {
+    tell(Severity::Warning,
+         {"--events names " + std::to_string(options.events.back().second) +
+          ", but the last event is " + std::to_string(capture.events.size() - 1)},
+         options.output);
+  }
   const auto counted = [](size_t count, const std::string& noun) {
     return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
   };

@@ -61,7 +61,10 @@ export function FrameLines() {
           </li>
         ))}
       </ol>
-      <p class="faint">{percent(rest)} belongs to no line, such as launches and writing attachments.</p>
+      <p class="faint">
+        {percent(rest)} belongs to no line, such as fetching vertices, writing attachments and
+        launches.
+      </p>
       <p class="faint">Left out: {frame.left_out.join(" ")}</p>
       <p class="faint">{frame.assumptions.join(" ")}</p>
     </div>

@@ -847,6 +847,8 @@ export interface FramePass {
   actions: number;
   pipelines: number[];
   shaders_hash: string;
+  has_inputs: boolean;
+  has_counts: boolean;
   measured: number | null;
   times: FrameTime[];
 }

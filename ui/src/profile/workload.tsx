@@ -62,9 +62,20 @@ export function WorkloadSizes() {
 
 export function WorkloadEditor() {
   const { workload } = revision.value;
+  const names = [revision.value, ...otherDrafts.value.map((each) => each.revision)].map(
+    (each) => each.name,
+  );
+  const lacksInputs = !workload.replay && names.includes("captured");
   const nameOf = (id: number) => otherDrafts.value.find((each) => each.id === id)?.revision.name;
   return (
     <div class="settings options workload" role="group" aria-label="Workload">
+      {lacksInputs &&
+        setting(
+          "Inputs",
+          <span class="caveat">
+            Made up, since the capture's were not kept. Record with --inputs.
+          </span>,
+        )}
       <WorkloadSizes />
       {count("seed", "Seed")}
       {tables.map(([field, name, example, notation]) =>
