@@ -47,6 +47,12 @@ struct Descriptor {
   std::vector<Sampler> immutable_samplers;
 };
 
+/// Whether a shader can write through it.
+constexpr bool is_storage_type(VkDescriptorType type) {
+  return type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
+         type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+}
+
 struct VertexAttribute {
   uint32_t location = 0;
   VkFormat format = VK_FORMAT_UNDEFINED;

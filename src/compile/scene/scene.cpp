@@ -321,7 +321,7 @@ class SceneMaker {
     const size_t index = input_for(stage, resource);
     BoundInput& input = scene_.inputs[index];
     input.is_read_only &=
-        resource.read_only ||
+        !is_storage_type(resource.type) || resource.read_only ||
         stage.declared.decoration(resource.variable, spv::Decoration::NonWritable).has_value();
     input.compares |= stage.uses.comparing.contains(resource.variable);
     const bool is_filled = input.buffer.size != 0 || input.format != VK_FORMAT_UNDEFINED;

@@ -21,12 +21,9 @@ void add_stage_uses(const spirv::Module& module, const CapturedStage& stage, Pip
   const spirv::Declarations declared(module);
   const spirv::EntryPoint entry = entry_point_of(module, {vulkan_stage(stage.stage), stage.entry});
   for (const spirv::Resource& resource : reflect(module, entry).resources) {
-    const bool is_storage = resource.type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
-                            resource.type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
-                            resource.type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
     PipelineUses::Binding& own = uses.bindings[{resource.set, resource.binding}];
     own.count = own.count == 0 || resource.count == 0 ? 0 : std::max(own.count, resource.count);
-    own.is_written |= is_storage && !resource.read_only &&
+    own.is_written |= is_storage_type(resource.type) && !resource.read_only &&
                       !declared.decoration(resource.variable, spv::Decoration::NonWritable);
   }
   const spirv::AddressUse addresses = use_of_addresses(module);
