@@ -88,7 +88,7 @@ double milliseconds_since(Clock::time_point start) {
 /// With the sketch of its inputs and the sample of its workgroups.
 void analyze_afresh(Shader& shader, const Build& build, const Device& device, Report& report) {
   const Request request;
-  StageSamples samples(build, request.workload, report);
+  StageSamples samples(build, request.workload, nullptr, report);
   analyze_listing(shader, build.stages.front(),
                   {build, device, device.family.table, request.trips, report, samples});
 }
@@ -116,7 +116,7 @@ void compare_sizes(const Device& device) {
   const Request request{.inputs = {{"large.comp"}}, .texts = {{"large.comp", shader_of(182)}}};
   Report report;
   const Build build = build_pipeline(load_sources(request, report), request, report);
-  StageSamples samples(build, request.workload, report);
+  StageSamples samples(build, request.workload, nullptr, report);
   const AnalysisContext context{build, device, device.family.table, request.trips, report, samples};
   Clock::time_point start = Clock::now();
   const Outcome outcome = run_driver(device, build.job, request.time_limit);
@@ -193,7 +193,7 @@ std::map<std::string, Measure> measure_branches(const Device& device, unsigned c
                         .texts = {{"branches.comp", branches_of(count)}}};
   Report report;
   const Build build = build_pipeline(load_sources(request, report), request, report);
-  StageSamples samples(build, request.workload, report);
+  StageSamples samples(build, request.workload, nullptr, report);
   const AnalysisContext context{build, device, device.family.table, request.trips, report, samples};
   const Outcome outcome = run_driver(device, build.job, request.time_limit);
   TargetResult& result = report.results.emplace_back(device.target);

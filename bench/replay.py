@@ -59,6 +59,8 @@ def measure(recording: Path, plain: Path, card: str | None) -> Row:
         row["dispatches"] = [
             time_dispatch(recording, each, others[each["index"]], card) for each in last.values()
         ]
+        row["recorded"] = sum(each["time"] for each in dispatches)
+        row["without_inputs"] = sum(others[each["index"]]["time"] for each in dispatches)
         first, final = (others[dispatches[at]["index"]] for at in (0, -1))
         row["first_to_last"] = final["start"] + final["time"] - first["start"]
     if card:

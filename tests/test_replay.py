@@ -141,7 +141,7 @@ def test_an_edit_is_compared_on_the_applications_data(textured, tmp_path):
     new = shutil.copytree(old, tmp_path / "new")
     # The draw covers only the bottom half, so it never takes the upper texture.
     edit(new / "source/panel.frag", "gl_FragCoord.y < 16.0 ? upper : lower", "lower")
-    outputs = answer("diff", "--outputs", old, new)["outputs"]["outputs"]
+    outputs = answer("diff", "--outputs", old, new)["outputs"]
     assert "Settings" not in [each["name"] for each in outputs]
     assert "identical" in said("diff", "--outputs", old, new).stdout
     edit(new / "source/panel.frag", "skin = lower", "skin = upper")

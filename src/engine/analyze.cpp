@@ -284,7 +284,8 @@ void scan_includes(const Request& request, const FileAccess& access) {
 }
 
 void analyze_into(const Request& request, const std::shared_ptr<const FileAccess>& access,
-                  const Measurer& measure, std::shared_ptr<const Replay> replay, Report& report) {
+                  const Measurer& measure, const std::shared_ptr<const Replay>& replay,
+                  Report& report) {
   if (request.targets.empty() && !measure) {
     throw Error(Status::WrongUsage, "no target given");
   }
@@ -368,7 +369,7 @@ Report analyze(const Request& request) {
 }
 
 Report analyze_measured(const Request& request, const Measurer& measure,
-                        std::shared_ptr<const Replay> replay) {
+                        const std::shared_ptr<const Replay>& replay) {
   Report report{.workload = request.workload};
   report.workload.files.clear();
   report.workload.replay.reset();
@@ -376,7 +377,7 @@ Report analyze_measured(const Request& request, const Measurer& measure,
   try {
     access = std::make_shared<const FileAccess>(request);
     record_named_files(request, *access);
-    analyze_into(request, access, measure, std::move(replay), report);
+    analyze_into(request, access, measure, replay, report);
   } catch (const Error& error) {
     record_failure(error, report);
   } catch (const std::system_error& error) {

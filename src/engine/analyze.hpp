@@ -13,6 +13,6 @@ using Measurer = std::function<Profile(const Build&, Report&)>;
 /// As analyze(), which it is if `measure` is empty. Otherwise the request may have no targets.
 /// `replay` takes the place of the workload's.
 Report analyze_measured(const Request& request, const Measurer& measure,
-                        std::shared_ptr<const Replay> replay = nullptr);
+                        const std::shared_ptr<const Replay>& replay = nullptr);
 
 }  // namespace shaderlens

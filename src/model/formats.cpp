@@ -293,6 +293,7 @@ bool FormatInfo::is_integer() const {
   return !is_depth() && name.find("INT") != std::string_view::npos;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): one format goes by another.
 unsigned FormatInfo::bytes() const {
   if (format == VK_FORMAT_X8_D24_UNORM_PACK32) {
     return describe_format(VK_FORMAT_D24_UNORM_S8_UINT).bytes();

@@ -216,7 +216,7 @@ Report analyze_saved(const std::vector<SavedCase>& cases, const TripOptions& tri
     Shader shader = shader_in(saved);
     const Build build = build_in(saved.at("build"), shader);
     const Workload workload;
-    StageSamples samples(build, workload, report);
+    StageSamples samples(build, workload, nullptr, report);
     run_analyses(shader, provenance_in(saved.at("provenance")), device, device.family.table, trips,
                  samples.grounds_for(build.stages.front(), shader.listing.wave_size, report));
     report.sources[each.file] = split_lines(read_file(in_checkout(each.file)));

@@ -58,17 +58,18 @@ Sampler read_sampler(const std::string& text, const std::string& field) {
   for (const std::string& word : split_command(text)) {
     const std::string key = word.substr(0, word.find('='));
     const std::string given = word.substr(std::min(key.size() + 1, word.size()));
+    const std::string place = fmt::format("{}, {}", field, key);
     std::vector<std::string> keys;
     visit_sampler(sampler, [&](const char* name, auto& value, const auto&... vocabulary) {
       if (keys.emplace_back(name) != key) {
         return;
       }
       if constexpr (sizeof...(vocabulary) != 0) {
-        value = (vocabulary.value_of(given, field + ", " + key), ...);
+        value = (vocabulary.value_of(given, place), ...);
       } else if (const auto [end, error] =
                      std::from_chars(given.data(), given.data() + given.size(), value);
                  error != std::errc() || *end != '\0' || !std::isfinite(value)) {
-        refuse_state(field + ", " + key, "`" + given + "` is no number");
+        refuse_state(place, "`" + given + "` is no number");
       }
     });
     sampler.compares |= keys[position_among(keys, key, field)] == "compare";

@@ -17,6 +17,14 @@ void write_chunk(Tree fields, uint64_t device, std::string_view data, std::ostre
                                   data);
 }
 
+void add_contents_numbers(const Replay& replay, std::set<uint64_t>& numbers) {
+  for (const ReplayResource& resource : replay.resources) {
+    for (const std::vector<ReplayPart>* parts : {&resource.before, &resource.after}) {
+      std::ranges::transform(*parts, std::inserter(numbers, numbers.end()), &ReplayPart::contents);
+    }
+  }
+}
+
 bool is_image_info(const Tree& described) {
   return described.contains("format");
 }
@@ -253,12 +261,8 @@ void InputKeeper::write(uint64_t device, const std::set<uint64_t>& places, std::
     }
     write_chunk({{"type", "inputs"}, {"events", std::move(events)}}, device,
                 problem.empty() ? packed : "", stream);
-    for (const ReplayResource& resource :
-         problem.empty() ? segment.replay.resources : std::vector<ReplayResource>()) {
-      for (const std::vector<ReplayPart>* parts : {&resource.before, &resource.after}) {
-        std::ranges::transform(*parts, std::inserter(numbers, numbers.end()),
-                               &ReplayPart::contents);
-      }
+    if (problem.empty()) {
+      add_contents_numbers(segment.replay, numbers);
     }
   }
   for (const uint64_t number : numbers) {

@@ -113,8 +113,9 @@ std::string RenderDocMemory::read(const MemoryRange& range, size_t writes) {
       const auto& [from, count] = *each.source;
       read({from.memory, from.offset + within, size}, count).copy(to.data(), size);
     } else if (each.word) {
+      const auto word = std::bit_cast<std::array<char, 4>>(*each.word);
       for (uint64_t at = 0; at < size; ++at) {
-        to[at] = std::bit_cast<std::array<char, 4>>(*each.word).at((within + at) % 4);
+        to[at] = word.at((within + at) % 4);
       }
     } else if (each.is_known()) {
       const std::string& held = unzipped(each.bytes);

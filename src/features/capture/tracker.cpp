@@ -69,6 +69,7 @@ void add_arguments(const ActionForm& form, const Tree& arguments, SegmentBuilder
 
 /// The newer forms of a command have all their arguments in one structure.
 const Tree& unwrapped(const Tree& arguments) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it gets no temporaries.
   return arguments.size() == 1 && arguments.front().is_object() ? arguments.front() : arguments;
 }
 
@@ -241,7 +242,7 @@ void Tracker::set_state(std::string_view command, const Tree& arguments) {
   }
 }
 
-void Tracker::follow_writes(const Tree& arguments) {
+void Tracker::follow_writes(const Tree& arguments) const {
   if (const uint64_t image = whole(arguments, "dstImage") | whole(arguments, "image"); image != 0) {
     listener_.on_write("image", image);
   } else {

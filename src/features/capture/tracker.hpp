@@ -66,10 +66,10 @@ class Tracker {
   void push_descriptors(const Tree& arguments, BindPoint& point);
   void bind_vertices(const Tree& arguments);
   void set_state(std::string_view command, const Tree& arguments);
-  void follow_writes(const Tree& arguments);
+  void follow_writes(const Tree& arguments) const;
   void add_action(std::string_view command, const TrackedCall& call, SegmentBuilder& builder);
-  void add_bindings(const PipelineUses& uses, const BindPoint& point, SegmentBuilder& builder,
-                    ReplayStep& step);
+  static void add_bindings(const PipelineUses& uses, const BindPoint& point,
+                           SegmentBuilder& builder, ReplayStep& step);
   void add_geometry(SegmentBuilder& builder, ReplayStep& step);
 
   DeviceObjects& objects_;

@@ -37,11 +37,12 @@ Report analyze_batch(const Capture& capture, const Batch& batch, const std::vect
       batch.has_inputs ? capture::kept_event(capture, batch.chosen).drawn() : capture::Tree());
   const TemporaryFolder empty;
   Request request = capture::confined_request(capture::spirv_revision(loaded), empty);
+  std::vector<std::string>& readable = request.readable_folders.emplace(1, empty.path().string());
   for (const Card& card : cards) {
     request.targets.push_back(card.name);
     if (is_card_file(card.name, "")) {
       request.targets.back() = std::filesystem::absolute(card.name);
-      request.readable_folders->push_back(request.targets.back());
+      readable.push_back(request.targets.back());
     }
   }
   request.uses_one_core = true;

@@ -249,6 +249,7 @@ std::string to_text(const FrameEstimate& frame, unsigned rows, bool colour) {
 std::string to_text(const FrameDiff& diff, bool colour) {
   const bool is_unlike = std::ranges::any_of(diff.passes, &PassPair::is_unlike);
   std::vector<frame::Column> columns;
+  columns.reserve(diff.after.cards.size() + 1);
   for (size_t card = 0; card < diff.after.cards.size(); ++card) {
     columns.push_back({"estimated on " + diff.after.cards[card].title, card});
   }

@@ -103,7 +103,8 @@ class WorkFinder {
             index);
         return;
       }
-      if (std::ranges::count(batch.groups = *groups, 0U) != 0) {
+      batch.groups = *groups;
+      if (std::ranges::count(batch.groups, 0U) != 0) {
         return;
       }
     }

@@ -39,6 +39,7 @@ InputCopies::InputCopies(Device& device, const Json& plan, const std::vector<Scr
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a warning that finds no memory can throw.
 InputCopies::~InputCopies() {
   try {
     for (const Copy& copy : copies_) {

@@ -48,7 +48,7 @@ Arena::Arena(const Gpu& gpu, const Scene& scene) {
   last_margin_ =
       ranges_.empty()
           ? arena_margin
-          : ((ranges_.back().offset + ranges_.back().size) / arena_margin + 2) * arena_margin;
+          : (((ranges_.back().offset + ranges_.back().size) / arena_margin) + 2) * arena_margin;
   for (uint32_t index = 0; !scene.replay && index < scene.inputs.size(); ++index) {
     if (const BoundInput& input = scene.inputs[index]; input.is_addressed()) {
       const BufferData& data = input.buffer;
