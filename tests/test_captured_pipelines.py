@@ -16,7 +16,7 @@ from capturing import (
     imported,
     pipeline_with,
 )
-from product import TOOLS, analyze, messages, run, shaders_of, text_of
+from product import TOOLS, analyze, cost_by_line, line_with, messages, run, shaders_of, text_of
 
 RECORDING = SAVED / "inputs.slcap"
 
@@ -27,16 +27,16 @@ def project_of(path, name, folder):
     return folder
 
 
-def vertex_cost(project, target):
-    shaders = shaders_of(project, "-t", target)
-    return max(each["cost"]["total"] for each in shaders if "vertex" in each["stages"])
+def cost_of_the_glow(project, target):
+    (shader,) = (each for each in shaders_of(project, "-t", target) if "vertex" in each["stages"])
+    return cost_by_line(shader).get(line_with(SOURCES / "textured/panel.vert", "glow = 0.9"), 0)
 
 
 @pytest.mark.parametrize("target", ["gfx1100", "steamdeck", "gfx900"])
 def test_a_depth_prepass_computes_no_varyings(target, tmp_path):
     """RADV drops outputs that no stage reads. Turnip and ANV keep them, with a game too."""
-    prepass = vertex_cost(project_of(RECORDING, "Prepass", tmp_path / "prepass"), target)
-    assert prepass < vertex_cost(project_of(RECORDING, "Surfaces", tmp_path / "both"), target) / 4
+    assert cost_of_the_glow(project_of(RECORDING, "Prepass", tmp_path / "prepass"), target) == 0
+    assert cost_of_the_glow(project_of(RECORDING, "Surfaces", tmp_path / "both"), target) > 100
 
 
 def test_a_depth_format_that_amd_lacks_is_replaced_with_a_note(tmp_path):

@@ -136,7 +136,8 @@ def test_every_field_and_enumerator_of_the_headers_is_bound(evaluate):
         fields = re.findall(
             r"^  (?!enum| +return)[^(\n]*?(\w+)(?:{.*}| = .*)?;$", structs[name], re.M
         )
-        assert set(fields) - {"contents"} <= set(bound[name]), name
+        opaque = re.findall(r"std::shared_ptr<const \w+> (\w+);", structs[name])
+        assert set(fields) - set(opaque) <= set(bound[name]), name
     assert len(structs.keys() & bound.keys()) > 90
 
 
