@@ -178,7 +178,8 @@ export class Explorer {
 
   async save(): Promise<void> {
     await this.press("Control+s");
-    await expect(this.saveState).not.toHaveText("Saving…");
+    // A save waits for a shader that is being opened.
+    await expect(this.saveState).not.toHaveText(/Saving…|Opening…/);
   }
 
   row(instruction: number): Locator {

@@ -138,7 +138,7 @@ test("a header opens from an include or a call, and its edits move the tree", as
   await row("foam").click();
   await expect(explorer.tab("config.h")).toHaveClass("edited");
   await explorer.save();
-  expect(explorer.read("engine/config.h")).toBe("#define STEPS 120\n");
+  await expect.poll(() => explorer.read("engine/config.h")).toBe("#define STEPS 120\n");
   const time = timeOf(explorer, "engine/passes/foam.frag", ...library);
   await expect(row("foam")).toContainText(time);
   await expect(page.locator(".headline .time")).toHaveText(time);

@@ -149,7 +149,7 @@ function Output({ choices }: Section) {
         name="depth_test"
         title="Depth test"
         choices={choices.depth_tests ?? []}
-        usual=""
+        usual="less"
       />
       <ScalarSetting name="depth_write" title="Depth writes" usual={true} />
       <ScalarSetting name="samples" title="Samples" choices={choices.samples ?? []} usual={1} />
