@@ -153,12 +153,20 @@ std::vector<ReplayPart> parts_of(const Replay& replay, const ReplayUse& use) {
   return parts;
 }
 
-std::optional<Texture> picture_of(const Replay& replay, uint32_t view,
-                                  const std::vector<ReplayPart>& parts) {
+ReplayPart picture_part(const Replay& replay, uint32_t view, uint32_t layer) {
+  const ReplayView& own = replay.views.at(view);
+  const ReplayResource& image = replay.resources.at(own.resource);
+  return image_part(image, aspects_of(image.format) & ~VkFlags{VK_IMAGE_ASPECT_STENCIL_BIT},
+                    own.range.baseMipLevel,
+                    image.type == VK_IMAGE_TYPE_3D ? 0 : own.range.baseArrayLayer + layer);
+}
+
+std::optional<Texture> picture_of(const Replay& replay, uint32_t view, uint32_t layer,
+                                  std::vector<ReplayPart> ReplayResource::* side) {
   const ReplayResource& image = replay.resources.at(replay.views.at(view).resource);
-  const ReplayPart wanted = parts_of(replay, {ReplayUse::Role::Attachment, view}).front();
-  const auto found = std::ranges::find(parts, wanted.place(), &ReplayPart::place);
-  if (found == parts.end()) {
+  const ReplayPart wanted = picture_part(replay, view, layer);
+  const auto found = std::ranges::find(image.*side, wanted.place(), &ReplayPart::place);
+  if (found == (image.*side).end()) {
     return std::nullopt;
   }
   return Texture{

@@ -204,9 +204,12 @@ std::vector<ReplayPart> parts_of(const Replay& replay, const ReplayUse& use);
 ReplayPart image_part(const ReplayResource& image, VkImageAspectFlags aspect, uint32_t level,
                       uint32_t layer);
 
-/// The first level and layer of a view, among `parts` of its image. Empty if they lack that.
-std::optional<Texture> picture_of(const Replay& replay, uint32_t view,
-                                  const std::vector<ReplayPart>& parts);
+/// The colour or depth of one layer of a view's first level.
+ReplayPart picture_part(const Replay& replay, uint32_t view, uint32_t layer);
+
+/// That part, from the image's `before` or `after`. Empty if that side lacks it.
+std::optional<Texture> picture_of(const Replay& replay, uint32_t view, uint32_t layer,
+                                  std::vector<ReplayPart> ReplayResource::* side);
 
 VkImageAspectFlags aspects_of(VkFormat format);
 

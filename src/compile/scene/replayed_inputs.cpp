@@ -205,7 +205,7 @@ class ReplayedInputs {
     const Replay alone{.resources = {resource}, .views = {own}, .packed = replay_.packed};
     if (!resource.before.empty()) {
       image.texels = std::async(std::launch::deferred, [alone] {
-        const std::optional<Texture> first = picture_of(alone, 0, alone.resources.front().before);
+        const std::optional<Texture> first = picture_of(alone, 0, 0, &ReplayResource::before);
         return first ? decompressed(*first) : Texture();
       });
     }

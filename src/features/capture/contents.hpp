@@ -102,5 +102,8 @@ void warn(Capture& capture, const std::string& message);
 
 const CapturedPipeline& pipeline_at(const Capture& capture, Index pipeline);
 
+/// Throws Error if the capture has no such event.
+const Event& event_at(const Capture& capture, Index event);
+
 }  // namespace capture
 }  // namespace shaderlens

@@ -162,19 +162,24 @@ Capture open_capture(const std::string& path) {
   }
 }
 
-Index pipeline_of_event(const Capture& capture, Index event) {
+const Event& capture::event_at(const Capture& capture, Index event) {
   if (event >= capture.events.size()) {
     throw Error(Status::WrongUsage,
                 fmt::format("there is no event {}; the capture has {}, counted from 0", event,
                             counted(capture.events.size(), "event")),
                 capture.file);
   }
-  if (const std::optional<Index> pipeline = capture.events[event].pipeline) {
-    return *pipeline;
+  return capture.events[event];
+}
+
+Index pipeline_of_event(const Capture& capture, Index event) {
+  const Event& own = capture::event_at(capture, event);
+  if (own.pipeline) {
+    return *own.pipeline;
   }
   throw Error(Status::WrongUsage,
               fmt::format("event {} is a {}, and has no pipeline in this capture", event,
-                          name_of(capture.events[event].kind)),
+                          name_of(own.kind)),
               capture.file);
 }
 

@@ -234,10 +234,7 @@ std::string to_text(const Capture& capture, const std::vector<std::string>& colu
 }
 
 std::string event_to_text(const Capture& capture, Index event, bool colour) {
-  if (event >= capture.events.size()) {
-    pipeline_of_event(capture, event);
-  }
-  const Event& own = capture.events[event];
+  const Event& own = capture::event_at(capture, event);
   Page page(colour);
   capture::add_heading(capture, page);
   page.heading(fmt::format("Event {}: {}", event, own.name));

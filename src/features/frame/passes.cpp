@@ -91,11 +91,9 @@ std::optional<double> measured_time(const Capture& capture, const Pass& pass) {
 }  // namespace
 
 Index end_of(const Capture& capture, Index event) {
-  if (event >= capture.events.size()) {
-    pipeline_of_event(capture, event);
-  }
+  const Event& own = capture::event_at(capture, event);
   Index end = event + 1;
-  while (end < capture.events.size() && capture.events[end].depth > capture.events[event].depth) {
+  while (end < capture.events.size() && capture.events[end].depth > own.depth) {
     ++end;
   }
   return end;

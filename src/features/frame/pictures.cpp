@@ -19,26 +19,6 @@ namespace {
 /// Of one array of textures.
 constexpr size_t most_listed = 256;
 
-ReplayPart shown_part(const Replay& replay, uint32_t view, uint32_t layer) {
-  const ReplayView& own = replay.views[view];
-  const ReplayResource& image = replay.resources[own.resource];
-  return image_part(image, aspects_of(image.format) & ~VkFlags{VK_IMAGE_ASPECT_STENCIL_BIT},
-                    own.range.baseMipLevel,
-                    image.type == VK_IMAGE_TYPE_3D ? 0 : own.range.baseArrayLayer + layer);
-}
-
-std::optional<Texture> held_in(const Replay& replay, uint32_t view, uint32_t layer,
-                               std::vector<ReplayPart> ReplayResource::* side) {
-  const ReplayResource& image = replay.resources[replay.views[view].resource];
-  const ReplayPart wanted = shown_part(replay, view, layer);
-  const auto found = std::ranges::find(image.*side, wanted.place(), &ReplayPart::place);
-  if (found == (image.*side).end()) {
-    return std::nullopt;
-  }
-  return Texture{
-      image.format, image.shape().extent_at(wanted.level), 1, false, {replay.bytes_of(*found)}};
-}
-
 uint32_t layers_of(const Replay& replay, uint32_t view) {
   const ReplayView& own = replay.views[view];
   return replay.resources[own.resource].type == VK_IMAGE_TYPE_3D ? 1 : own.range.layerCount;
@@ -180,12 +160,13 @@ std::vector<Texture> EventPictures::read_back(Replay replay, uint32_t view) cons
     resource.after.clear();
   }
   for (uint32_t layer = 0; layer < layers_of(replay, view); ++layer) {
-    replay.resources[replay.views[view].resource].after.push_back(shown_part(replay, view, layer));
+    replay.resources[replay.views[view].resource].after.push_back(
+        picture_part(replay, view, layer));
   }
   capture::run_earlier_steps(live::Connection(device_), replay);
   std::vector<Texture> layers;
   for (uint32_t layer = 0; layer < layers_of(replay, view); ++layer) {
-    const std::optional<Texture> own = held_in(replay, view, layer, &ReplayResource::after);
+    const std::optional<Texture> own = picture_of(replay, view, layer, &ReplayResource::after);
     if (!own) {
       throw Error(Status::InputFailed, "nothing has been drawn to it yet");
     }
@@ -219,9 +200,9 @@ Texture EventPictures::texture(size_t picture, uint32_t layer) {
     };
     held = std::ranges::any_of(steps.first(kept_.step), draws_to_it)
                ? std::nullopt
-               : held_in(segment.replay, view, layer, &ReplayResource::before);
+               : picture_of(segment.replay, view, layer, &ReplayResource::before);
   } else if (segment.is_whole && kept_.step + 1 == steps.size()) {
-    held = held_in(segment.replay, view, layer, &ReplayResource::after);
+    held = picture_of(segment.replay, view, layer, &ReplayResource::after);
   }
   if (!held && !replayed_.contains(picture)) {
     replayed_[picture] =

@@ -46,7 +46,7 @@ InputCopies::~InputCopies() {
       std::ignore = device_.writer.ask("lost", {{"copy", copy.number}});
     }
   } catch (const std::exception& failure) {
-    device_.writer.warn(std::string("some inputs were not kept: ") + failure.what());
+    device_.writer.warn_of_lost_inputs(failure);
   }
 }
 
@@ -144,7 +144,7 @@ void InputCopies::deliver() {
                                        {bytes, copy.is_recorded ? copy.size : 0});
     }
   } catch (const Failure& failure) {
-    device_.writer.warn(std::string("some inputs were not kept: ") + failure.what());
+    device_.writer.warn_of_lost_inputs(failure);
   }
 }
 

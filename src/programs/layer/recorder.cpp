@@ -138,7 +138,7 @@ uint64_t Recorder::write_steps(const Frame& frame, QueuePlace place, Json steps,
     try {
       std::ignore = device_.writer.ask("submission", std::move(fields));
     } catch (const Failure& failure) {
-      device_.writer.warn(std::string("some inputs were not kept: ") + failure.what());
+      device_.writer.warn_of_lost_inputs(failure);
     }
   }
   return submissions_written_;
@@ -169,7 +169,7 @@ std::shared_ptr<InputCopies> Recorder::plan_inputs(const PlannedBatch& planned,
     copies->allocate();
     return copies;
   } catch (const Failure& failure) {
-    device_.writer.warn(std::string("some inputs were not kept: ") + failure.what());
+    device_.writer.warn_of_lost_inputs(failure);
     return nullptr;
   }
 }

@@ -87,4 +87,8 @@ void Writer::warn(const std::string& message) {
   }
 }
 
+void Writer::warn_of_lost_inputs(const std::exception& cause) {
+  warn(std::string("some inputs were not kept: ") + cause.what());
+}
+
 }  // namespace shaderlens::layer

@@ -38,6 +38,7 @@ class Writer {
 
   /// A warning for the user, once however often it is given.
   void warn(const std::string& message);
+  void warn_of_lost_inputs(const std::exception& cause);
 
  private:
   std::mutex mutex_;
