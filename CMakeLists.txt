@@ -159,7 +159,8 @@ target_link_libraries(shaderlens-runner PRIVATE shaderlens-steps)
 set_target_properties(shaderlens-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${CMAKE_BINARY_DIR}/libexec/shaderlens)
 
-sources_in(cli_sources programs/cli programs/malioc programs/manual programs/rga programs/server)
+sources_in(cli_sources programs/cli programs/lsp programs/malioc programs/manual programs/rga
+           programs/server)
 add_executable(shaderlens src/programs/main.cpp src/programs/dispatch.cpp ${cli_sources})
 # clang-tidy follows each call that it can see from `main`, which through CLI11 takes minutes.
 set_source_files_properties(src/programs/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

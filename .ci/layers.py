@@ -23,6 +23,7 @@ PUBLIC_HEADERS = {
     "features/calibrate": ["calibrate"],
     "features/capture": ["capture"],
     "features/check": ["check"],
+    "features/editor": ["editor"],
     "features/explorer": ["workspace"],
     "features/frame": ["frame"],
     "features/git": ["git"],
@@ -38,6 +39,7 @@ FOLDER_OF_HEADER = {name: folder for folder, names in PUBLIC_HEADERS.items() for
 # These are built on the public API alone.
 API_USERS = (
     "programs/cli",
+    "programs/lsp",
     "programs/malioc",
     "programs/manual",
     "programs/rga",

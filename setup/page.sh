@@ -36,13 +36,14 @@ need_pages() {
   once "$pages" build_pages
 }
 
-install_page_checks() {
-  local stamp=$root/ui/node_modules/.installed wanted
-  wanted=$(key ui/package-lock.json setup/node.yml)
+# install_checks_of FOLDER
+install_checks_of() {
+  local stamp=$root/$1/node_modules/.installed wanted
+  wanted=$(key "$1/package-lock.json" setup/node.yml)
   [[ $(cat "$stamp" 2>/dev/null) != "$wanted" ]] || return 0
-  say "installing the page's test runner and linters"
+  say "installing the test runner and linters of $1/"
   logged "$cache/page-checks.log" \
-    npm_in "$root/ui" ci --include=dev --ignore-scripts --prefer-offline
+    npm_in "$root/$1" ci --include=dev --ignore-scripts --prefer-offline
   echo "$wanted" >"$stamp"
 }
 
@@ -65,6 +66,6 @@ need_chromium() {
 
 need_page_checks() {
   need_node
-  locked "$cache/page-checks" install_page_checks
+  locked "$cache/page-checks" install_checks_of ui
   need_chromium
 }

@@ -6,6 +6,7 @@ need_test_programs() {
   need_generators
   need_pages
   need_page_checks
+  need_editor_checks
   need_lavapipe
   need_capture_checks
   need_nanobind

@@ -47,3 +47,18 @@ def display():
         with os.fdopen(reading) as line:
             yield ":" + line.readline().strip()
             server.terminate()
+
+
+@pytest.fixture
+def start_editor(tmp_path):
+    """Starts language servers on the test's folder, each of which must end cleanly."""
+    from editing import Editor
+
+    editors = []
+
+    def start(*arguments, folder=tmp_path, **options):
+        editors.append(Editor(folder, *arguments, **options))
+        return editors[-1]
+
+    yield start
+    assert [editor.end() for editor in editors] == [0] * len(editors)

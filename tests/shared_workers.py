@@ -19,6 +19,8 @@ from pathlib import Path
 
 # The worker's descriptor for the byte that starts a job and the wait status that ends it.
 LINE = 3
+# The byte that ends a job early.
+STOP = b"x"
 # Enough for every target and compiler, in about 3 GB.
 MOST_IDLE = 50
 WORKERS = ("shaderlens-worker", "glslang")
@@ -65,7 +67,9 @@ class Worker:
             os.lseek(stream, 0, os.SEEK_SET)
         self.line.send(b".")
         if self.line not in select.select([self.line, streams[LINE]], [], [])[0]:
-            return False
+            if os.read(streams[LINE], 1) != STOP:
+                return False
+            self.line.send(STOP)
         status = self.line.recv(4, socket.MSG_WAITALL)
         move_contents(self.streams[1], streams[1])
         move_contents(self.streams[2], streams[2])
@@ -112,7 +116,9 @@ class Pool(socketserver.ThreadingUnixStreamServer):
         ):
             for stream in streams:
                 cleanup.callback(os.close, stream)
-            while streams and os.read(streams[LINE], 1):
+            while streams and (request := os.read(streams[LINE], 1)):
+                if request == STOP:
+                    continue
                 command = command_of(int.from_bytes(message, sys.byteorder))
                 worker = self.take(command)
                 if not worker.do_job(streams):

@@ -28,6 +28,9 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
 /// refuse to write over them.
 void track_reads();
 
+/// Stops adding to that list. It is for a server, which reads files without end.
+void stop_tracking_reads();
+
 /// Adds a file to that list. It does nothing before track_reads(), or for what is no regular file.
 void note_read(const std::filesystem::path& path);
 

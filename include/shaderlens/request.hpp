@@ -133,6 +133,9 @@ struct Request {
   std::optional<std::vector<std::string>> readable_folders;
   /// What the estimate of time is for.
   Workload workload;
+  /// Its settings come from files that the user has only opened. Compilers then get only flags that
+  /// we know, since others could have them load a plug-in or run a program.
+  bool is_untrusted = false;
 };
 
 /// Takes `FILE:LINE=N`, or `N` for unknown loops. Throws Error for any other text.

@@ -13,6 +13,7 @@
 #include "shaderlens/card.hpp"
 #include "shaderlens/check.hpp"
 #include "shaderlens/diff.hpp"
+#include "shaderlens/editor.hpp"
 #include "shaderlens/estimate.hpp"
 #include "shaderlens/files.hpp"
 #include "shaderlens/frame.hpp"

@@ -33,6 +33,8 @@ struct WorkspaceOptions {
   std::vector<std::string> excluded;
   /// Where unsaved edits are kept between launches. They are not, if it is empty.
   std::string drafts_folder;
+  /// Further folders that it may read and write.
+  std::vector<std::string> folders;
 };
 
 /// Several pages may be open, so each project that it gives has a `version`: the state of the disk

@@ -68,7 +68,8 @@ void bind_requests(nb::module_& module) {
       FIELD(Request, saved_profile), FIELD(Request, targets), FIELD(Request, device),
       FIELD(Request, wave_size), FIELD(Request, trace_source), FIELD(Request, keep_intermediates),
       FIELD(Request, uses_one_core), FIELD(Request, time_limit), FIELD(Request, folder),
-      FIELD(Request, texts), FIELD(Request, readable_folders), FIELD(Request, workload));
+      FIELD(Request, texts), FIELD(Request, readable_folders), FIELD(Request, workload),
+      FIELD(Request, is_untrusted));
   module.def("from_command", from_command, nb::arg("command"), nb::arg("request") = Request(),
              "The request with what a dxc, glslc, glslang or slangc command line says.");
 }

@@ -21,8 +21,16 @@ CancellationScope::~CancellationScope() {
   cancellation_test() = std::move(outer_);
 }
 
+std::function<bool()> current_cancellation() {
+  return cancellation_test();
+}
+
+bool is_work_cancelled() {
+  return cancellation_test() && cancellation_test()();
+}
+
 void throw_if_cancelled() {
-  if (cancellation_test() && cancellation_test()()) {
+  if (is_work_cancelled()) {
     throw Error(Status::ToolFailed, "it was cancelled");
   }
 }

@@ -129,10 +129,9 @@ void Child::reset_streams(std::string_view input) const {
 bool Child::await(std::chrono::seconds limit) const {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   pollfd request{.fd = line(), .events = POLLIN, .revents = 0};
-  constexpr int slice_in_milliseconds = 200;
+  const int slice_in_milliseconds = current_cancellation() ? 2 : 200;
   while (poll(&request, 1, slice_in_milliseconds) <= 0) {
-    throw_if_cancelled();
-    if (std::chrono::steady_clock::now() >= deadline) {
+    if (is_work_cancelled() || std::chrono::steady_clock::now() >= deadline) {
       return false;
     }
   }

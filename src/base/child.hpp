@@ -31,7 +31,7 @@ class Child {
   /// Gives it a new standard input, and empties its other streams.
   void reset_streams(std::string_view input) const;
 
-  /// Whether it wrote to its line or closed it in time. Throws Error if the work is cancelled.
+  /// Whether it wrote to its line or closed it in time, and before the work was cancelled.
   [[nodiscard]] bool await(std::chrono::seconds limit) const;
 
   /// Waits for its end, and gives its wait status. Throws Error if the program never started.

@@ -7,6 +7,8 @@
 #include <future>
 #include <vector>
 
+#include "base/cancellation.hpp"
+
 namespace shaderlens {
 
 unsigned usable_cores() {
@@ -31,7 +33,7 @@ void run_in_parallel(size_t count, const std::function<void(size_t)>& task) {
     }
   };
   std::vector<std::future<void>> threads(std::min<size_t>({count, usable_cores(), most_threads}));
-  std::ranges::generate(threads, [&] { return std::async(std::launch::async, work); });
+  std::ranges::generate(threads, [&] { return start_task(std::launch::async, work); });
   std::ranges::for_each(threads, &std::future<void>::get);
 }
 

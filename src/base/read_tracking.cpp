@@ -38,6 +38,10 @@ void track_reads() {
   read_files().are_tracked = true;
 }
 
+void stop_tracking_reads() {
+  read_files().are_tracked = false;
+}
+
 void note_read(const std::filesystem::path& path) {
   if (const std::optional<FileIdentity> identity = file_identity(path)) {
     const std::scoped_lock lock(read_files().mutex);

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/cancellation.hpp"
 #include "base/child.hpp"
 
 namespace shaderlens {
@@ -57,10 +58,20 @@ bool start_job(const Child& child, const std::string& input) {
   return send(child.line(), "", 1, MSG_NOSIGNAL) == 1;
 }
 
+/// Whether the worker is ready for another job. A new one would take longer than most jobs.
+bool stop_job(const Child& child) {
+  const CancellationScope to_the_end({});
+  int status = 0;
+  return send(child.line(), &stop_request, 1, MSG_NOSIGNAL) == 1 &&
+         child.await(std::chrono::seconds(2)) &&
+         recv(child.line(), &status, sizeof(status), MSG_WAITALL) == sizeof(status);
+}
+
 }  // namespace
 
 Completion run_warm(const Command& command) {
   static IdleServices idle;
+  throw_if_cancelled();
   Service service = idle.take(command);
   // One that was killed while it was idle is replaced.
   if (!service.child || !start_job(*service.child, command.input)) {
@@ -69,6 +80,10 @@ Completion run_warm(const Command& command) {
   }
   Child& child = *service.child;
   if (!child.await(command.time_limit)) {
+    if (is_work_cancelled() && stop_job(child)) {
+      idle.put(std::move(service));
+    }
+    throw_if_cancelled();
     return child.completion(std::nullopt, command.time_limit);
   }
   int status = 0;

@@ -6,6 +6,9 @@
 
 namespace shaderlens {
 
+/// On a worker's line, this byte ends the job that is running, if one is. Any other starts a job.
+constexpr char stop_request = 'x';
+
 /// As run(), for a program that serves jobs as src/programs/worker/serve.hpp says. It stays for
 /// later calls with the same program, arguments, folder and environment. Any thread may call this.
 Completion run_warm(const Command& command);

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/cancellation.hpp"
 #include "base/process.hpp"
 #include "shaderlens/diagnostic.hpp"
 
@@ -47,6 +48,8 @@ void provision(const std::string& part) {
   if (!fs::exists(script)) {
     throw Error(Status::ToolFailed, part + " is not installed in " + script.parent_path().string());
   }
+  // Whatever comes next will need it too.
+  const CancellationScope to_the_end({});
   if (run({.program = script, .arguments = {part}, .attended = true}).exit_status != 0) {
     throw Error(Status::ToolFailed, "setting up " + part + " failed");
   }

@@ -7,6 +7,7 @@
 #include <future>
 #include <set>
 
+#include "base/cancellation.hpp"
 #include "base/files.hpp"
 #include "compile/hlsl/words.hpp"
 #include "compile/languages/language.hpp"
@@ -82,7 +83,7 @@ std::vector<Traced> compile_all(const std::vector<Source>& sources, bool trace) 
   std::vector<std::future<Traced>> running;
   running.reserve(sources.size());
   for (const Source& source : sources) {
-    running.push_back(std::async(source.launch, compile_and_trace, std::cref(source), trace));
+    running.push_back(start_task(source.launch, [&] { return compile_and_trace(source, trace); }));
   }
   std::vector<Traced> all;
   std::ranges::transform(running, std::back_inserter(all), &std::future<Traced>::get);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "programs/cli/definition.hpp"
+#include "programs/lsp/command.hpp"
 #include "programs/malioc/command.hpp"
 #include "programs/manual/commands.hpp"
 #include "programs/rga/command.hpp"
@@ -96,20 +97,32 @@ std::vector<std::string> take_rest(const Subcommand& subcommand, std::vector<std
 }  // namespace
 
 Status dispatch(std::vector<std::string> words) {
-  CLI::App app("Shows what a shader becomes on a GPU, traced to its source, without that GPU.",
-               "shaderlens");
+  CLI::App app(
+      "Tells how long a shader takes on a GPU that you do not own, and which lines are to blame.",
+      "shaderlens");
   app.set_version_flag("--version", "shaderlens " + std::string(version()));
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
 
-  std::vector<Subcommand> subcommands = {
-      add_analyze(app), add_diff(app),      add_tune(app),    add_batch(app),   add_merge(app),
-      add_check(app),   add_new(app),       add_explore(app), add_profile(app), add_record(app),
-      add_import(app),  add_rga(app),       add_malioc(app),  add_explain(app), add_costs(app),
-      add_targets(app), add_calibrate(app), add_doctor(app),  add_install(app),
+  std::vector<Subcommand> subcommands;
+  const auto add_group = [&](const char* job, std::initializer_list<Subcommand> group) {
+    for (const Subcommand& each : group) {
+      app.get_subcommand(each.definition)->group(job);
+      subcommands.push_back(each);
+    }
   };
-  subcommands.push_back(add_completions(app, subcommands));
-  subcommands.push_back(add_manual(app, subcommands));
+  add_group("WORK ON A SHADER", {add_analyze(app), add_diff(app), add_tune(app), add_explore(app),
+                                 lsp::add_lsp(app), add_new(app)});
+  add_group("WATCH MANY SHADERS", {add_batch(app), add_check(app), add_merge(app)});
+  add_group("MEASURE ON A DEVICE",
+            {add_profile(app), add_record(app), add_import(app), add_calibrate(app)});
+  add_group("LOOK SOMETHING UP", {add_targets(app), add_explain(app), add_costs(app)});
+  add_group("RUN OTHER TOOLS' SCRIPTS", {add_rga(app), add_malioc(app)});
+  add_group("SET UP", {add_doctor(app), add_install(app), add_completions(app, subcommands),
+                       add_manual(app, subcommands)});
+  // After the commands, which would inherit them.
+  app.usage("Usage: shaderlens COMMAND [OPTIONS]");
+  app.footer("Start with `shaderlens analyze FILE -t steamdeck`. Each command has its own --help.");
   std::vector<std::string> rest;
   for (const Subcommand& each : subcommands) {
     if (each.rest != Nothing && !words.empty() && words.front() == each.definition->get_name()) {

@@ -101,12 +101,27 @@ struct Loaded {
   }
 };
 
-/// Flags that we do not know could read or write any file.
-void refuse_unsafe_options(const CompileOptions& options) {
+/// Flags that we do not know could read or write any file, or run any program. So could a value
+/// that a compiler takes for a flag, or for a file of flags.
+void refuse_unsafe_options(const Input& input, const CompileOptions& options, bool is_confined) {
+  const auto refuse = [](const std::string& word) {
+    throw Error(Status::WrongUsage,
+                fmt::format("`{}` is not passed to a compiler here, since an unknown flag could "
+                            "make it read any file or run any program",
+                            word));
+  };
+  std::vector<std::string> values = {input.entry, input.profile};
   for (std::span rest(options.flags); !rest.empty(); rest = rest.subspan(flag_length(rest))) {
-    if (flag_length(rest) == 0 || rest.front().starts_with("-P")) {
-      throw Error(Status::WrongUsage,
-                  "the explorer does not pass `" + rest.front() + "` to a compiler");
+    if (flag_length(rest) == 0 || (is_confined && rest.front().starts_with("-P"))) {
+      refuse(rest.front());
+    }
+    if (const auto flag = read_flag(rest); flag && flag->length > 1 && !flag->spellings.empty()) {
+      std::ranges::copy(flag->values, std::back_inserter(values));
+    }
+  }
+  for (const std::string& value : values) {
+    if (value.find_first_of("-/@") == 0) {
+      refuse(value);
     }
   }
   for (const std::string& define : options.defines) {
@@ -150,8 +165,8 @@ Loaded read_source(const Input& given, const Request& request,
   if (read.dump) {
     put_dump_first(*read.dump, source.options);
   }
-  if (access->is_confined()) {
-    refuse_unsafe_options(source.options);
+  if (access->is_confined() || request.is_untrusted) {
+    refuse_unsafe_options(input, source.options, access->is_confined());
   }
   if (spirv::is_binary(read.bytes)) {
     source.module = spirv::parse(read.bytes, input.path);

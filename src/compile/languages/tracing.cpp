@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "base/cancellation.hpp"
 #include "compile/languages/language.hpp"
 #include "compile/spirv/transfer.hpp"
 #include "shaderlens/names.hpp"
@@ -87,7 +88,7 @@ Traced trace_with_its_compiler(const Source& source, bool trace) {
   const bool needs_twin = trace && !is_spirv && !is_literal;
   std::future<Compiled> full_build;
   if (needs_twin) {
-    full_build = std::async(source.launch, compile_debug_twin, std::cref(source));
+    full_build = start_task(source.launch, [&] { return compile_debug_twin(source); });
   }
   Traced traced{
       .compiled = compile(source, trace && !needs_twin ? DebugLevel::Full : DebugLevel::None),

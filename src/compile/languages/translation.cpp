@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/cancellation.hpp"
 #include "compile/direct3d/constants.hpp"
 #include "compile/direct3d/places.hpp"
 #include "compile/direct3d/root_constants.hpp"
@@ -26,7 +27,7 @@ Prepared compile_to_dxil(const Source& source, bool trace) {
   const auto compile = language_of(source).compile;
   std::future<Compiled> debug_build;
   if (trace) {
-    debug_build = std::async(source.launch, compile, std::cref(source), DebugLevel::Full);
+    debug_build = start_task(source.launch, [&] { return compile(source, DebugLevel::Full); });
   }
   Compiled compiled = compile(source, DebugLevel::None);
   Prepared prepared{{source.path, std::move(compiled.bytecode)}, std::move(compiled.diagnostics)};

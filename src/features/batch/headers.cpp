@@ -1,13 +1,16 @@
 #include "features/batch/headers.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <set>
 
+#include "base/cancellation.hpp"
 #include "base/text.hpp"
 #include "compile/languages/source.hpp"
 #include "compile/sources/decode.hpp"
 #include "features/batch/items.hpp"
+#include "features/project/layout.hpp"
 
 namespace shaderlens::batch {
 namespace {
@@ -93,6 +96,33 @@ bool is_named_as_header(const fs::path& path) {
   static const std::set<std::string> extensions = {"h",   "hpp", "hlsli", "glsli", "slangh",
                                                    "inc", "inl", "fxh",   "ush",   "cginc"};
   return extensions.contains(extension_of(path));
+}
+
+std::vector<std::string> list_shaders_and_headers(const std::set<fs::path>& folders) {
+  std::vector<std::string> found;
+  size_t entries = 0;
+  for (std::deque open(folders.begin(), folders.end());
+       !open.empty() && entries < limits::listed_entries; open.pop_front()) {
+    throw_if_cancelled();
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(open.front(), error)) {
+      const fs::path& path = entry.path();
+      ++entries;
+      if (path.filename().native().starts_with('.')) {
+        continue;
+      }
+      if (!entry.is_directory(error)) {
+        if (entry.is_regular_file(error) && (path.filename() == manifest_name ||
+                                             is_named_as_header(path) || is_shader_file(path))) {
+          found.push_back(path);
+        }
+      } else if (!entry.is_symlink(error)) {
+        open.push_back(path);
+      }
+    }
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 bool Headers::is_part_for_unity(const Work& work) {

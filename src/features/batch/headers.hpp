@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "features/batch/plan.hpp"
 
@@ -31,5 +32,9 @@ class Headers {
 };
 
 bool is_named_as_header(const std::filesystem::path& path);
+
+/// Sorted, with the files of projects too, up to a limit on the entries that it looks at. Hidden
+/// files and links to folders are passed over. Throws Error if the work is cancelled.
+std::vector<std::string> list_shaders_and_headers(const std::set<std::filesystem::path>& folders);
 
 }  // namespace shaderlens::batch

@@ -87,7 +87,7 @@ Group read_group(Fields& fields, const Manifest& manifest, const Request& given)
 
 }  // namespace
 
-std::vector<Group> read_manifest(const std::string& path, const BatchOptions& options) {
+ManifestContents read_manifest(const std::string& path, const BatchOptions& options) {
   if (const DocumentKind kind = kind_of_document(path);
       kind == DocumentKind::BatchResults || kind == DocumentKind::Baseline ||
       kind == DocumentKind::Result || kind == DocumentKind::Profile) {
@@ -113,7 +113,7 @@ std::vector<Group> read_manifest(const std::string& path, const BatchOptions& op
       groups.push_back(std::move(group));
     }
   }
-  return groups;
+  return {std::move(groups), std::move(manifest.settings)};
 }
 
 }  // namespace shaderlens::batch

@@ -79,7 +79,7 @@ Plan::Plan(const BatchOptions& options) : sources_(sources_of(options.paths)) {
 void Plan::add_manifest(const BatchOptions& options, BatchSource& source) {
   std::set<std::string> targets;
   source.begin = size();
-  for (Group& group : read_manifest(source.path, options)) {
+  for (Group& group : read_manifest(source.path, options).groups) {
     add(std::move(group));
     targets.insert(groups_.back().request.targets.begin(), groups_.back().request.targets.end());
   }
@@ -119,13 +119,15 @@ std::string Plan::hash() const {
 
 Work Plan::work(size_t order) const {
   const size_t index = std::ranges::upper_bound(ends_, order) - ends_.begin();
-  const Group& group = groups_.at(index);
-  const size_t number = order - (index == 0 ? 0 : ends_[index - 1]);
+  Work found = work_at(groups_.at(index), order - (index == 0 ? 0 : ends_[index - 1]));
+  found.order = order;
+  return found;
+}
+
+Work work_at(const Group& group, size_t number) {
   const size_t permutations = permutations_of(group.matrix);
-  Work work{.order = order,
-            .label = group.label,
-            .request = group.request,
-            .finds_entry_points = !group.paths.empty()};
+  Work work{
+      .label = group.label, .request = group.request, .finds_entry_points = !group.paths.empty()};
   if (work.finds_entry_points) {
     work.request.inputs.front().path = group.paths[number / permutations];
   }

@@ -59,8 +59,17 @@ class Plan {
   std::vector<size_t> ends_;
 };
 
+/// The permutations of each of its paths or pipelines are numbered in a row.
+Work work_at(const Group& group, size_t number);
+
+struct ManifestContents {
+  std::vector<Group> groups;
+  /// What it sets for all of them, resolved.
+  Settings shared;
+};
+
 /// `options` gives the settings that come first, and the patterns of files to leave out.
-std::vector<Group> read_manifest(const std::string& path, const BatchOptions& options);
+ManifestContents read_manifest(const std::string& path, const BatchOptions& options);
 
 /// Its pipelines, those that took the most time first.
 Group group_of_capture(const std::string& path, const Request& request);

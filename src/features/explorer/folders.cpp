@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 
-#include "base/limits.hpp"
 #include "features/batch/headers.hpp"
-#include "features/project/layout.hpp"
 #include "model/settings.hpp"
 #include "model/targets.hpp"
 #include "shaderlens/files.hpp"
@@ -100,30 +97,7 @@ std::vector<std::string> Folders::readable() const {
 }
 
 std::vector<std::string> Folders::list() const {
-  std::vector<std::string> found;
-  size_t entries = 0;
-  for (std::deque open(folders_.begin(), folders_.end());
-       !open.empty() && entries < limits::listed_entries; open.pop_front()) {
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(open.front(), error)) {
-      const fs::path& path = entry.path();
-      ++entries;
-      if (is_hidden(path.filename())) {
-        continue;
-      }
-      if (!entry.is_directory(error)) {
-        if (entry.is_regular_file(error) &&
-            (path.filename() == manifest_name || batch::is_named_as_header(path) ||
-             batch::is_shader_file(path))) {
-          found.push_back(path);
-        }
-      } else if (!entry.is_symlink(error)) {
-        open.push_back(path);
-      }
-    }
-  }
-  std::ranges::sort(found);
-  return found;
+  return batch::list_shaders_and_headers(folders_);
 }
 
 }  // namespace shaderlens::explorer

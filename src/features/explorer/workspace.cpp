@@ -67,6 +67,9 @@ struct Workspace::Parts {
       folders.add(capture.emplace(std::move(*opened), launch.device).folder());
     }
     folders.add_named_by(options.given);
+    for (const std::string& folder : options.folders) {
+      folders.add(folder);
+    }
     for (const Revision& revision : first.revisions) {
       const Request request = request_for(first, revision);
       folders.add(revision.source_folder.empty() ? first.folder : request.folder);

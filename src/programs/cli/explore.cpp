@@ -1,3 +1,5 @@
+#include "programs/cli/explore.hpp"
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <unistd.h>
@@ -12,15 +14,13 @@
 #include "programs/server/server.hpp"
 
 namespace shaderlens::cli {
-namespace {
 
-/// The address has been printed, so it does not matter if this fails.
-void open_browser(std::string address) {
+bool open_browser(std::string address) {
   std::string program = environment_value("BROWSER");
   if (program.empty() && environment_value("DISPLAY").empty() &&
       environment_value("WAYLAND_DISPLAY").empty() &&
       environment_value("WSL_DISTRO_NAME").empty()) {
-    return;
+    return false;
   }
   program = program.empty() ? "xdg-open" : program;
   posix_spawn_file_actions_t streams;
@@ -33,12 +33,13 @@ void open_browser(std::string address) {
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
   const std::array<char*, 3> arguments = {program.data(), address.data(), nullptr};
-  posix_spawnp(nullptr, program.c_str(), &streams, &attributes, arguments.data(), environ);
+  const int error =
+      posix_spawnp(nullptr, program.c_str(), &streams, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&streams);
+  return error == 0;
 }
 
-/// As the explorer's page and a project spell them: a default card goes by its target.
 std::vector<std::string> names_for_page(const std::vector<std::string>& names) {
   std::vector<std::string> found = canonical_cards(names);
   for (const Target& target : targets()) {
@@ -47,12 +48,13 @@ std::vector<std::string> names_for_page(const std::vector<std::string>& names) {
   return found;
 }
 
-/// Unlike the cache, it holds what cannot be made again.
 std::filesystem::path state_folder() {
   const std::string own = environment_value("XDG_STATE_HOME");
   return std::filesystem::path(own.empty() ? environment_value("HOME") + "/.local/state" : own) /
          "shaderlens";
 }
+
+namespace {
 
 bool names_tree(const Request& request) {
   return !names_project(request) && std::ranges::any_of(request.inputs, [](const Input& input) {
@@ -127,14 +129,25 @@ Status run_explore(AnalyzeOptions options, const ExploreOptions& explore) {
     std::ranges::transform(request.inputs, std::back_inserter(given.tree), &Input::path);
   }
   Workspace workspace(project_to_explore(options, given), request, std::move(capture), given);
-  const server::Launch launch(state_folder() / "launches", subject);
-  server::serve(workspace, launch, explore.port, [&](const std::string& address) {
-    std::cout << address << '\n' << std::flush;
-    std::cerr << "the explorer is at that address until you press Ctrl+C\n";
-    if (explore.opens_browser) {
-      open_browser(address);
-    }
-  });
+  stop_tracking_reads();
+  sigset_t endings;
+  sigemptyset(&endings);
+  sigaddset(&endings, SIGINT);
+  sigaddset(&endings, SIGTERM);
+  // The page may have to be built, which Ctrl+C must be able to stop.
+  explorer_page();
+  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+  const server::ExplorerServer server(workspace, {state_folder() / "launches", subject},
+                                      explore.port);
+  std::cout << server.address() << '\n' << std::flush;
+  std::cerr << "the explorer is at that address until you press Ctrl+C\n";
+  if (explore.opens_browser) {
+    open_browser(server.address());
+  }
+  int signal = 0;
+  sigwait(&endings, &signal);
+  // A second one ends it without waiting for a compile.
+  pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
   return Status::Done;
 }
 

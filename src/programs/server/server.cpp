@@ -7,7 +7,6 @@
 #include <httplib.h>
 
 #include <algorithm>
-#include <csignal>
 #include <thread>
 
 namespace shaderlens::server {
@@ -163,9 +162,14 @@ int bind_port(httplib::Server& server, unsigned wanted, const std::vector<int>& 
 
 }  // namespace
 
-void serve(Workspace& workspace, Launch launch, unsigned port,
-           const std::function<void(const std::string&)>& announce) {
+struct ExplorerServer::Listener {
   httplib::Server server;
+  std::jthread thread;
+};
+
+ExplorerServer::ExplorerServer(Workspace& workspace, Launch launch, unsigned port)
+    : listener_(std::make_unique<Listener>()) {
+  httplib::Server& server = listener_->server;
   add_routes(server, workspace);
   server.set_payload_max_length(largest_body);
   server.set_tcp_nodelay(true);
@@ -183,30 +187,24 @@ void serve(Workspace& workspace, Launch launch, unsigned port,
   launch.listen_on(bound);
   add_launch_routes(server, launch);
   const std::string& token = launch.token();
-  server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
-    const std::string objection = objection_to(request, bound, token);
-    if (objection.empty()) {
-      return httplib::Server::HandlerResponse::Unhandled;
-    }
-    // Its body was not read, and must not be taken for the next request.
-    response.set_header("Connection", "close");
-    refuse(httplib::StatusCode::Forbidden_403, {{.message = objection}}, response);
-    return httplib::Server::HandlerResponse::Handled;
-  });
-
-  sigset_t endings;
-  sigemptyset(&endings);
-  sigaddset(&endings, SIGINT);
-  sigaddset(&endings, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
-  const std::jthread listener([&] { server.listen_after_bind(); });
+  server.set_pre_routing_handler(
+      [bound, token](const httplib::Request& request, httplib::Response& response) {
+        const std::string objection = objection_to(request, bound, token);
+        if (objection.empty()) {
+          return httplib::Server::HandlerResponse::Unhandled;
+        }
+        // Its body was not read, and must not be taken for the next request.
+        response.set_header("Connection", "close");
+        refuse(httplib::StatusCode::Forbidden_403, {{.message = objection}}, response);
+        return httplib::Server::HandlerResponse::Handled;
+      });
+  listener_->thread = std::jthread([&server] { server.listen_after_bind(); });
   server.wait_until_ready();
-  announce(fmt::format("http://{}:{}/?token={}", loopback, bound, token));
-  int signal = 0;
-  sigwait(&endings, &signal);
-  // A second one ends it without waiting for a compile.
-  pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
-  server.stop();
+  address_ = fmt::format("http://{}:{}/?token={}", loopback, bound, token);
+}
+
+ExplorerServer::~ExplorerServer() {
+  listener_->server.stop();
 }
 
 }  // namespace shaderlens::server

@@ -11,6 +11,8 @@
 #include <iostream>
 #include <sstream>
 
+#include "base/service.hpp"
+
 namespace shaderlens {
 namespace {
 
@@ -39,7 +41,10 @@ int run_job(const std::function<int(const std::string&)>& work) {
   while (poll(watched.data(), watched.size(), -1) <= 0) {
   }
   if (watched[1].revents != 0) {
-    _exit(0);
+    if (char request = 0; read(line_to_library, &request, 1) != 1) {
+      _exit(0);
+    }
+    kill(job, SIGKILL);
   }
   close(alive[0]);
   int status = 0;
@@ -53,8 +58,11 @@ void serve(const std::function<int(const std::string&)>& work,
            const std::function<void()>& warm_up) {
   std::ios::sync_with_stdio(false);
   char request = 0;
-  for (unsigned done = 0; read(line_to_library, &request, 1) == 1; ++done) {
-    if (done == 1) {
+  for (unsigned done = 0; read(line_to_library, &request, 1) == 1;) {
+    if (request == stop_request) {
+      continue;
+    }
+    if (done++ == 1) {
       warm_up();
     }
     std::fflush(nullptr);

@@ -26,6 +26,7 @@ import "../style/source.css";
 import "../style/table.css";
 import "../style/workspace.css";
 import { startTree } from "../tree/state.ts";
+import { goToPlaceInAddress } from "./address.ts";
 import { onPageKey } from "./keys.tsx";
 import { Page } from "./page.tsx";
 
@@ -51,6 +52,9 @@ async function start(): Promise<void> {
   forgetOnChangeOfExecutable();
   addEventListener("keydown", onPageKey);
   render(<Page />, document.body.appendChild(document.createElement("div")));
+  if (report) return;
+  addEventListener("hashchange", () => void goToPlaceInAddress());
+  await goToPlaceInAddress();
 }
 
 start().catch((error: unknown) => {

@@ -1,0 +1,152 @@
+// Errors, warnings and advice, each at a line of a file that the user can open.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "features/editor/annotations.hpp"
+#include "features/editor/entries.hpp"
+#include "features/editor/stamps.hpp"
+#include "features/project/includes.hpp"
+
+namespace shaderlens::editor {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The line of `from` whose includes lead to `file`; 0 if there is none.
+unsigned line_that_includes(const std::vector<UsedFile>& files, const std::string& from,
+                            const std::string& file) {
+  std::map<std::string, const UsedFile*> unseen;
+  for (const UsedFile& each : files) {
+    unseen[true_path(each.path)] = &each;
+  }
+  const auto own = unseen.extract(from);
+  for (const IncludeLine& first : own ? own.mapped()->includes : std::vector<IncludeLine>()) {
+    for (std::vector<IncludeLine> open = {first}; !open.empty();) {
+      const std::string path = true_path(open.back().path);
+      open.pop_back();
+      if (path == file) {
+        return first.line;
+      }
+      if (const auto next = unseen.extract(path)) {
+        std::ranges::copy(next.mapped()->includes, std::back_inserter(open));
+      }
+    }
+  }
+  return 0;
+}
+
+std::string describe_advice(const Advice& advice, const Estimate& estimate) {
+  const std::string saving =
+      advice.microseconds == 0
+          ? "may help on " + estimate.gpu_title
+          : fmt::format("could save {} of {} on {}", describe_time(advice.microseconds),
+                        describe_time(estimate.microseconds), estimate.gpu_title);
+  return fmt::format("{} ({})\nTry: {}", advice.message, saving, advice.remedy);
+}
+
+class RemarkList {
+ public:
+  explicit RemarkList(const FileView& view) : view_(view) {}
+
+  /// One without a line goes to that of `entry`, which may be null. An error in another file is
+  /// also shown in the view's, since it is why that has no times.
+  void add(Remark remark, const EntryView* entry) {
+    Diagnostic& diagnostic = remark.diagnostic;
+    const std::string file = diagnostic.file.empty() ? path_ : true_path(diagnostic.file);
+    // All entry points say the same of a mistake that they share, and of a crash.
+    if (!seen_.emplace(file, diagnostic.line, diagnostic.column, diagnostic.message).second) {
+      return;
+    }
+    const unsigned entry_line = entry == nullptr ? 1 : entry->line;
+    if (file == path_) {
+      diagnostic.file = view_.path;
+      diagnostic.line = diagnostic.line == 0 ? entry_line : diagnostic.line;
+      remarks_.push_back(std::move(remark));
+      return;
+    }
+    std::error_code ignored;
+    const bool can_be_opened = diagnostic.line != 0 && fs::is_regular_file(file, ignored);
+    if (can_be_opened) {
+      remarks_.emplace_back(remark).diagnostic.file = file;
+    }
+    if (diagnostic.severity == Severity::Error || !can_be_opened) {
+      const unsigned line = entry == nullptr || !can_be_opened ? 0 : line_for(*entry, file);
+      Remark here{
+          {diagnostic.severity, with_place(diagnostic), view_.path, line == 0 ? entry_line : line},
+          remark.rule};
+      here.elsewhere = can_be_opened ? std::optional(remarks_.back().diagnostic) : std::nullopt;
+      remarks_.push_back(std::move(here));
+    }
+  }
+
+  void add_advice(const EntryView& entry) {
+    for (const Shader* part : parts_of_entry(entry)) {
+      for (const Advice& advice : part->advice) {
+        const Location place =
+            advice.location ? part->correlation.locations[*advice.location] : Location();
+        if (advised_.emplace(place.file, place.line == 0 ? entry.line : place.line, advice.message)
+                .second) {
+          add({{Severity::Note, describe_advice(advice, entry.shader->estimate), place.file,
+                place.line},
+               advice.id},
+              &entry);
+        }
+      }
+    }
+  }
+
+  std::vector<Remark> take() { return std::move(remarks_); }
+
+ private:
+  static std::string with_place(const Diagnostic& diagnostic) {
+    return fmt::format("{}{}: {}", fs::path(diagnostic.file).filename().string(),
+                       diagnostic.line == 0 ? "" : fmt::format(":{}", diagnostic.line),
+                       diagnostic.message);
+  }
+
+  unsigned line_for(const EntryView& entry, const std::string& file) {
+    const auto [known, is_new] = include_lines_.try_emplace(file);
+    if (is_new) {
+      known->second = line_that_includes(files_used_by(entry.request), path_, file);
+    }
+    return known->second;
+  }
+
+  const FileView& view_;
+  std::string path_ = true_path(view_.path);
+  std::set<std::tuple<std::string, unsigned, unsigned, std::string>> seen_;
+  std::set<std::tuple<std::string, unsigned, std::string>> advised_;
+  std::map<std::string, unsigned> include_lines_;
+  std::vector<Remark> remarks_;
+};
+
+/// Notes are in the hover of the entry point. A workload is shared, so it may name inputs of
+/// others.
+bool is_worth_a_mark(const Diagnostic& diagnostic) {
+  return diagnostic.severity != Severity::Note && diagnostic.unread_input.empty();
+}
+
+}  // namespace
+
+std::vector<Remark> remarks_of(const FileView& view, const std::vector<Diagnostic>& failure) {
+  RemarkList list(view);
+  const auto add_all = [&](const std::vector<Diagnostic>& diagnostics, const EntryView* entry) {
+    for (const Diagnostic& diagnostic : diagnostics) {
+      if (is_worth_a_mark(diagnostic)) {
+        list.add({diagnostic}, entry);
+      }
+    }
+  };
+  add_all(failure, nullptr);
+  for (const EntryView& entry : view.entries) {
+    add_all(entry.report->diagnostics, &entry);
+    if (entry.shader != nullptr) {
+      list.add_advice(entry);
+    }
+  }
+  return list.take();
+}
+
+}  // namespace shaderlens::editor
