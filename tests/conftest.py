@@ -62,3 +62,21 @@ def start_editor(tmp_path):
 
     yield start
     assert [editor.end() for editor in editors] == [0] * len(editors)
+
+
+@pytest.fixture
+def tools_with(tmp_path):
+    """The real tools, except for one that a shell script replaces."""
+
+    from product import TOOLS
+
+    def make(name, script):
+        for tool in TOOLS.iterdir():
+            if tool.name not in (name, f"libshaderlens-{name}.so", "provision"):
+                (tmp_path / tool.name).symlink_to(tool)
+        if script:
+            (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+            (tmp_path / name).chmod(0o755)
+        return {"SHADERLENS_TOOLS": str(tmp_path)}
+
+    return make

@@ -38,6 +38,11 @@ def line_of(item):
     return item["range"]["start"]["line"] + 1
 
 
+def time_in(answer):
+    """The time and the card, with which the answer of `analyze` starts."""
+    return answer.partition(" for ")[0]
+
+
 class Editor:
     def __init__(self, folder, *arguments, capabilities=None, **environment):
         self.process = subprocess.Popen(
@@ -161,7 +166,9 @@ class Document:
         self.editor.notify(f"textDocument/{what}", textDocument={"uri": self.uri})
 
     def start_hints(self):
-        return self.start("textDocument/inlayHint", range={"start": at_line(1), "end": at_line(9999)})
+        return self.start(
+            "textDocument/inlayHint", range={"start": at_line(1), "end": at_line(9999)}
+        )
 
     def hints(self):
         hints = self.editor.reply_to(self.start_hints())

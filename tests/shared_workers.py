@@ -127,17 +127,25 @@ class Pool(socketserver.ThreadingUnixStreamServer):
                 self.put(command, worker)
 
 
-@contextlib.contextmanager
-def sharing_workers(tools, folder, hand_over):
+def link_tools(tools, folder, hand_over):
     """Fills `folder` as a stand-in for `tools`."""
     for each in tools.iterdir():
         if each.name in WORKERS:
             shutil.copy(hand_over, folder / each.name)
         else:
             (folder / each.name).symlink_to(each)
-    with Pool(tools, folder) as pool:
+
+
+@contextlib.contextmanager
+def serving(pool):
+    with pool:
         threading.Thread(target=pool.serve_forever, daemon=True).start()
-        yield
+        yield pool
         pool.shutdown()
         for _, worker in pool.idle:
             worker.end()
+
+
+def sharing_workers(tools, folder, hand_over):
+    link_tools(tools, folder, hand_over)
+    return serving(Pool(tools, folder))

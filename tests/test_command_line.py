@@ -14,7 +14,6 @@ from product import (
     HLSL_COMPILERS,
     PROGRAM,
     SHADERS,
-    TOOLS,
     analyze,
     error_of,
     matching,
@@ -208,22 +207,6 @@ def test_targets_doctor_help_and_version():
     assert re.search(r"absent +dxc", doctor.stdout)
     assert re.fullmatch(r"shaderlens \d+\.\d+\.\d+\n", run("--version").stdout)
     assert "--wave-size" in run("analyze", "--help").stdout
-
-
-@pytest.fixture
-def tools_with(tmp_path):
-    """The real tools, except for one that a shell script replaces."""
-
-    def make(name, script):
-        for tool in TOOLS.iterdir():
-            if tool.name not in (name, f"libshaderlens-{name}.so", "provision"):
-                (tmp_path / tool.name).symlink_to(tool)
-        if script:
-            (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
-            (tmp_path / name).chmod(0o755)
-        return {"SHADERLENS_TOOLS": str(tmp_path)}
-
-    return make
 
 
 @pytest.mark.parametrize(

@@ -264,6 +264,12 @@ def test_rare_instructions_keep_the_invariants_and_are_explained():
         assert any(re.match("NVIDIA|Units", entry["topic"]) for entry in entries), term
 
 
+def test_a_pasted_load_is_not_taken_for_intels():
+    line = "r4..6 = ld.global.a64.strong.gpu.b64 [r2..4], pT // delay=2 wt=000001 wr:1"
+    entries = json.loads(text_of("--format", "json", "--", line, command="explain"))["entries"]
+    assert [entry["topic"][:6] for entry in entries] == ["NVIDIA"]
+
+
 def test_a_missing_capability_is_named(write):
     source = """
         #version 460

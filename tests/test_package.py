@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 
@@ -53,6 +54,14 @@ def installed(prefix, tmp_path):
 def test_the_bare_machine_has_neither_checkout_nor_cache(tmp_path):
     for folder in (ROOT, set_up_path("toolchain")):
         assert call(*bare_machine(tmp_path), "/bin/ls", "-A", folder, cwd="/").stdout == ""
+
+
+def test_the_extension_is_in_the_package_and_beside_it(prefix):
+    (beside,) = (prefix.parent.parent / "out").glob("shaderlens-*.vsix")
+    assert beside.read_bytes() == (prefix / "share/shaderlens/shaderlens.vsix").read_bytes()
+    with zipfile.ZipFile(beside) as archive:
+        assert "extension/dist/extension.cjs" in archive.namelist()
+        assert b"vscode-languageclient" in archive.read("extension/dist/licences.txt")
 
 
 @pytest.mark.parametrize("shader", ["sky.hlsl", "raymarch.frag"])

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -35,6 +36,34 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   }
   pointers.push_back(nullptr);
   return pointers;
+}
+
+/// A compiler works in the shader's folder. With an empty or relative entry in LD_LIBRARY_PATH,
+/// which many shells have by accident, it would load any library that lies there.
+std::string with_absolute_folders_only(const std::string& variable) {
+  constexpr std::string_view name = "LD_LIBRARY_PATH=";
+  if (!variable.starts_with(name)) {
+    return variable;
+  }
+  std::vector<std::string> folders;
+  for (size_t start = name.size(), end = 0; start < variable.size(); start = end + 1) {
+    end = std::min(variable.find_first_of(":;", start), variable.size());
+    if (variable[start] == '/') {
+      folders.push_back(variable.substr(start, end - start));
+    }
+  }
+  return fmt::format("{}{}", name, fmt::join(folders, ":"));
+}
+
+std::vector<std::string> variables_for(const Command& command) {
+  if (command.environment) {
+    return *command.environment;
+  }
+  std::vector<std::string> variables;
+  for (char** each = environ; *each != nullptr; each = std::next(each)) {
+    variables.push_back(command.attended ? *each : with_absolute_folders_only(*each));
+  }
+  return variables;
 }
 
 void lower_limit(int resource, rlim_t value) {
@@ -84,7 +113,7 @@ Child::Child(const Command& command, Life life)
       failure_(memory_file()) {
   std::vector<std::string> words = {program_};
   words.insert(words.end(), command.arguments.begin(), command.arguments.end());
-  std::vector<std::string> variables = command.environment.value_or(std::vector<std::string>{});
+  std::vector<std::string> variables = variables_for(command);
   const std::vector<char*> arguments = pointers_to(words);
   const std::vector<char*> environment = pointers_to(variables);
   reset_streams(command.input);
@@ -98,7 +127,7 @@ Child::Child(const Command& command, Life life)
     fail_to("start " + program_);
   }
   if (id == 0) {
-    become(command, life, arguments.data(), command.environment ? environment.data() : environ,
+    become(command, life, arguments.data(), environment.data(),
            {input_.number(), command.attended ? STDERR_FILENO : output_.number(),
             command.attended ? STDERR_FILENO : errors_.number(), far_end.number()},
            failure_.number());

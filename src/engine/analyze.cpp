@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "base/cancellation.hpp"
 #include "compile/drivers/driver.hpp"
 #include "compile/scene/replayed_inputs.hpp"
 #include "engine/measured.hpp"
@@ -353,9 +354,13 @@ void analyze_into(const Request& request, const std::shared_ptr<const FileAccess
     const auto [entry, is_new] = compiled.try_emplace(device.target.name);
     std::optional<TargetCode>& code = entry->second;
     try {
+      if (is_new && !request.uses_one_core && !report.profile) {
+        samples.start_early(device.target.name);
+      }
       if (is_new) {
         code = compile_target(build, device, request, report.diagnostics);
       }
+      throw_if_cancelled();
       if (code) {
         report.results.push_back(
             analyze_target(*code, {build, device, tables[index], request.trips, report, samples}));

@@ -1,6 +1,7 @@
 #include "engine/stage_samples.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "analysis/sampling/sample.hpp"
 #include "engine/launch.hpp"
@@ -14,6 +15,17 @@ const StageSample* find_sample(const Profile& profile, Stage stage, unsigned wav
     return sample.launch.stage == stage && sample.wave_size == wave_size;
   });
   return found == profile.stage_samples.end() ? nullptr : &*found;
+}
+
+/// By target and stage, the wave sizes of the last pipeline that had them.
+struct RecentWaveSizes {
+  std::mutex mutex;
+  std::map<std::pair<std::string, Stage>, std::set<unsigned>> sizes;
+};
+
+RecentWaveSizes& recent_wave_sizes() {
+  static RecentWaveSizes only;
+  return only;
 }
 
 }  // namespace
@@ -48,8 +60,46 @@ const live::CountedStage* StageSamples::counted(const BuiltStage& stage) {
   return counted ? &*counted : nullptr;
 }
 
+const std::optional<sampling::Samples>& StageSamples::sampled(const BuiltStage& stage,
+                                                              unsigned wave_size) {
+  const std::pair key(&stage, wave_size);
+  if (!samples_.contains(key)) {
+    const live::CountedStage* blocks = counted(stage);
+    samples_.emplace(key, blocks == nullptr
+                              ? std::nullopt
+                              : sample_stage(*blocks, scene_, launch_of(stage, scene_, workload_),
+                                             wave_size, sampling::Thoroughness::Quick));
+  }
+  return samples_.at(key);
+}
+
+void StageSamples::start_early(const std::string& target) {
+  target_ = target;
+  std::vector<std::pair<const BuiltStage*, unsigned>> expected;
+  const std::scoped_lock lock(recent_wave_sizes().mutex);
+  for (const BuiltStage& stage : build_.stages) {
+    for (const unsigned size :
+         std::exchange(recent_wave_sizes().sizes[{target, stage.stage}], {})) {
+      expected.emplace_back(&stage, size);
+    }
+  }
+  if (!expected.empty() && !early_.valid()) {
+    early_ = std::async(std::launch::async, [this, expected] {
+      for (const auto& [stage, size] : expected) {
+        sampled(*stage, size);
+      }
+    });
+  }
+}
+
 Grounds StageSamples::grounds_for(const BuiltStage& stage, unsigned wave_size,
                                   const Report& report) {
+  // This waits for it. If it has failed, it will again below.
+  early_ = {};
+  if (!target_.empty()) {
+    const std::scoped_lock lock(recent_wave_sizes().mutex);
+    recent_wave_sizes().sizes[{target_, stage.stage}].insert(wave_size);
+  }
   Grounds grounds{.launch = launch_of(stage, scene_, workload_),
                   .counted = counted(stage),
                   .counts = counts_of(report, stage.stage),
@@ -78,13 +128,7 @@ Grounds StageSamples::grounds_for(const BuiltStage& stage, unsigned wave_size,
         std::ranges::any_of(report.profile->inputs, &InputValue::is_synthetic);
     return grounds;
   }
-  const auto [entry, is_new] = samples_.try_emplace({&stage, wave_size});
-  std::optional<sampling::Samples>& sample = entry->second;
-  if (is_new) {
-    sample = sample_stage(*grounds.counted, scene_, grounds.launch, wave_size,
-                          sampling::Thoroughness::Quick);
-  }
-  if (sample) {
+  if (const std::optional<sampling::Samples>& sample = sampled(stage, wave_size); sample) {
     grounds.sample = &sample->likely;
     grounds.others = grounds.counts == nullptr ? sample->others : grounds.others;
   }

@@ -142,7 +142,14 @@ const char* other_owners(const Report& report) {
 void print_dearest(const Report& report, const std::vector<DearLine>& lines, Page& page) {
   if (lines.empty()) {
     page.heading("Dearest lines");
-    page.add("  None of the time can be traced to a line of the source.").end_line();
+    const std::string_view owners = other_owners(report);
+    page.add("  ")
+        .wrap(owners == "no line"
+                  ? "None of the time can be traced to a line of the source."
+                  : fmt::format("No line sets the time, which belongs to {}. --show cost has their "
+                                "cycles.",
+                                owners.substr(0, owners.find(" or to"))))
+        .end_line();
     return;
   }
   const double elsewhere = share_of_no_line(report);

@@ -96,8 +96,12 @@ std::vector<Explanation> explain(const std::string& term) {
   const std::string opcode = opcode_in(whole);
   std::string spaced = whole;
   std::ranges::replace(spaced, '_', ' ');
-  for (const std::string& word :
-       {whole, spaced, "(" + whole + ")", opcode, opcode.substr(0, opcode.find('.'))}) {
+  std::vector<std::string> words = {whole, spaced, "(" + whole + ")", opcode};
+  // Its modifiers go one by one, since `ld.global` is not `ld`.
+  while (words.back().find('.') != std::string::npos) {
+    words.push_back(words.back().substr(0, words.back().rfind('.')));
+  }
+  for (const std::string& word : words) {
     if (std::vector<Explanation> found = closest(word); !found.empty()) {
       return found;
     }

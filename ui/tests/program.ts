@@ -5,8 +5,10 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
-const checkout = join(import.meta.dirname, "..", "..");
-const program = resolve(process.env.SHADERLENS || join(checkout, "build", "bin", "shaderlens"));
+export const checkout = join(import.meta.dirname, "..", "..");
+export const program = resolve(
+  process.env.SHADERLENS || join(checkout, "build", "bin", "shaderlens"),
+);
 
 export const examples = join(checkout, "examples");
 export const pages = resolve(process.env.SHADERLENS_PAGES || join(checkout, "ui", "dist"));
@@ -15,7 +17,7 @@ export const pages = resolve(process.env.SHADERLENS_PAGES || join(checkout, "ui"
 export const stateOf = (cwd: string) => join(tmpdir(), `${basename(cwd)}-state`);
 
 /** DXC takes part only where it is asked for, so results do not depend on having it. */
-function environment(cwd: string, words: string[]) {
+export function environment(cwd: string, words: string[]) {
   const compilers = words.includes("dxc") ? {} : { SHADERLENS_DXC: "none" };
   return { ...process.env, ...compilers, SHADERLENS_PAGES: pages, XDG_STATE_HOME: stateOf(cwd) };
 }

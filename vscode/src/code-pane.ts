@@ -1,6 +1,6 @@
 // The machine code of the shader in view, as a read-only text whose rows light up with their lines.
 import * as vscode from "vscode";
-import { outdated, placesOf, rowsOf } from "./links.ts";
+import { outdated, placesOf, rowsOf, sectionsOf } from "./links.ts";
 import type { MachineCode } from "./protocol.ts";
 import type { Server } from "./server.ts";
 
@@ -36,11 +36,21 @@ export class CodePane {
       this.called,
       vscode.workspace.registerTextDocumentContentProvider(scheme, {
         onDidChange: this.changes.event,
-        provideTextDocumentContent: () => this.code?.rows.map(({ text }) => text).join("\n") ?? "",
+        provideTextDocumentContent: () =>
+          this.code?.rows.map(({ text }) => `${text}\n`).join("") ?? "",
       }),
       vscode.languages.registerDefinitionProvider(
         { scheme },
         { provideDefinition: (_, { line }) => this.locationsOf(line).slice(0, 1) },
+      ),
+      vscode.languages.registerFoldingRangeProvider(
+        { scheme },
+        {
+          provideFoldingRanges: () =>
+            (this.code ? sectionsOf(this.code) : []).map(
+              (each) => new vscode.FoldingRange(...each),
+            ),
+        },
       ),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (isPane(document)) this.lightRows();

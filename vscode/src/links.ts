@@ -25,6 +25,23 @@ export function placesOf(code: MachineCode, row: number): { uri: string; line: n
   return places.map(({ file, line }) => ({ uri: code.files[file] ?? "", line }));
 }
 
+/** The first and last row of the whole, of each table and of each block. Their heads stay in view. */
+export function sectionsOf({ rows }: MachineCode): [number, number][] {
+  const startsOf = (pattern: RegExp) =>
+    rows.flatMap(({ text }, row) => (pattern.test(text) ? [row] : []));
+  const upTo =
+    (ends: number[]) =>
+    (start: number): [number, number] => [
+      start,
+      (ends.find((end) => end > start) ?? rows.length) - 1,
+    ];
+  return [
+    [0, rows.length - 1],
+    ...startsOf(/^cycles/).map(upTo(startsOf(/^;/))),
+    ...startsOf(/^\w+:/).map(upTo(startsOf(/^(;|\w+:)/))),
+  ];
+}
+
 /** What the pane keeps while the shader has no code. Its rows stay in place, and link to nothing. */
 export function outdated(code: MachineCode | undefined): MachineCode {
   const rest = code?.rows.slice(1).map(({ text }) => ({ text, places: [] })) ?? [];

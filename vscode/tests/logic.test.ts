@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { cardChoices, statusOf } from "../src/cards.ts";
 import { barsOf } from "../src/heat.ts";
-import { outdated, placesOf, rowsOf } from "../src/links.ts";
+import { outdated, placesOf, rowsOf, sectionsOf } from "../src/links.ts";
 import { findProgram } from "../src/program.ts";
 import type { Costs, MachineCode } from "../src/protocol.ts";
 import { shaderSelector } from "../src/selector.ts";
@@ -131,4 +131,22 @@ await test("older code says so, loses its time, and links to nothing", () => {
     ["; This text does not compile, so the code below is older.", "v_mul", "v_add", "exp"],
   );
   assert.deepEqual(placesOf(kept, 1), []);
+});
+
+await test("a block ends before the next block, or before the next executable", () => {
+  const texts = [
+    "; 1 ms",
+    "; a",
+    "cycles",
+    "BB0:",
+    "  1",
+    "BB1:",
+    "  1",
+    "; b",
+    "cycles",
+    "BB0:",
+    "  1",
+  ];
+  const sections = sectionsOf({ ...code, rows: texts.map((text) => ({ text, places: [] })) });
+  assert.equal(sections.join(" "), "0,10 2,6 8,10 3,4 5,6 9,10");
 });

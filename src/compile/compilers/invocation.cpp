@@ -116,9 +116,6 @@ std::vector<std::string> read_dependencies(const fs::path& output) {
 std::string as_job(const Command& command) {
   std::string job = command.folder.string() + '\0';
   for (const std::string& argument : command.arguments) {
-    if (argument.find('\0') != std::string::npos) {
-      throw Error(Status::WrongUsage, "a define, flag or name holds a null character");
-    }
     job += argument + '\0';
   }
   return job;

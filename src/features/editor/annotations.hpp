@@ -9,6 +9,10 @@ std::vector<LineHint> hints_of(const FileView& view);
 
 std::vector<Lens> lenses_of(const FileView& view);
 
+/// For a text in which a mistake hides the entry points of these names. If their lenses went, the
+/// lines would jump with each bracket that is typed.
+std::vector<Lens> lenses_of_failure(const std::string& text, const std::vector<std::string>& names);
+
 /// `faster than saved: -12% from 3.70 ms`. The entry must have compiled.
 std::string describe_change(const EntryView& entry);
 

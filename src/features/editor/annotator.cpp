@@ -24,6 +24,8 @@ struct ViewGrounds {
   Stamps saved_stamps;
   /// Those of the saved files among them serve every later edit, so they outlast a failure.
   SharedAnalyses kept;
+  /// Of its own entry points, when it last had any.
+  std::vector<std::string> entry_names;
 };
 
 namespace {
@@ -69,8 +71,7 @@ SharedAnalyses add_entries(const std::vector<Pipeline>& pipelines, const std::st
   });
   std::vector<std::string> labels;
   for (size_t index = 0; index < made.size(); ++index) {
-    for (EntryView& entry : entries_of(report_in(made[index]), view.path, text)) {
-      entry.request = requests[index];
+    for (EntryView& entry : entries_of(requests[index], report_in(made[index]), view.path, text)) {
       view.entries.push_back(std::move(entry));
       labels.push_back(pipelines[index].label);
     }
@@ -147,6 +148,10 @@ struct Annotator::Parts {
     warn_of_drivers(view.cards, calls);
     SharedAnalyses made =
         add_entries(selection.pipelines, state.texts.at(view.path), texts, analyses, view);
+    own.entry_names.clear();
+    for (const EntryView& entry : view.entries) {
+      own.entry_names.push_back(entry.name.substr(entry.name.rfind(' ') + 1));
+    }
     view.remarks = remarks_of(view, {});
     view.hints = hints_of(view);
     calls.take(std::make_shared<const FileView>(view));
@@ -185,7 +190,10 @@ void Annotator::annotate(const std::string& path, const EditorState& state,
     view.remarks = editor::remarks_of(view, {{.message = error.what()}});
   }
   if (!is_work_cancelled()) {
-    view.lenses = editor::lenses_of(view);
+    view.lenses =
+        view.entries.empty() && !view.remarks.empty()
+            ? editor::lenses_of_failure(state.texts.at(path), parts_->grounds[path].entry_names)
+            : editor::lenses_of(view);
     view.is_complete = true;
     calls.take(std::make_shared<const FileView>(std::move(view)));
   }

@@ -35,11 +35,11 @@ std::vector<Location> places_of_instruction(const Shader& shader, Index at,
 }
 
 std::string block_row(const Shader& shader, Index block) {
-  const bool is_in_loop = shader.control_flow.blocks[block].loop_depth != 0;
-  return fmt::format(
-      "{}:  ; to {}{}{}", shader.listing.blocks[block].name, successors_of(shader, block),
-      shader.listing.blocks[block].preamble ? "; preamble" : "",
-      is_in_loop ? "; runs " + figure_of(shader.cost.runs.blocks[block], "time") : "");
+  const unsigned depth = shader.control_flow.blocks[block].loop_depth;
+  return fmt::format("{}:  ; to {}{}{}", shader.listing.blocks[block].name,
+                     successors_of(shader, block),
+                     shader.listing.blocks[block].preamble ? "; preamble" : "",
+                     depth == 0 ? "" : fmt::format("; loop depth {}", depth));
 }
 
 }  // namespace

@@ -24,35 +24,6 @@ std::vector<std::string> names_for(const Report& report, const std::string& path
   return names;
 }
 
-/// The line on which one of `names` is defined. An `#if` or a section may give a file several such
-/// functions, so it takes the last one that starts no later than `code_line`, or else the first.
-unsigned line_of_definition(const std::string& text, const std::set<std::string>& names,
-                            unsigned code_line) {
-  const std::vector<Token> tokens = tokenize(text);
-  std::vector<unsigned> definitions;
-  unsigned mention = 0;
-  unsigned line = 1;
-  const char* counted_to = text.data();
-  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
-    if (!names.contains(std::string(tokens[at].text))) {
-      continue;
-    }
-    const char* start = std::to_address(tokens[at].text.begin());
-    line += static_cast<unsigned>(std::count(std::exchange(counted_to, start), start, '\n'));
-    mention = mention == 0 ? line : mention;
-    const Token& before = tokens[at - 1];
-    const bool follows_type = (is_word(before) && before.text != "return") || before.text == ">";
-    if (follows_type && tokens[at + 1].text == "(" && !tokens[at].in_directive) {
-      definitions.push_back(line);
-    }
-  }
-  const auto later = std::ranges::upper_bound(definitions, code_line);
-  if (definitions.empty()) {
-    return std::max(mention, 1U);
-  }
-  return later == definitions.begin() ? definitions.front() : *std::prev(later);
-}
-
 /// Of `PASS/FUNCTION`, as Unity's entry points are named.
 std::string function_of(const std::string& entry) {
   return entry.empty() ? "main" : entry.substr(entry.rfind('/') + 1);
@@ -92,20 +63,49 @@ bool concerns_file(const Shader& shader, const EntryView& entry) {
 
 }  // namespace
 
+unsigned line_of_definition(const std::string& text, const std::set<std::string>& names,
+                            unsigned code_line) {
+  const std::vector<Token> tokens = tokenize(text);
+  std::vector<unsigned> definitions;
+  unsigned mention = 0;
+  unsigned line = 1;
+  const char* counted_to = text.data();
+  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+    if (!names.contains(std::string(tokens[at].text))) {
+      continue;
+    }
+    const char* start = std::to_address(tokens[at].text.begin());
+    line += static_cast<unsigned>(std::count(std::exchange(counted_to, start), start, '\n'));
+    mention = mention == 0 ? line : mention;
+    const Token& before = tokens[at - 1];
+    const bool follows_type = (is_word(before) && before.text != "return") || before.text == ">";
+    if (follows_type && tokens[at + 1].text == "(" && !tokens[at].in_directive) {
+      definitions.push_back(line);
+    }
+  }
+  const auto later = std::ranges::upper_bound(definitions, code_line);
+  if (definitions.empty()) {
+    return std::max(mention, 1U);
+  }
+  return later == definitions.begin() ? definitions.front() : *std::prev(later);
+}
+
 bool is_in_file(const EntryView& entry, const std::string& file) {
   return std::ranges::count(entry.file_names, file) != 0;
 }
 
-std::vector<EntryView> entries_of(const std::shared_ptr<const Report>& report,
+std::vector<EntryView> entries_of(const Request& request,
+                                  const std::shared_ptr<const Report>& report,
                                   const std::string& path, const std::string& text) {
-  const EntryView blank{.report = report, .file_names = names_for(*report, true_path(path))};
+  const EntryView blank{
+      .request = request, .report = report, .file_names = names_for(*report, true_path(path))};
   std::vector<EntryView> entries;
   if (report->results.empty()) {
-    for (const Input& input : report->inputs) {
-      if (is_in_file(blank, input.path)) {
+    for (const Input& input : report->inputs.empty() ? request.inputs : report->inputs) {
+      if (true_path(input.path) == true_path(path)) {
         EntryView& entry = entries.emplace_back(blank);
         entry.name = function_of(input.entry);
-        entry.line = line_of_definition(text, {entry.name, "mainImage"}, 0);
+        entry.line = line_of_definition(text, {entry.name, "mainImage"});
       }
     }
     return entries.empty() ? std::vector{blank} : entries;

@@ -1,14 +1,22 @@
 // The stages of a report that concern one file, and what they have on each of its lines.
 #pragma once
 
+#include <set>
+
 #include "shaderlens/editor.hpp"
 
 namespace shaderlens::editor {
 
 /// One for each stage that has its entry point or code in the file, whose text is `text`. If there
 /// is no such stage, or the report has failed, there is still one. Their names may repeat.
-std::vector<EntryView> entries_of(const std::shared_ptr<const Report>& report,
+std::vector<EntryView> entries_of(const Request& request,
+                                  const std::shared_ptr<const Report>& report,
                                   const std::string& path, const std::string& text);
+
+/// The line on which one of `names` is defined. An `#if` or a section may give a file several such
+/// functions, so it takes the last one that starts no later than `code_line`, or else the first.
+unsigned line_of_definition(const std::string& text, const std::set<std::string>& names,
+                            unsigned code_line = 0);
 
 /// Makes the names differ, by the stages and then by `labels`, which has one for each.
 void name_apart(std::vector<EntryView>& entries, const std::vector<std::string>& labels);

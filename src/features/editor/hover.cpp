@@ -1,8 +1,8 @@
 //   0.84 ms, 26% of `main` on Steam Deck
-//   12 instructions, 520 cycles a wave. They need 23 vgpr, of a peak of 25.
+//   It makes 12 instructions, which take 39 cycles a wave if each runs once. Up to 23 vgpr are ...
 //   cycles vgpr sgpr
 //        1   23    8  v_fma_f32 v1, v2, v3, v4
-//   Live after it: v0-v3 v7 s0-s3
+//   Live registers after the last: v0-v3 v7 s0-s3
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -89,7 +89,7 @@ void add_instructions(const Shader& shader, const std::vector<Index>& instructio
   unsigned needed = 0;
   std::vector<std::string> rows = {code_heading(shader)};
   for (const Index at : instructions) {
-    cycles += shader.cost.instructions[at].cycles * shader.cost.runs.blocks[block_of(listing, at)];
+    cycles += shader.cost.instructions[at].cycles;
     needed = std::max(needed, shader.liveness.instructions[at].pressure.front());
     if (rows.size() <= most_instructions) {
       rows.push_back(code_row(shader, at));
@@ -98,10 +98,11 @@ void add_instructions(const Shader& shader, const std::vector<Index>& instructio
   if (instructions.size() > most_instructions) {
     rows.push_back(fmt::format("and {} more", instructions.size() - most_instructions));
   }
-  hover.paragraph(fmt::format(
-      "{} {}, {} a wave in all. Up to {} {} are live here, and {} at the shader's peak.", owner,
-      counted(instructions.size(), "instruction"), figure_of(cycles, "cycle"), needed,
-      listing.files.front().name, shader.liveness.peaks.front().live));
+  hover.paragraph(
+      fmt::format("{} {}, which take {} a wave if each runs once. Up to {} {} are live here, and "
+                  "{} at the shader's peak.",
+                  owner, counted(instructions.size(), "instruction"), figure_of(cycles, "cycle"),
+                  needed, listing.files.front().name, shader.liveness.peaks.front().live));
   hover.code(rows);
   RegisterSet allocated;
   for (const Index file : allocated_files(listing)) {

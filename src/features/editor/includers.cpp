@@ -35,12 +35,12 @@ std::vector<std::string> files_meant(const std::string& name, const fs::path& fr
   std::vector<std::string> fitting;
   for (const auto& [key, path] : std::ranges::subrange(first, end)) {
     all.push_back(path);
-    if (loosely(path).ends_with("/" + loosely(name))) {
+    if (loosely(path).ends_with(loosely("/" / fs::path(name)))) {
       fitting.push_back(path);
     }
   }
   // Such as `res://a.glsl`, `../a.h` from an include folder, or a package of Unity's.
-  return fitting.empty() ? all : fitting;
+  return fitting.empty() && !name.starts_with('/') ? all : fitting;
 }
 
 size_t shared_depth(const fs::path& left, const fs::path& right) {
@@ -84,7 +84,7 @@ const Includers::Scan& Includers::scan_of(const std::string& path, const Unsaved
     }
   }
   if (mentions(tokens, {"mainImage", "mainCubemap", "mainSound"})) {
-    scan.names.emplace_back("common.glsl");
+    scan.names.push_back(fs::path(path).replace_filename("common.glsl"));
   }
   scan.mentions_main = mentions(tokens, {"main"});
   return scan;

@@ -1,6 +1,6 @@
-//   3.25 ms on Steam Deck for 1280x800 pixels, bound by arithmetic · 16 of 16 waves · as saved
+//   3.25 ms on Steam Deck · as saved · bound by arithmetic · 16 of 16 waves · 1280x800 pixels
 //   Quest 3: 5.10 ms
-//   lit: lit.hlsl PS FOG (1 of 6)
+//   within lit: lit.hlsl PS FOG (1 of 6)
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -42,8 +42,12 @@ std::string title_of_entry(const FileView& view, const EntryView& entry) {
     return fmt::format("{}no time on {}, since it does not compile", name,
                        view.cards.front().title);
   }
-  return fmt::format("{}{} · {} · {}", name, describe_estimate(entry.shader->estimate),
-                     short_occupancy(*entry.shader), describe_change(entry));
+  // An editor cuts a long lens short, so what changes with an edit comes first.
+  const Estimate& estimate = entry.shader->estimate;
+  return fmt::format("{}{} on {} · {} · bound by {} · {} · {}", name,
+                     describe_time(estimate.microseconds), estimate.gpu_title,
+                     describe_change(entry), describe_limiter(estimate.limiter),
+                     short_occupancy(*entry.shader), estimate.workload);
 }
 
 void add_other_cards(const FileView& view, const EntryView& entry, std::vector<Lens>& lenses) {
@@ -85,6 +89,15 @@ std::string describe_change(const EntryView& entry) {
                      std::lround(100 * ((change.after / change.before) - 1)),
                      describe_time(change.before),
                      workload == entry.shader->estimate.workload ? "" : " for " + workload);
+}
+
+std::vector<Lens> lenses_of_failure(const std::string& text,
+                                    const std::vector<std::string>& names) {
+  std::vector<Lens> lenses;
+  for (const std::string& name : std::set(names.begin(), names.end())) {
+    lenses.push_back({line_of_definition(text, {name}), "no time, since it does not compile"});
+  }
+  return lenses;
 }
 
 std::vector<Lens> lenses_of(const FileView& view) {

@@ -67,6 +67,10 @@ Report report_of(Side& side, const Side& other) {
     if (!side.options.commit.empty()) {
       report.diagnostics.push_back(
           {Severity::Note, "this is of the files as they were at " + side.options.commit});
+    } else if (!report.results.empty()) {
+      report.diagnostics.push_back(
+          {Severity::Note, "both sides must compile for every card, so take that one off -t",
+           side.options.request.inputs.front().path});
     }
     throw Error(report.status, report.diagnostics);
   }
@@ -103,7 +107,8 @@ std::optional<SavedResult> choose_revisions(const Project& project, DiffOptions&
   if (project.revisions.size() == 1) {
     if (first.result.empty()) {
       throw Error(Status::WrongUsage,
-                  "this has one revision and no saved result, so there is nothing to compare",
+                  "this has one revision and no saved result, so there is nothing to compare; "
+                  "the explorer saves both, and --git compares with a commit",
                   project.folder);
     }
     return SavedResult{"the saved result", first.result};

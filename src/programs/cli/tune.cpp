@@ -151,7 +151,7 @@ Subcommand add_tune(CLI::App& app) {
   command
       ->add_option("--max-error", options.max_error,
                    "A picture's mean FLIP, or a buffer's relative error. The default is 0.01 for "
-                   "pictures, and leaves buffers as they are")
+                   "pictures, and only rounding for buffers")
       ->option_text("E");
   add_repeated(
       *command, "--vary", "NAME=A,B",

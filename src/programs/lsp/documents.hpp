@@ -18,6 +18,8 @@ struct OpenDocument {
   std::string shader;
   /// What its last search found.
   std::vector<Patch> patches;
+  /// That of its last complete view.
+  Json lens_version;
 
   [[nodiscard]] bool is_done() const { return is_fresh && view->is_complete; }
 };

@@ -227,7 +227,10 @@ void Session::show_view(OpenDocument& document) {
   }
   if (view.is_complete) {
     publisher_.update(documents_, client_);
-    refresh("codeLens");
+    // After an edit the editor asks by itself.
+    if (std::exchange(document.lens_version, document.version) == document.version) {
+      refresh("codeLens");
+    }
   }
 }
 
