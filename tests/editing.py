@@ -17,7 +17,7 @@ CAPABILITIES = {
         "codeLens": {"refreshSupport": True},
         "workspaceEdit": {"documentChanges": True},
     },
-    "window": {"showDocument": {"support": True}, "workDoneProgress": True},
+    "window": {"showDocument": {"support": True}, "workDoneProgress": True, "showMessage": {}},
     "experimental": {"shaderlens": True},
 }
 ERROR, WARNING, INFORMATION = 1, 2, 3

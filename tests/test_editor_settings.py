@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from editing import RefusedError, line_of
-from product import TOOLS, analyze, run
+from editing import WARNING, RefusedError, line_of
+from product import EXAMPLES, TOOLS, analyze, run
 
 LIGHT = """
     #pragma once
@@ -275,3 +275,64 @@ def test_no_library_is_loaded_from_the_folder_of_a_shader(start_editor, write, t
     log = "".join(path.read_text() for path in tmp_path.glob("loaded.*"))
     assert f"/{optimiser.name}" in log
     assert f"trying file={optimiser.name}" not in log
+
+
+def test_an_uncalled_function_of_a_header_is_no_entry_point(start_editor, write):
+    header = write(
+        "stages.hlsli", "float4 place(float4 at : POSITION) : SV_Position { return at; }"
+    )
+    text = '#include "stages.hlsli"\nfloat4 main(float4 v : COLOR) : SV_Target { return v; }'
+    editor = start_editor()
+    assert [line for line, _ in editor.open(write("a.hlsl", text)).lenses()] == [2]
+    assert editor.open(header).lenses()[0][1] == "within a.hlsl, which has no code from this file"
+
+
+def test_a_header_is_shown_within_a_shader_that_calls_it(start_editor, write):
+    header = write("light.hlsli", LIGHT.replace("STEPS", "20"))
+    write("all.hlsli", '#include "light.hlsli"\nfloat4 shade(float4 v) { return light(v); }')
+    for name, value in [("a", "v"), ("b", "shade(v)")]:
+        main = f"float4 main(float4 v : COLOR) : SV_Target {{ return {value}; }}"
+        write(f"{name}.hlsl", f'#include "all.hlsli"\n{main}')
+    assert start_editor().open(header).costs()["shaders"] == ["b.hlsl", "a.hlsl"]
+
+
+@pytest.mark.parametrize("condition", ["", "#if 1\n#endif\n"], ids=["plain", "preprocessed"])
+def test_a_header_that_appears_or_hides_another_is_taken_in(start_editor, write, condition):
+    editor = start_editor("-t", "steamdeck", "-I", "library")
+    path = write("passes/lit.hlsl", condition + LIT)
+    document = editor.open(path)
+    assert document.diagnostics()
+    for folder, steps in [("library", "10"), ("passes", "30")]:
+        before = document.times()
+        header = write(f"{folder}/light.hlsli", LIGHT.replace("STEPS", steps))
+        while document.times() == before:
+            editor.await_update(path)
+        assert document.times()[1] == time_of(
+            path, "-E", "PS", "-t", "steamdeck", "-I", header.parent
+        )
+    document.set_text(document.text + "\n")
+    assert "· as saved ·" in document.lenses()[1][1]
+
+
+@pytest.mark.parametrize("mistake", ["[[shader]]", "[[Shaders]]", "[shaders]", "[[shaders]"])
+def test_a_manifest_with_a_mistake_is_not_passed_over(start_editor, engine, write, mistake):
+    (engine / "shaders.toml").unlink()
+    write("all.toml", MANIFEST.replace("[[shaders]]", mistake))
+    document = start_editor().open(engine / "passes/lit.hlsl")
+    assert document.diagnostics()[0]["message"].startswith("all.toml")
+    assert document.times() == []
+
+
+@pytest.mark.parametrize(("name", "warnings"), [("spotCuont", 1), ("exposure", 0)])
+def test_only_a_misspelt_value_of_a_shared_workload_is_marked(start_editor, name, warnings):
+    document = start_editor("--set", f"{name}=32").open(EXAMPLES / "spots.hlsl")
+    assert len(document.diagnostics(WARNING)) == warnings
+
+
+def test_a_client_that_cannot_refresh_or_ask_gets_no_less(start_editor, engine):
+    editor = start_editor(capabilities={"workspace": {}, "window": {}})
+    document = editor.open(engine / "library/light.hlsli")
+    assert document.hints()[3].endswith(" on Steam Deck")
+    titles = [action["title"] for action in document.actions(3)]
+    assert "Show times on Quest 3" in titles
+    assert not any(title.startswith("Choose") for title in titles)

@@ -27,7 +27,14 @@ def generate(*arguments):
 
 
 def commands():
-    return re.findall(r"^  (\w+)  ", run("--help").stdout.split("SUBCOMMANDS")[1], re.MULTILINE)
+    return re.findall(r"^  (\w+)  ", run("--help").stdout, re.MULTILINE)
+
+
+def test_help_groups_the_commands_with_the_everyday_ones_first():
+    groups = re.findall(r"^([A-Z' ]+):\n  (\w+)", run("--help").stdout, re.MULTILINE)
+    assert groups[0] == ("WORK ON A SHADER", "analyze")
+    assert groups[-1] == ("SET UP", "doctor")
+    assert "SUBCOMMANDS" not in dict(groups)
 
 
 def long_options(command):

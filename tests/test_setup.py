@@ -100,10 +100,11 @@ def test_a_library_for_the_product_leaves_the_drivers_as_they_are(tmp_path):
         "naga",
         "pictures",
         "translator",
+        "vscode",
         "src/compile/direct3d",
     ):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("node_modules"))
-    for name in ("environment.yml", "pyproject.toml"):
+    for name in ("environment.yml", "pyproject.toml", "LICENSE"):
         shutil.copy(ROOT / name, tmp_path)
 
     def folders_moved_by(name):

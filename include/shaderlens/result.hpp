@@ -178,6 +178,8 @@ struct Report {
   Workload workload;
   /// What each stage was compiled as, with all the defines and flags that it got.
   std::vector<Input> inputs;
+  /// Where it looked for a file in vain. One that appears there could change the result.
+  std::vector<std::string> files_missed;
 };
 
 /// Null unless the report has a profile that counted this stage.

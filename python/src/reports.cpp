@@ -61,8 +61,8 @@ void bind_results(nb::module_& module) {
                       FIELD(Report, assumptions), FIELD(Report, sources), FIELD(Report, results),
                       FIELD(Report, mean_shares), FIELD(Report, state), FIELD(Report, inferred),
                       FIELD(Report, device_result), FIELD(Report, profile),
-                      FIELD(Report, files_read), FIELD(Report, constants), FIELD(Report, workload),
-                      FIELD(Report, inputs));
+                      FIELD(Report, files_read), FIELD(Report, files_missed),
+                      FIELD(Report, constants), FIELD(Report, workload), FIELD(Report, inputs));
   bind_result<Explanation>(module, "Explanation", FIELD(Explanation, topic),
                            FIELD(Explanation, terms), FIELD(Explanation, text));
 }

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
 
 namespace shaderlens {
 namespace {
@@ -29,6 +33,19 @@ std::string upper_case(std::string_view text) {
     letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
   }
   return result;
+}
+
+size_t edit_distance(const std::string& one, const std::string& other) {
+  std::vector<size_t> row(other.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : one) {
+    size_t diagonal = row[0]++;
+    for (size_t at = 1; at < row.size(); ++at) {
+      const size_t replaced = diagonal + (letter == other[at - 1] ? 0 : 1);
+      diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
+    }
+  }
+  return row.back();
 }
 
 std::string counted(size_t count, std::string_view noun) {

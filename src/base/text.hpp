@@ -10,6 +10,9 @@ namespace shaderlens {
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 
+/// How many letters must be added, removed or changed to make one of the other.
+size_t edit_distance(const std::string& one, const std::string& other);
+
 /// `1 block`, `2 blocks`.
 std::string counted(size_t count, std::string_view noun);
 

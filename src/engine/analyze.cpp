@@ -185,6 +185,7 @@ void check_undefined_values(const Build& build, const Outcome& outcome,
 TargetCode compile_target(const Build& build, const Device& device, const Request& request,
                           std::vector<Diagnostic>& notes) {
   require_driver(device.driver);
+  std::chrono::seconds time_limit = request.time_limit;
   const auto compile = [&](const Job& own, bool is_pinned) {
     Job job = build.translated ? proton_job_for(*build.translated, device, is_pinned) : own;
     job.state.fragment_density_map &= device.has_foveation;
@@ -195,8 +196,9 @@ TargetCode compile_target(const Build& build, const Device& device, const Reques
     if (!build.wave_size_attribute.empty()) {
       job.state.wave_size = wave_size_for(build.wave_size_attribute, device.target);
     }
-    return run_driver(device, job, request.time_limit);
+    return run_driver(device, job, time_limit);
   };
+  const auto start = std::chrono::steady_clock::now();
   Outcome outcome = compile(build.job, true);
   if (outcome.exceeded_sets != 0) {
     notes.push_back(
@@ -222,6 +224,10 @@ TargetCode compile_target(const Build& build, const Device& device, const Reques
   TargetCode code{std::move(outcome),
                   build.unpinned ? std::optional(compile(*build.unpinned, false)) : std::nullopt};
   if (build.defined) {
+    // It only sharpens a warning, and setting a huge array can take a driver minutes.
+    const auto taken = std::chrono::steady_clock::now() - start;
+    time_limit = std::min(
+        time_limit, std::chrono::ceil<std::chrono::seconds>(4 * taken + std::chrono::seconds(5)));
     check_undefined_values(
         build, code.unpinned ? *code.unpinned : code.outcome,
         [&] { return compile(*build.defined, false); }, device.target.name, notes);
@@ -415,6 +421,7 @@ Report analyze_measured(const Request& request, const Measurer& measure,
       scan_includes(request, *access);
     }
     report.files_read = access->files_read();
+    report.files_missed = access->files_missed();
   }
   // Messages about the user's files come before general notes, and several stages may say the same.
   std::ranges::stable_partition(report.diagnostics, [](const Diagnostic& diagnostic) {

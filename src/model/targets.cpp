@@ -179,20 +179,6 @@ const NameIndex& name_index() {
   return index;
 }
 
-/// Levenshtein's.
-size_t edit_distance(const std::string& one, const std::string& other) {
-  std::vector<size_t> row(other.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : one) {
-    size_t diagonal = row[0]++;
-    for (size_t at = 1; at < row.size(); ++at) {
-      const size_t replaced = diagonal + (letter == other[at - 1] ? 0 : 1);
-      diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 bool looks_like_path(const std::string& name) {
   const std::string extension = std::filesystem::path(name).extension();
   return name.find_first_of("/\\") != std::string::npos ||

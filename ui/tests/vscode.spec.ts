@@ -92,7 +92,7 @@ test("VS Code shows the hints, the gutter, the card and the machine code", async
     await acos.click({ position: { x: 4, y: 4 } });
     await page.keyboard.type("oops ");
     await expect(lens).toContainText("no time");
-    await expect(pane).toContainText("the code below is older");
+    await expect(pane.getByText("v_mul_f32").first()).toHaveCSS("opacity", "0.45");
     await expect(source.locator(".squiggly-error").first()).toBeAttached();
     await expect(source.locator(".glyph-margin-widgets > div")).toHaveCount(0);
   } finally {

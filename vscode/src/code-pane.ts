@@ -27,6 +27,8 @@ export class CodePane {
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
   private readonly own = highlight("editor.findMatchHighlightBackground");
   private readonly called = highlight("editor.wordHighlightBackground");
+  private readonly dimmed = vscode.window.createTextEditorDecorationType({ opacity: "0.45" });
+  private isOutdated = false;
   private readonly parts: vscode.Disposable[];
 
   constructor(private readonly server: Server) {
@@ -34,6 +36,7 @@ export class CodePane {
       this.changes,
       this.own,
       this.called,
+      this.dimmed,
       vscode.workspace.registerTextDocumentContentProvider(scheme, {
         onDidChange: this.changes.event,
         provideTextDocumentContent: () =>
@@ -102,7 +105,9 @@ export class CodePane {
     // The server may spell the URI of a file that is not open in another way.
     const files = code?.files.map((uri) => vscode.Uri.parse(uri).toString()) ?? [];
     this.code = code ? { ...code, files } : outdated(this.code);
+    this.isOutdated = !code;
     this.changes.fire(paneUri);
+    this.lightRows();
   }
 
   private locationsOf(row: number): vscode.Location[] {
@@ -122,6 +127,8 @@ export class CodePane {
   private lightRows(): number {
     const pane = visiblePane();
     if (!pane || !this.source || !this.code) return 0;
+    const older = new vscode.Range(1, 0, pane.document.lineCount, 0);
+    pane.setDecorations(this.dimmed, this.isOutdated ? [older] : []);
     const { start, end } = this.source.selection;
     const rows = rowsOf(this.code, this.source.document.uri.toString(), start.line, end.line);
     for (const editor of vscode.window.visibleTextEditors) this.light(editor, [], []);

@@ -25,7 +25,10 @@ export function placesOf(code: MachineCode, row: number): { uri: string; line: n
   return places.map(({ file, line }) => ({ uri: code.files[file] ?? "", line }));
 }
 
-/** The first and last row of the whole, of each table and of each block. Their heads stay in view. */
+/**
+ * The first and last row of each table and of each block. VS Code keeps their heads in view, but does
+ * not renew them there, so the row with the time is none.
+ */
 export function sectionsOf({ rows }: MachineCode): [number, number][] {
   const startsOf = (pattern: RegExp) =>
     rows.flatMap(({ text }, row) => (pattern.test(text) ? [row] : []));
@@ -36,7 +39,6 @@ export function sectionsOf({ rows }: MachineCode): [number, number][] {
       (ends.find((end) => end > start) ?? rows.length) - 1,
     ];
   return [
-    [0, rows.length - 1],
     ...startsOf(/^cycles/).map(upTo(startsOf(/^;/))),
     ...startsOf(/^\w+:/).map(upTo(startsOf(/^(;|\w+:)/))),
   ];

@@ -148,5 +148,5 @@ await test("a block ends before the next block, or before the next executable", 
     "  1",
   ];
   const sections = sectionsOf({ ...code, rows: texts.map((text) => ({ text, places: [] })) });
-  assert.equal(sections.join(" "), "0,10 2,6 8,10 3,4 5,6 9,10");
+  assert.equal(sections.join(" "), "2,6 8,10 3,4 5,6 9,10");
 });

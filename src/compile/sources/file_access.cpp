@@ -55,8 +55,12 @@ bool FileAccess::allows(const fs::path& path) const {
 }
 
 bool FileAccess::is_file(const fs::path& path) const {
-  std::error_code ignored;
-  return is_text(path) || fs::is_regular_file(path, ignored);
+  if (std::error_code ignored; is_text(path) || fs::is_regular_file(path, ignored)) {
+    return true;
+  }
+  const std::scoped_lock lock(mutex_);
+  files_missed_.insert(path);
+  return false;
 }
 
 std::vector<std::string> FileAccess::list(const fs::path& folder) const {
@@ -100,6 +104,11 @@ void FileAccess::record(const fs::path& path) const {
 std::vector<std::string> FileAccess::files_read() const {
   const std::scoped_lock lock(mutex_);
   return {files_read_.begin(), files_read_.end()};
+}
+
+std::vector<std::string> FileAccess::files_missed() const {
+  const std::scoped_lock lock(mutex_);
+  return {files_missed_.begin(), files_missed_.end()};
 }
 
 std::vector<fs::path> FileAccess::spellings_of(const fs::path& name, const fs::path& folder) const {

@@ -55,6 +55,9 @@ class FileAccess {
   /// All that were read or recorded so far, by any thread. Sorted.
   [[nodiscard]] std::vector<std::string> files_read() const;
 
+  /// Likewise, those that is_file() did not find.
+  [[nodiscard]] std::vector<std::string> files_missed() const;
+
  private:
   /// A text stands in for its file also where a link leads to that.
   [[nodiscard]] const std::string* find_text(const std::filesystem::path& path) const;
@@ -64,6 +67,7 @@ class FileAccess {
   std::optional<std::vector<std::filesystem::path>> readable_;
   mutable std::mutex mutex_;
   mutable std::set<std::string> files_read_;
+  mutable std::set<std::string> files_missed_;
 };
 
 }  // namespace shaderlens

@@ -31,6 +31,9 @@ std::string key_of(const Request& request) {
 /// A file that was written while it was read gets a stamp that it will never have.
 Stamps stamps_after(const timespec& start, const Report& report, const UnsavedTexts& texts) {
   Stamps stamps;
+  for (const std::string& path : report.files_missed) {
+    stamps[path] = "";
+  }
   for (const std::string& path : report.files_read) {
     // A file server's clock may be far ahead of ours.
     const bool is_changing = !texts.has(path) && has_changed_since(path, start) &&

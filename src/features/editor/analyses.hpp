@@ -12,7 +12,7 @@ using Stamps = std::map<std::string, std::string>;
 
 struct Analysis {
   Report report;
-  /// Of the files that it read.
+  /// Of the files that it read, or looked for.
   Stamps stamps;
   bool reads_unsaved_text = false;
 };
@@ -22,8 +22,8 @@ bool have_changed(const Stamps& stamps, const UnsavedTexts& texts);
 /// For any number of threads.
 class Analyses {
  public:
-  /// The texts take the place of the request's. A failure is made again each time, since it may be
-  /// for want of a file. Throws Error only if the work is cancelled.
+  /// The texts take the place of the request's. A failure is made again each time, since it may
+  /// not recur. Throws Error only if the work is cancelled.
   std::shared_ptr<const Analysis> get(Request request, const UnsavedTexts& texts);
 
  private:

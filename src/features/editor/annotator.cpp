@@ -135,7 +135,7 @@ struct Annotator::Parts {
     ViewGrounds& own = grounds[view.path];
     own.stamps = {{view.path, texts.stamp(view.path)}};
     own.saved_stamps.clear();
-    Selection selection = finder.select(view.path, state, texts);
+    Selection selection = finder.select(view.path, state, texts, own.stamps);
     view.is_header = selection.is_header;
     view.shaders = std::move(selection.shaders);
     view.shader = std::move(selection.shader);
@@ -185,6 +185,9 @@ void Annotator::annotate(const std::string& path, const EditorState& state,
   try {
     parts_->fill_view(state, calls, view);
   } catch (const Error& error) {
+    if (is_work_cancelled()) {
+      return;
+    }
     view.remarks = editor::remarks_of(view, error.diagnostics());
   } catch (const std::exception& error) {
     view.remarks = editor::remarks_of(view, {{.message = error.what()}});

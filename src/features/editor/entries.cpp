@@ -55,12 +55,6 @@ void place_entry(const std::string& text, EntryView& entry) {
   }
 }
 
-bool concerns_file(const Shader& shader, const EntryView& entry) {
-  return is_in_file(entry, shader.file) ||
-         std::ranges::any_of(shader.correlation.lines,
-                             [&](const SourceLine& line) { return is_in_file(entry, line.file); });
-}
-
 }  // namespace
 
 unsigned line_of_definition(const std::string& text, const std::set<std::string>& names,
@@ -90,6 +84,11 @@ unsigned line_of_definition(const std::string& text, const std::set<std::string>
   return later == definitions.begin() ? definitions.front() : *std::prev(later);
 }
 
+bool has_code_in_file(const Shader& shader, const EntryView& entry) {
+  return std::ranges::any_of(shader.correlation.lines,
+                             [&](const SourceLine& line) { return is_in_file(entry, line.file); });
+}
+
 bool is_in_file(const EntryView& entry, const std::string& file) {
   return std::ranges::count(entry.file_names, file) != 0;
 }
@@ -114,7 +113,7 @@ std::vector<EntryView> entries_of(const Request& request,
   const Shader* last = nullptr;
   for (const Shader& shader : report->results.front().shaders) {
     last = shader.is_primary ? &shader : last;
-    if (shader.is_primary && concerns_file(shader, blank)) {
+    if (shader.is_primary && (is_in_file(blank, shader.file) || has_code_in_file(shader, blank))) {
       shaders.push_back(&shader);
     }
   }
@@ -195,7 +194,8 @@ bool depends_on(const FileView& view, const std::string& path) {
   const auto is_it = [&](const std::string& file) { return editor::true_path(file) == real; };
   // A failure may be for want of that file.
   return view.entries.empty() || std::ranges::any_of(view.entries, [&](const EntryView& entry) {
-           return entry.shader == nullptr || std::ranges::any_of(entry.report->files_read, is_it);
+           return entry.shader == nullptr || std::ranges::any_of(entry.report->files_read, is_it) ||
+                  std::ranges::count(entry.report->files_missed, path) != 0;
          });
 }
 

@@ -30,6 +30,8 @@ std::vector<const Shader*> parts_of_entry(const EntryView& entry);
 /// In the view's file. It is 0 for a line that has none, and for an entry that has not compiled.
 LineTime time_on(const EntryView& entry, unsigned line);
 
+bool has_code_in_file(const Shader& shader, const EntryView& entry);
+
 bool is_in_file(const EntryView& entry, const std::string& file);
 
 }  // namespace shaderlens::editor

@@ -64,7 +64,7 @@ std::vector<Host> PipelineFinder::find_includers(const Surroundings& around,
 }
 
 Selection PipelineFinder::select(const std::string& path, const EditorState& state,
-                                 const UnsavedTexts& texts) {
+                                 const UnsavedTexts& texts, Stamps& watched) {
   Known& known = known_[path];
   if (HomeList homes = homes_.homes_of(path); homes != known.homes) {
     known.homes = std::move(homes);
@@ -72,7 +72,7 @@ Selection PipelineFinder::select(const std::string& path, const EditorState& sta
   }
   const auto chosen = state.shaders.find(path);
   const Surroundings around{path, state, texts,
-                            chosen == state.shaders.end() ? known.shader : chosen->second};
+                            chosen == state.shaders.end() ? known.shader : chosen->second, watched};
   const std::vector<Host> own = homes_.hosts_of(path);
   const std::string& text = state.texts.at(path);
   if (text.find_first_not_of(" \t\n") == std::string::npos) {

@@ -13,7 +13,9 @@ class PipelineFinder {
   explicit PipelineFinder(AnnotatorOptions options) : homes_(std::move(options)) {}
 
   /// Throws Error if the file's settings or its text keep its entry points from being found.
-  Selection select(const std::string& path, const EditorState& state, const UnsavedTexts& texts);
+  /// `watched` is as in Surroundings.
+  Selection select(const std::string& path, const EditorState& state, const UnsavedTexts& texts,
+                   Stamps& watched);
 
   /// Whether a project or manifest above it has come, gone or changed since its last selection.
   bool has_other_settings(const std::string& path);

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "compile/sources/decode.hpp"
 #include "features/project/layout.hpp"
 #include "model/settings.hpp"
@@ -16,23 +17,34 @@ namespace fs = std::filesystem;
 /// A larger file is some other program's data, and reading it would hold up the first hints.
 constexpr size_t largest_manifest = size_t{16} << 20;
 
+bool lists_shaders(const std::string& key, const Json& value) {
+  return lower_case(key).starts_with("shad") && value.is_structured() &&
+         (value.contains("file") || std::ranges::any_of(value, [](const Json& entry) {
+            return entry.contains("file") || entry.contains("stages");
+          }));
+}
+
 /// Other programs have files with a list of `shaders` too. One of ours with a mistake must still
 /// count, or its shaders would be timed without their settings.
 bool reads_as_manifest(const std::string& path) {
+  static const std::set<std::string> settings = {"targets", "include_folders", "workload"};
+  const bool has_usual_name = lower_case(fs::path(path).filename().native()) == "shaders.toml";
   std::string text;
   try {
     text = decode_text(read_file(path, largest_manifest));
-    if (text.find("shaders") == std::string::npos) {
+    if (!has_usual_name && lower_case(text).find("shad") == std::string::npos) {
       return false;
     }
     const Json root = parse_document(text, path).root;
-    const Json shaders = root.is_object() ? root.value("shaders", Json()) : Json();
-    return shaders.is_array() && std::ranges::any_of(shaders, [](const Json& entry) {
-             return entry.contains("file") || entry.contains("stages");
-           });
+    for (const auto& [key, value] : root.items()) {
+      if (lists_shaders(key, value) || (has_usual_name && settings.contains(key))) {
+        return true;
+      }
+    }
+    return false;
   } catch (const Error&) {
     const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
-    return has("[[shaders]") || (has("\"shaders\"") && has("\"file\""));
+    return has_usual_name || has("[[shaders]") || (has("\"shaders\"") && has("\"file\""));
   }
 }
 
@@ -112,7 +124,7 @@ Homes::Homes(AnnotatorOptions options) : options_(std::move(options)) {
 
 const std::vector<std::string>& Homes::candidates_in(const fs::path& folder) {
   Listing& listing = listings_[folder];
-  if (std::string stamp = disk_stamp(folder); stamp != listing.stamp) {
+  if (std::string stamp = disk_stamp(folder, true); stamp != listing.stamp) {
     listing = {std::move(stamp)};
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end;

@@ -75,7 +75,7 @@ void add_entry_point(const FileView& view, const EntryView& entry, HoverText& ho
   std::ranges::copy(estimate.assumptions | std::views::take(most_assumptions),
                     std::back_inserter(facts));
   for (const Diagnostic& diagnostic : entry.report->diagnostics) {
-    if (diagnostic.severity == Severity::Note) {
+    if (diagnostic.severity == Severity::Note || !diagnostic.unread_input.empty()) {
       facts.push_back("Note: " + diagnostic.message);
     }
   }

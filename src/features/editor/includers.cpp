@@ -1,12 +1,12 @@
 #include "features/editor/includers.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/cancellation.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "compile/sources/decode.hpp"
-#include "compile/sources/directives.hpp"
 #include "features/batch/headers.hpp"
 
 namespace shaderlens::editor {
@@ -62,32 +62,41 @@ const std::vector<std::string>& Includers::files_in(const std::string& folder) {
   return listing.files;
 }
 
-const Includers::Scan& Includers::scan_of(const std::string& path, const UnsavedTexts& texts) {
+const FileOutline& Includers::outline_of(const std::string& path, const UnsavedTexts& texts) {
   throw_if_cancelled();
   Scan& scan = scans_[path];
-  std::string stamp = texts.stamp(path);
-  if (stamp == scan.stamp) {
-    return scan;
-  }
-  scan = {std::move(stamp)};
-  std::string text;
-  try {
-    const auto unsaved = texts.all().find(path);
-    text = unsaved == texts.all().end() ? decode_source(read_file(path), path) : unsaved->second;
-  } catch (const Error&) {
-    return scan;
-  }
-  const std::vector<Token> tokens = tokenize(text);
-  for (const Directive& each : find_directives(text, tokens, extension_of(path) == "slang")) {
-    if (each.kind == Directive::Kind::Include || each.kind == Directive::Kind::Import) {
-      scan.names.push_back(each.name);
+  if (std::string stamp = texts.stamp(path); stamp != scan.stamp) {
+    scan = {std::move(stamp)};
+    try {
+      const auto unsaved = texts.all().find(path);
+      scan.outline =
+          outline_file(path, unsaved == texts.all().end() ? decode_source(read_file(path), path)
+                                                          : unsaved->second);
+    } catch (const Error&) {
+      return scan.outline;
     }
   }
-  if (mentions(tokens, {"mainImage", "mainCubemap", "mainSound"})) {
-    scan.names.push_back(fs::path(path).replace_filename("common.glsl"));
+  return scan.outline;
+}
+
+void Includers::sort_by_use(const std::string& header, const std::set<std::string>& reached,
+                            std::vector<std::string>& shaders) {
+  std::vector<const FileOutline*> outlines;
+  std::ranges::transform(reached, std::back_inserter(outlines),
+                         [&](const std::string& path) { return &scans_[path].outline; });
+  const std::set<std::string> leading = names_that_lead_to(scans_[header].outline, outlines);
+  std::map<std::string, std::tuple<bool, bool, size_t>> ranks;
+  for (const std::string& path : shaders) {
+    const auto& calls = scans_[path].outline.calls;
+    const bool calls_it =
+        std::ranges::any_of(calls | std::views::values | std::views::join,
+                            [&](const std::string& name) { return leading.contains(name); });
+    // One with no function of its own has its entry point in a header, and may well call it.
+    ranks[path] = {calls_it, calls.empty(), shared_depth(path, header)};
   }
-  scan.mentions_main = mentions(tokens, {"main"});
-  return scan;
+  std::ranges::sort(shaders);
+  std::ranges::stable_sort(shaders, std::greater(),
+                           [&](const std::string& path) { return ranks[path]; });
 }
 
 std::vector<std::string> Includers::find(const std::string& header,
@@ -112,7 +121,7 @@ std::vector<std::string> Includers::find(const std::string& header,
   while (!open.empty()) {
     const std::string path = std::move(open.back());
     open.pop_back();
-    for (const std::string& name : scan_of(path, texts).names) {
+    for (const std::string& name : outline_of(path, texts).includes) {
       for (const std::string& included : files_meant(name, path, by_name)) {
         if (!included_by.contains(included) && !shaders.contains(included)) {
           open.push_back(included);
@@ -132,15 +141,14 @@ std::vector<std::string> Includers::find(const std::string& header,
     for (const std::string& path : users->second) {
       if (reached.insert(path).second) {
         open.push_back(path);
-        if (shaders.contains(path) && (!included_by.contains(path) || scans_[path].mentions_main)) {
+        if (shaders.contains(path) &&
+            (!included_by.contains(path) || scans_[path].outline.calls.contains("main"))) {
           found.push_back(path);
         }
       }
     }
   }
-  std::ranges::sort(found);
-  std::ranges::stable_sort(found, std::greater(),
-                           [&](const std::string& path) { return shared_depth(path, header); });
+  sort_by_use(header, reached, found);
   return found;
 }
 

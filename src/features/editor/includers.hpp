@@ -5,13 +5,15 @@
 #include <chrono>
 #include <set>
 
+#include "features/editor/outline.hpp"
 #include "features/editor/stamps.hpp"
 
 namespace shaderlens::editor {
 
 class Includers {
  public:
-  /// The shaders among `named` and within `folders` whose includes lead to it, the nearest first.
+  /// The shaders among `named` and within `folders` whose includes lead to it. Those that seem to
+  /// call its functions come first, and then the nearest.
   /// Throws Error if the work is cancelled.
   std::vector<std::string> find(const std::string& header, const std::set<std::string>& named,
                                 const std::set<std::string>& folders, const UnsavedTexts& texts);
@@ -19,9 +21,7 @@ class Includers {
  private:
   struct Scan {
     std::string stamp;
-    /// Of the files that it includes or imports, as they are written.
-    std::vector<std::string> names;
-    bool mentions_main = false;
+    FileOutline outline;
   };
 
   struct Listing {
@@ -30,7 +30,10 @@ class Includers {
   };
 
   const std::vector<std::string>& files_in(const std::string& folder);
-  const Scan& scan_of(const std::string& path, const UnsavedTexts& texts);
+  const FileOutline& outline_of(const std::string& path, const UnsavedTexts& texts);
+  /// `reached` has all the files whose includes lead to the header.
+  void sort_by_use(const std::string& header, const std::set<std::string>& reached,
+                   std::vector<std::string>& shaders);
 
   std::map<std::string, Listing> listings_;
   std::map<std::string, Scan> scans_;

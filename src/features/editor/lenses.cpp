@@ -50,6 +50,14 @@ std::string title_of_entry(const FileView& view, const EntryView& entry) {
                      short_occupancy(*entry.shader), estimate.workload);
 }
 
+bool is_unused(const FileView& view) {
+  return std::ranges::all_of(view.entries, [](const EntryView& entry) {
+    return entry.shader != nullptr &&
+           std::ranges::none_of(parts_of_entry(entry),
+                                [&](const Shader* part) { return has_code_in_file(*part, entry); });
+  });
+}
+
 void add_other_cards(const FileView& view, const EntryView& entry, std::vector<Lens>& lenses) {
   const std::vector<TargetResult>& results = entry.other_cards->results;
   for (const Card& card : view.cards | std::views::drop(1)) {
@@ -95,7 +103,7 @@ std::vector<Lens> lenses_of_failure(const std::string& text,
                                     const std::vector<std::string>& names) {
   std::vector<Lens> lenses;
   for (const std::string& name : std::set(names.begin(), names.end())) {
-    lenses.push_back({line_of_definition(text, {name}), "no time, since it does not compile"});
+    lenses.push_back({line_of_definition(text, {name}), "no time, because of an error"});
   }
   return lenses;
 }
@@ -115,10 +123,12 @@ std::vector<Lens> lenses_of(const FileView& view) {
          Lens::Action::ChooseShader});
   } else if (!view.entries.empty() && (view.is_header || count > 1)) {
     const auto place = std::ranges::find(view.shaders, view.shader) - view.shaders.begin() + 1;
-    const Lens choice{view.is_header ? 1 : view.entries.front().line,
-                      fmt::format("within {}{}", view.shader,
-                                  count > 1 ? fmt::format(" ({} of {})", place, count) : ""),
-                      Lens::Action::ChooseShader};
+    const Lens choice{
+        view.is_header ? 1 : view.entries.front().line,
+        fmt::format("within {}{}{}", view.shader,
+                    view.is_header && is_unused(view) ? ", which has no code from this file" : "",
+                    count > 1 ? fmt::format(" ({} of {})", place, count) : ""),
+        Lens::Action::ChooseShader};
     lenses.insert(view.is_header ? lenses.begin() : lenses.end(), choice);
   }
   return lenses;

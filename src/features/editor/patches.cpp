@@ -36,16 +36,15 @@ bool is_worth_taking(const TuneCandidate& candidate) {
          candidate.times.front().after < candidate.times.front().before;
 }
 
+/// A menu cuts a long title short, so the change itself comes late.
 Patch patch_of(const TuneCandidate& candidate, const Card& card) {
   constexpr size_t longest_change = 120;
-  Patch patch{fmt::format("{} ({})", shortened(candidate.change, longest_change),
-                          describe_saving(candidate, card)),
-              candidate.files};
-  if (!candidate.host.empty()) {
-    patch.title +=
-        fmt::format(". The application must change too: {}", fmt::join(candidate.host, " "));
-  }
-  return patch;
+  const bool needs_host = !candidate.host.empty();
+  return {
+      fmt::format("{} {}: {}{}{}", needs_host ? "With a change to the application, this" : "This",
+                  describe_saving(candidate, card), shortened(candidate.change, longest_change),
+                  needs_host ? ". " : "", fmt::join(candidate.host, " ")),
+      candidate.files};
 }
 
 std::string summarise_search(const Tuning& tuning, const std::vector<Patch>& patches,
@@ -53,7 +52,7 @@ std::string summarise_search(const Tuning& tuning, const std::vector<Patch>& pat
   std::string text =
       patches.empty()
           ? fmt::format("No edit that is safe makes `{}` faster on {}.", name, card.title)
-          : fmt::format("Found {} for `{}`. The best: {}", counted(patches.size(), "edit"), name,
+          : fmt::format("Found {} for `{}`. {}", counted(patches.size(), "edit"), name,
                         patches.front().title);
   text += text.ends_with('.') ? "" : ".";
   for (const TuneCandidate& candidate : tuning.candidates) {

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/cancellation.hpp"
+#include "base/files.hpp"
 #include "compile/languages/source.hpp"
 #include "features/batch/items.hpp"
 #include "features/editor/inference.hpp"
@@ -101,12 +102,40 @@ batch::Work open_variant(const Variant& variant, const Surroundings& around,
   return work;
 }
 
-std::vector<Program> programs_in(const batch::Work& work, bool checks_syntax) {
+/// A header's function that this shader does not call can look like an entry point. Beside `main`,
+/// `analyze` would not take it either.
+std::vector<Program> without_strays(std::vector<Program> programs, const Request& request) {
+  const auto is_main = [](const Program& each) { return each.input.entry == "main"; };
+  if (programs.size() > 1 && std::ranges::any_of(programs, is_main)) {
+    const std::string& path = request.inputs.front().path;
+    const std::string text = decode_text(FileAccess(request).read(path, path));
+    std::erase_if(programs, [&](const Program& each) {
+      return !is_main(each) && text.find(each.input.entry) == std::string::npos;
+    });
+  }
+  return programs;
+}
+
+void watch_includes(const Request& request, const Surroundings& around) {
+  const FileAccess access(request);
+  read_input(request.inputs.front(), request, access);
+  for (const std::vector<std::string>& paths : {access.files_read(), access.files_missed()}) {
+    for (const std::string& path : paths) {
+      around.watched[path] = around.texts.stamp(path);
+    }
+  }
+}
+
+std::vector<Program> programs_in(const batch::Work& work, const Surroundings& around,
+                                 bool checks_syntax) {
+  const Request& request = work.request;
   try {
-    return find_entry_points(work.request.inputs.front(), work.request,
-                             [&] { return !checks_syntax; });
+    return without_strays(
+        find_entry_points(request.inputs.front(), request, [&] { return !checks_syntax; }),
+        request);
   } catch (const Error& error) {
     if (error.diagnostics().front().cause != Cause::NoEntryPoint) {
+      watch_includes(request, around);
       throw;
     }
     return {};
@@ -145,7 +174,8 @@ batch::Work add_variant(const Variant& variant, const Surroundings& around, bool
     selection.settings_file = variant.host->home;
   }
   if (work.finds_entry_points) {
-    add_programs(work, programs_in(work, checks_syntax), variant.name, around.chosen, selection);
+    add_programs(work, programs_in(work, around, checks_syntax), variant.name, around.chosen,
+                 selection);
   } else {
     selection.pipelines.push_back({work.request, work.label});
   }
@@ -164,15 +194,15 @@ std::set<std::string> entries_in(const std::vector<Input>& inputs, const std::st
 }
 
 /// Those that no host names get the settings of `work`.
-void add_unlisted_entries(batch::Work work, const std::string& path,
+void add_unlisted_entries(batch::Work work, const Surroundings& around,
                           const std::set<std::string>& listed, Selection& selection) {
-  const auto own = std::ranges::find(work.request.inputs, path,
+  const auto own = std::ranges::find(work.request.inputs, true_path(around.path),
                                      [](const Input& input) { return true_path(input.path); });
   work.request.inputs = {{.path = own->path, .language = own->language, .defines = own->defines}};
   work.request.saved_profile.clear();
   std::vector<Program> programs;
   try {
-    programs = programs_in(work, false);
+    programs = programs_in(work, around, false);
   } catch (const Error&) {
     // The listed ones will say what is wrong.
     throw_if_cancelled();
@@ -210,7 +240,7 @@ Selection select_own(const std::vector<Host>& hosts, const Surroundings& around,
     }
   }
   if (first && !covered.contains("")) {
-    add_unlisted_entries(std::move(*first), path, covered, selection);
+    add_unlisted_entries(std::move(*first), around, covered, selection);
   }
   return selection;
 }

@@ -29,6 +29,8 @@ struct Surroundings {
   const UnsavedTexts& texts;
   /// One of Selection::shaders, or anything else for the first.
   std::string chosen;
+  /// Where no entry point is found, this gets the files that could change that.
+  Stamps& watched;
 };
 
 /// For a file that is an input of its hosts: a pipeline for each of its entry points, from the

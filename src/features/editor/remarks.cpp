@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.hpp"
 #include "features/editor/annotations.hpp"
 #include "features/editor/entries.hpp"
 #include "features/editor/stamps.hpp"
@@ -50,7 +51,7 @@ class RemarkList {
  public:
   explicit RemarkList(const FileView& view) : view_(view) {}
 
-  /// One without a line goes to that of `entry`, which may be null. An error in another file is
+  /// One without a line goes to that of `entry`, which may be null. Another file's first error is
   /// also shown in the view's, since it is why that has no times.
   void add(Remark remark, const EntryView* entry) {
     Diagnostic& diagnostic = remark.diagnostic;
@@ -71,8 +72,11 @@ class RemarkList {
     if (can_be_opened) {
       remarks_.emplace_back(remark).diagnostic.file = file;
     }
-    if (diagnostic.severity == Severity::Error || !can_be_opened) {
-      const unsigned line = entry == nullptr || !can_be_opened ? 0 : line_for(*entry, file);
+    if (!can_be_opened ||
+        (diagnostic.severity == Severity::Error && files_with_errors_.insert(file).second)) {
+      const unsigned line = entry == nullptr || !can_be_opened
+                                ? 0
+                                : line_that_includes(files_used_by(entry->request), path_, file);
       Remark here{
           {diagnostic.severity, with_place(diagnostic), view_.path, line == 0 ? entry_line : line},
           remark.rule};
@@ -106,26 +110,32 @@ class RemarkList {
                        diagnostic.message);
   }
 
-  unsigned line_for(const EntryView& entry, const std::string& file) {
-    const auto [known, is_new] = include_lines_.try_emplace(file);
-    if (is_new) {
-      known->second = line_that_includes(files_used_by(entry.request), path_, file);
-    }
-    return known->second;
-  }
-
   const FileView& view_;
   std::string path_ = true_path(view_.path);
   std::set<std::tuple<std::string, unsigned, unsigned, std::string>> seen_;
   std::set<std::tuple<std::string, unsigned, std::string>> advised_;
-  std::map<std::string, unsigned> include_lines_;
+  std::set<std::string> files_with_errors_;
   std::vector<Remark> remarks_;
 };
 
-/// Notes are in the hover of the entry point. A workload is shared, so it may name inputs of
-/// others.
-bool is_worth_a_mark(const Diagnostic& diagnostic) {
-  return diagnostic.severity != Severity::Note && diagnostic.unread_input.empty();
+/// A workload is shared, so a name that this shader does not read is a mistake only if it is nearly
+/// that of an input whose made-up value matters.
+bool seems_misspelt(const std::string& name, const EntryView* entry) {
+  constexpr size_t most_slips = 2;
+  const auto own_name = [](const std::string& whole) {
+    return lower_case(whole.substr(whole.rfind('.') + 1));
+  };
+  return entry != nullptr && entry->shader != nullptr &&
+         std::ranges::any_of(entry->shader->estimate.made_up, [&](const std::string& input) {
+           return edit_distance(own_name(input), own_name(name)) <=
+                  std::min(most_slips, name.size() / 3);
+         });
+}
+
+/// The others are in the hover of the entry point.
+bool is_worth_a_mark(const Diagnostic& diagnostic, const EntryView* entry) {
+  return diagnostic.severity != Severity::Note &&
+         (diagnostic.unread_input.empty() || seems_misspelt(diagnostic.unread_input, entry));
 }
 
 }  // namespace
@@ -134,7 +144,7 @@ std::vector<Remark> remarks_of(const FileView& view, const std::vector<Diagnosti
   RemarkList list(view);
   const auto add_all = [&](const std::vector<Diagnostic>& diagnostics, const EntryView* entry) {
     for (const Diagnostic& diagnostic : diagnostics) {
-      if (is_worth_a_mark(diagnostic)) {
+      if (is_worth_a_mark(diagnostic, entry)) {
         list.add({diagnostic}, entry);
       }
     }

@@ -28,11 +28,12 @@ std::string true_path(const std::filesystem::path& path) {
   return error ? whole.lexically_normal() : real;
 }
 
-std::string disk_stamp(const std::string& path) {
+std::string disk_stamp(const std::string& path, bool counts_folders) {
   struct stat about{};
-  return stat(path.c_str(), &about) != 0 ? ""
-                                         : fmt::format("{} {} {} {}", about.st_ino, about.st_size,
-                                                       about.st_ctim.tv_sec, about.st_ctim.tv_nsec);
+  return stat(path.c_str(), &about) != 0 || !(S_ISREG(about.st_mode) || counts_folders)
+             ? ""
+             : fmt::format("{} {} {} {}", about.st_ino, about.st_size, about.st_ctim.tv_sec,
+                           about.st_ctim.tv_nsec);
 }
 
 UnsavedTexts::UnsavedTexts(const OpenTexts& texts) {

@@ -11,7 +11,7 @@ namespace shaderlens::editor {
 std::string true_path(const std::filesystem::path& path);
 
 /// It changes whenever the file does, and is empty if there is none.
-std::string disk_stamp(const std::string& path);
+std::string disk_stamp(const std::string& path, bool counts_folders = false);
 
 /// The open files that differ from what is on disk.
 class UnsavedTexts {

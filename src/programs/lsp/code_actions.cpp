@@ -11,8 +11,10 @@ namespace shaderlens::lsp {
 namespace {
 
 constexpr int automatic_trigger = 2;
-/// Of the other cards, and of the other shaders.
-constexpr size_t most_choices = 5;
+/// Of the other cards, and of the other shaders: if the client can offer the rest in a list of
+/// their own, and if it cannot.
+constexpr size_t few_choices = 5;
+constexpr size_t many_choices = 500;
 
 Json workspace_edit(const Patch& patch, const Question& question) {
   const bool has_versions = question.client.can("/workspace/workspaceEdit/documentChanges");
@@ -54,6 +56,9 @@ void add_commands(const Question& question, Json& actions) {
   const FileView& view = *question.document.view;
   const std::string& uri = question.document.uri;
   const unsigned line = line_at(question.parameters.at("range").at("start"));
+  const bool can_ask =
+      question.client.capabilities.contains(Json::json_pointer("/window/showMessage"));
+  const size_t most_choices = can_ask ? few_choices : many_choices;
   if (const EntryView* entry = entry_at(view, line)) {
     if (can_tune(*entry)) {
       add(fmt::format("Search for faster edits of {}", entry->name), tune_command, {uri, line - 1});
@@ -63,10 +68,10 @@ void add_commands(const Question& question, Json& actions) {
   for (const Card& card : view.cards | std::views::drop(1) | std::views::take(most_choices)) {
     add("Show times on " + card.title, card_command, Json::array({card.name}));
   }
-  if (!view.cards.empty()) {
+  if (can_ask && !view.cards.empty()) {
     add("Choose a card...", card_command, Json::array());
   }
-  if (view.shaders.size() > most_choices + 1) {
+  if (can_ask && view.shaders.size() > most_choices + 1) {
     add("Choose the shader to show times within...", shader_command, Json::array({uri}));
   }
   auto others = view.shaders |

@@ -96,8 +96,11 @@ void Session::search_from(const Json& id, const OpenDocument& document, const En
     throw Error(Status::WrongUsage, "only the last stage of a pipeline can be tuned");
   }
   search_.start(id, document.view, entry, [this, uri = document.uri](std::vector<Patch> patches) {
-    documents_.by_uri.at(uri).patches = std::move(patches);
-    publisher_.update(documents_, client_);
+    if (const auto found = documents_.by_uri.find(uri);
+        found != documents_.by_uri.end() && found->second.view) {
+      found->second.patches = std::move(patches);
+      publisher_.update(documents_, client_);
+    }
   });
 }
 

@@ -55,7 +55,7 @@ std::vector<Remark> remarks_with_patches(const OpenDocument& document, const Doc
   for (const Patch& patch : document.patches) {
     for (const EditedFile& file : patch.files) {
       if (documents.at_path(file.path) == &document && still_applies(patch, documents)) {
-        remarks.push_back({{Severity::Note, "A faster edit: " + patch.title, document.path,
+        remarks.push_back({{Severity::Note, "There is a faster edit. " + patch.title, document.path,
                             edits_between(file.before, file.after).at(0).first},
                            "tune"});
       }

@@ -7,11 +7,15 @@ namespace {
 
 Json inlay_hints(const Question& question) {
   const Json& range = question.parameters.at("range");
+  const FileView& view = *question.document.view;
+  // Such a client keeps its hints after a change of card.
+  const bool names_card =
+      view.cards.size() > 1 && !question.client.can("/workspace/inlayHint/refreshSupport");
   Json hints = Json::array();
-  for (const LineHint& hint : question.document.view->hints) {
+  for (const LineHint& hint : view.hints) {
     if (hint.line >= line_at(range.at("start")) && hint.line <= line_at(range.at("end"))) {
       hints.push_back({{"position", question.document.text.end_of(hint.line)},
-                       {"label", hint.text},
+                       {"label", hint.text + (names_card ? " on " + view.cards.front().title : "")},
                        {"paddingLeft", true}});
     }
   }

@@ -164,7 +164,10 @@ void Session::set_text(const Json& named, const std::string& text) {
   const std::string uri = named.at("uri");
   const std::string language = named.value("languageId", "");
   auto found = documents_.by_uri.find(uri);
-  if (found != documents_.by_uri.end()) {
+  const bool is_open = found != documents_.by_uri.end();
+  const std::string before =
+      documents_.text_at(is_open ? found->second.path : path_of_uri(uri), client_.encoding).plain();
+  if (is_open) {
     found->second.text = Text(text, client_.encoding);
   } else if (named.contains("text")) {
     found = documents_.by_uri
@@ -175,27 +178,32 @@ void Session::set_text(const Json& named, const std::string& text) {
     return;
   }
   found->second.version = named.value("version", Json());
-  note_edit(uri, found->second.path);
+  note_edit(uri, found->second.path, before != found->second.text.plain());
 }
 
 void Session::close(const std::string& uri) {
   if (const auto closed = documents_.by_uri.extract(uri)) {
     scheduler_.note_save();
-    note_edit(uri, closed.mapped().path);
+    const OpenDocument& document = closed.mapped();
+    note_edit(uri, document.path,
+              documents_.text_at(document.path, client_.encoding).plain() != document.text.plain());
     publisher_.update(documents_, client_);
   }
 }
 
-void Session::note_edit(const std::string& uri, const std::string& path) {
+void Session::note_edit(const std::string& uri, const std::string& path, bool has_other_text) {
+  requests_.outdate(uri);
+  scheduler_.note_edit(path);
+  if (!has_other_text) {
+    return;
+  }
+  search_.abandon(path);
   for (OpenDocument& other : std::views::values(documents_.by_uri)) {
     // A patch knows only the texts that it changes.
     if (other.uri != uri && !other.patches.empty() && depends_on(*other.view, path)) {
       other.patches.clear();
     }
   }
-  requests_.outdate(uri);
-  search_.abandon(path);
-  scheduler_.note_edit(path);
 }
 
 void Session::await(WaitingRequest request) {

@@ -33,7 +33,7 @@ class Session {
   void change_folders(const Json& added, const Json& removed);
   void set_text(const Json& named, const std::string& text);
   void close(const std::string& uri);
-  void note_edit(const std::string& uri, const std::string& path);
+  void note_edit(const std::string& uri, const std::string& path, bool has_other_text);
   void show_view(OpenDocument& document);
   /// A request about a document that is not open gets null.
   void await(WaitingRequest request);

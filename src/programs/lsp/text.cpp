@@ -83,6 +83,14 @@ Json Text::range_at(unsigned line, unsigned column) const {
 Json Text::edits_to(const std::string& changed) const {
   Json edits = Json::array();
   for (const LineEdit& edit : edits_between(plain_, changed)) {
+    // Line by line, the editor keeps its marks and hints where they were.
+    if (edit.lines.size() == edit.end - edit.first) {
+      for (unsigned line = edit.first; line < edit.end; ++line) {
+        edits.push_back({{"range", {{"start", position(line, 0)}, {"end", end_of(line)}}},
+                         {"newText", edit.lines[line - edit.first]}});
+      }
+      continue;
+    }
     std::string text = fmt::to_string(fmt::join(edit.lines, line_end_));
     const std::string gap = edit.lines.empty() ? "" : line_end_;
     // The last line has no end, so an edit that reaches it takes the end before it instead.
