@@ -30,19 +30,19 @@ SHADERS = [EXAMPLES / name for name in ("spots.hlsl", "raymarch.frag", "pbr/brdf
 
 class TimingPool(shared_workers.Pool):
     def __init__(self, folder: Path, stays_warm: bool) -> None:
-        super().__init__(TOOLS, folder)
+        super().__init__(TOOLS, folder)  # type: ignore[no-untyped-call]
         self.stays_warm = stays_warm
         self.spans: list[Span] = []
         self.own = threading.local()
 
     def take(self, command: Any) -> Any:
         self.own.start = time.perf_counter()
-        return super().take(command)
+        return super().take(command)  # type: ignore[no-untyped-call]
 
     def put(self, command: Any, worker: Any) -> None:
         self.spans.append((self.own.start, time.perf_counter()))
         if self.stays_warm:
-            super().put(command, worker)
+            super().put(command, worker)  # type: ignore[no-untyped-call]
         else:
             worker.end()
 

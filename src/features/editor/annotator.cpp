@@ -14,20 +14,6 @@
 
 namespace shaderlens {
 namespace editor {
-
-using SharedAnalyses = std::vector<std::shared_ptr<const Analysis>>;
-
-/// What an open file's last view was made from.
-struct ViewGrounds {
-  Stamps stamps;
-  /// Of the files on disk that it was compared with.
-  Stamps saved_stamps;
-  /// Those of the saved files among them serve every later edit, so they outlast a failure.
-  SharedAnalyses kept;
-  /// Of its own entry points, when it last had any.
-  std::vector<std::string> entry_names;
-};
-
 namespace {
 
 std::shared_ptr<const Report> report_in(const std::shared_ptr<const Analysis>& analysis) {

@@ -36,12 +36,11 @@ bool reads_as_manifest(const std::string& path) {
       return false;
     }
     const Json root = parse_document(text, path).root;
-    for (const auto& [key, value] : root.items()) {
-      if (lists_shaders(key, value) || (has_usual_name && settings.contains(key))) {
-        return true;
-      }
-    }
-    return false;
+    return root.is_object() &&
+           std::ranges::any_of(root.get_ref<const Json::object_t&>(), [&](const auto& field) {
+             return lists_shaders(field.first, field.second) ||
+                    (has_usual_name && settings.contains(field.first));
+           });
   } catch (const Error&) {
     const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
     return has_usual_name || has("[[shaders]") || (has("\"shaders\"") && has("\"file\""));

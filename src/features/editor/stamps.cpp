@@ -30,7 +30,7 @@ std::string true_path(const std::filesystem::path& path) {
 
 std::string disk_stamp(const std::string& path, bool counts_folders) {
   struct stat about{};
-  return stat(path.c_str(), &about) != 0 || !(S_ISREG(about.st_mode) || counts_folders)
+  return stat(path.c_str(), &about) != 0 || (!S_ISREG(about.st_mode) && !counts_folders)
              ? ""
              : fmt::format("{} {} {} {}", about.st_ino, about.st_size, about.st_ctim.tv_sec,
                            about.st_ctim.tv_nsec);
