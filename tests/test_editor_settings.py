@@ -94,6 +94,12 @@ def test_a_shader_that_it_lacks_gets_what_it_sets_for_all(start_editor, engine, 
     assert document.times()[1] == lit_time(engine, 20)
 
 
+@pytest.mark.parametrize(("folder", "card"), [("passes", "steamdeck"), ("other", "rx7900xtx")])
+def test_a_manifest_above_the_workspace_must_concern_it(start_editor, engine, write, folder, card):
+    path = write(f"{folder}/new.hlsl", "float4 main(float4 v : COLOR) : SV_Target { return v; }")
+    assert start_editor(folder=path.parent).open(path).costs()["cards"][0]["name"] == card
+
+
 def test_a_change_on_disk_is_taken_in_and_a_bad_manifest_gives_no_time(start_editor, engine, write):
     editor = start_editor()
     path = engine / "passes/lit.hlsl"

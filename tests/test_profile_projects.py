@@ -122,3 +122,15 @@ def test_a_diff_says_if_only_one_side_has_counts(project, tmp_path):
     counted = tmp_path / "counted.json"
     assert run_profile(project, "-t", "gfx1100", "--format", "json", "-o", counted).returncode == 0
     assert "measured counts" in run("diff", counted, project).stderr
+
+
+def test_an_editor_uses_the_counts_only_on_both_sides_of_a_change(project, start_editor):
+    profiled(project)
+    document = start_editor().open(project / "slow/loop.frag")
+    assert document.times() == [shader_of(project)["estimate"]["microseconds"]]
+    assert "estimated with a profile" in document.hover(5)
+    document.replace("sum += sin(", "sum += sin(sin(sin(cos(")
+    document.replace("float(step));", "float(step)))));")
+    unprofiled = text_of(project, "--profile", "none").partition(" on ")[0]
+    assert "estimated with no run" in document.hover(5)
+    assert f"from {unprofiled} " in document.lenses()[0][1]

@@ -81,6 +81,10 @@ SharedAnalyses add_comparisons(const SharedAnalyses& current, const UnsavedTexts
                  return entry.report.get() == &analysis.report;
                });
     Request request = own.front().request;
+    // Counts that fit only the saved text would make any edit look like a change.
+    if (!analysis.report.profile) {
+      request.saved_profile.clear();
+    }
     if (!is_for_saved) {
       request.targets.clear();
       std::ranges::transform(view.cards | std::views::drop(1), std::back_inserter(request.targets),

@@ -54,9 +54,9 @@ std::vector<Host> PipelineFinder::find_includers(const Surroundings& around,
   std::set<std::pair<const batch::Group*, size_t>> seen;
   for (const std::string& path : paths) {
     throw_if_cancelled();
-    std::ranges::copy_if(homes_.hosts_of(path), std::back_inserter(hosts), [&](const Host& host) {
-      return seen.emplace(host.group.get(), host.index).second;
-    });
+    std::ranges::copy_if(
+        homes_.hosts_of(path, around.state.folders), std::back_inserter(hosts),
+        [&](const Host& host) { return seen.emplace(host.group.get(), host.index).second; });
   }
   // Only their settings are sure to be right.
   std::ranges::stable_partition(hosts, &Host::is_listed);
@@ -73,7 +73,7 @@ Selection PipelineFinder::select(const std::string& path, const EditorState& sta
   const auto chosen = state.shaders.find(path);
   const Surroundings around{path, state, texts,
                             chosen == state.shaders.end() ? known.shader : chosen->second, watched};
-  const std::vector<Host> own = homes_.hosts_of(path);
+  const std::vector<Host> own = homes_.hosts_of(path, state.folders);
   const std::string& text = state.texts.at(path);
   if (text.find_first_not_of(" \t\n") == std::string::npos) {
     return {};

@@ -110,6 +110,14 @@ Home read_home(const std::string& path, const Request& given) {
   return home;
 }
 
+/// A manifest above a workspace may be that of some other work altogether.
+bool concerns_folder(const Home& home, const std::string& folder) {
+  const std::string start = fs::path(true_path(folder)) / "";
+  const auto first = home.hosts.lower_bound(start);
+  return is_within(home.path, folder) ||
+         (first != home.hosts.end() && first->first.starts_with(start));
+}
+
 }  // namespace
 
 Homes::Homes(AnnotatorOptions options) : options_(std::move(options)) {
@@ -173,7 +181,8 @@ HomeList Homes::homes_of(const std::string& path) {
   return found;
 }
 
-std::vector<Host> Homes::hosts_of(const std::string& path) {
+std::vector<Host> Homes::hosts_of(const std::string& path,
+                                  const std::vector<std::string>& folders) {
   const HomeList homes = homes_of(path);
   const std::string real = true_path(path);
   for (const std::shared_ptr<const Home>& home : homes) {
@@ -187,8 +196,12 @@ std::vector<Host> Homes::hosts_of(const std::string& path) {
   }
   batch::Group alone{.request = options_.given, .paths = {path}};
   alone.request.inputs.assign(1, {});
-  const auto nearest =
-      std::ranges::find_if(homes, [](const auto& home) { return home->shared.has_value(); });
+  const auto top =
+      std::ranges::find_if(folders, [&](const auto& each) { return is_within(path, each); });
+  const auto nearest = std::ranges::find_if(homes, [&](const auto& home) {
+    return home->shared && (top == folders.end() || concerns_folder(*home, *top) ||
+                            std::ranges::count(options_.settings_files, home->path) != 0);
+  });
   if (nearest != homes.end()) {
     set_settings(
         merge_settings(settings_of(options_.given), (*nearest)->shared.value_or(Settings())),

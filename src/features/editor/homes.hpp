@@ -41,8 +41,8 @@ class Homes {
   HomeList homes_of(const std::string& path);
 
   /// Those of the nearest home that names the file, or else the file alone. Throws the failure of a
-  /// home that comes before any that names it.
-  std::vector<Host> hosts_of(const std::string& path);
+  /// home that comes before any that names it. `folders` are those of the workspace.
+  std::vector<Host> hosts_of(const std::string& path, const std::vector<std::string>& folders);
 
   /// Has each home read again, for a pattern may fit new files.
   void forget() { homes_.clear(); }
