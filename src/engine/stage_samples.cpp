@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "analysis/sampling/sample.hpp"
 #include "engine/launch.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "base/cancellation.hpp"
 #include "base/parallel.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "compile/sources/tokens.hpp"
 #include "features/editor/stamps.hpp"

@@ -8,6 +8,7 @@
 #include "analysis/diff/alignment.hpp"
 #include "base/text.hpp"
 #include "output/views.hpp"
+#include "shaderlens/editor.hpp"
 #include "shaderlens/tune.hpp"
 
 namespace shaderlens {

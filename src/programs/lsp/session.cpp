@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "programs/lsp/replies.hpp"
 #include "shaderlens/analyze.hpp"
