@@ -360,10 +360,10 @@ void analyze_into(const Request& request, const std::shared_ptr<const FileAccess
     const auto [entry, is_new] = compiled.try_emplace(device.target.name);
     std::optional<TargetCode>& code = entry->second;
     try {
-      if (is_new && !request.uses_one_core && !report.profile) {
-        samples.start_early(device.target.name);
-      }
       if (is_new) {
+        if (!request.uses_one_core && !report.profile) {
+          samples.start_early(device.target.name);
+        }
         code = compile_target(build, device, request, report.diagnostics);
       }
       throw_if_cancelled();

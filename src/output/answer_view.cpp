@@ -121,34 +121,34 @@ void print_dear_line(const Report& report, const DearLine& line, size_t place_wi
   page.add(text_of(report, line.file, line.line, page.room())).end_line();
 }
 
-/// Of the time that no line has.
-const char* other_owners(const Report& report) {
+/// Of the time that no line has; empty if nothing can be named.
+std::string other_owner(const Report& report) {
   const std::vector<std::vector<Subject>> stages = stages_by_time(report);
   if (stages.size() > 1 || report.results.size() > 1) {
-    return "no line";
+    return "";
   }
   const Shader& shader = stages.front().front().shader;
   const std::string& limiter = shader.estimate.limiter;
   if (shader.stages.back() == Stage::Fragment &&
       (limiter == "memory" || limiter == "cache" || limiter == "fill")) {
-    return "the render targets or to no line";
+    return "the render targets";
   }
   if (shader.stages.back() == Stage::Vertex && (limiter == "memory" || limiter == "cache")) {
-    return "fetching vertices or to no line";
+    return "fetching vertices";
   }
-  return limiter == "launch" ? "the launch or to no line" : "no line";
+  return limiter == "launch" ? "the launch" : "";
 }
 
 void print_dearest(const Report& report, const std::vector<DearLine>& lines, Page& page) {
+  const std::string owner = other_owner(report);
   if (lines.empty()) {
     page.heading("Dearest lines");
-    const std::string_view owners = other_owners(report);
     page.add("  ")
-        .wrap(owners == "no line"
+        .wrap(owner.empty()
                   ? "None of the time can be traced to a line of the source."
                   : fmt::format("No line sets the time, which belongs to {}. --show cost has their "
                                 "cycles.",
-                                owners.substr(0, owners.find(" or to"))))
+                                owner))
         .end_line();
     return;
   }
@@ -157,9 +157,9 @@ void print_dearest(const Report& report, const std::vector<DearLine>& lines, Pag
   page.heading(fmt::format(
       "Dearest lines, by their {}share of {}{}", cards > 1 ? "mean " : "",
       stages_by_time(report).size() > 1 ? "all stages' time" : "the time",
-      elsewhere < 0.05
-          ? ""
-          : fmt::format(" ({} belongs to {})", percent(elsewhere, 1), other_owners(report))));
+      elsewhere < 0.05 ? ""
+                       : fmt::format(" ({} belongs to {})", percent(elsewhere, 1),
+                                     owner.empty() ? "no line" : owner + " or to no line")));
   if (cards > 1 && cards <= most_card_columns) {
     page.add("  mean", Style::Faint);
     for (const TargetResult& result : report.results) {

@@ -5,23 +5,27 @@
 #include <algorithm>
 
 namespace shaderlens {
+namespace {
 
-std::string code_span(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  std::string fence = "`";
+/// `fence`, made longer than any run of backticks in the text.
+std::string fence_around(const std::string& text, std::string fence) {
   while (text.find(fence) != std::string::npos) {
     fence += '`';
   }
+  return fence;
+}
+
+}  // namespace
+
+std::string code_span(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
+  const std::string fence = fence_around(text, "`");
   const char* gap = fence.size() > 1 || text.empty() ? " " : "";
   return fmt::format("{0}{1}{2}{1}{0}", fence, gap, text);
 }
 
 std::string code_block(const std::string& text) {
-  std::string fence = "```";
-  while (text.find(fence) != std::string::npos) {
-    fence += '`';
-  }
-  return fmt::format("{0}\n{1}\n{0}", fence, text);
+  return fmt::format("{0}\n{1}\n{0}", fence_around(text, "```"), text);
 }
 
 std::string markdown_text(const std::string& text) {

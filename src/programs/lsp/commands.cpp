@@ -8,12 +8,6 @@
 namespace shaderlens::lsp {
 
 void Session::run_command(const Json& id, const std::string& command, const Json& arguments) {
-  const auto reply_after = [this, id](const auto& step) {
-    return [this, id, step](const OpenDocument& document) {
-      step(document);
-      client_.reply(id, nullptr);
-    };
-  };
   if (command == card_command) {
     if (arguments.empty()) {
       offer_cards();
@@ -22,14 +16,14 @@ void Session::run_command(const Json& id, const std::string& command, const Json
     }
     client_.reply(id, nullptr);
   } else if (command == shader_command) {
-    await(
-        {id, command, arguments.at(0), reply_after([this, arguments](const OpenDocument& document) {
-           if (arguments.size() > 1) {
-             choose_shader(document.uri, arguments.at(1));
-           } else {
-             offer_shaders(document);
-           }
-         })});
+    await({id, command, arguments.at(0), [this, id, arguments](const OpenDocument& document) {
+             if (arguments.size() > 1) {
+               choose_shader(document.uri, arguments.at(1));
+             } else {
+               offer_shaders(document);
+             }
+             client_.reply(id, nullptr);
+           }});
   } else if (command == explore_command || command == tune_command) {
     await({id, command, arguments.at(0),
            [this, id, command, arguments](const OpenDocument& document) {

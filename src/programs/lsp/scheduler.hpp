@@ -25,7 +25,6 @@ class Scheduler {
   void choose_card(const std::string& name);
   void set_folders(std::vector<std::string> folders);
   [[nodiscard]] const std::vector<std::string>& folders() const { return state_.folders; }
-  [[nodiscard]] const std::string& card() const { return state_.card; }
 
   /// Starts what is due, and gives the time at which to call it again.
   Clock::time_point advance();
